@@ -1,0 +1,38 @@
+"""The errors that a user can cause. Each holds a message that any catalogue can word."""
+
+from boite_noire._text import Language, Message
+
+
+class BoiteNoireError(ValueError):
+    """Base of every error that this package raises on purpose."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self._message = message
+
+    def __str__(self) -> str:
+        return Language("en").say(self._message)
+
+
+class InputError(BoiteNoireError):
+    """A port, cell, size, name or file is not valid."""
+
+
+class StrategyError(BoiteNoireError):
+    """A strategy cannot be loaded, failed, or chose a port that is not open."""
+
+
+class ContradictionError(BoiteNoireError):
+    """No board fits the shots. `shots` holds a smallest set of them that cannot all hold."""
+
+    def __init__(self, message: Message, shots: tuple[tuple[int, int | None], ...] = ()) -> None:
+        super().__init__(message)
+        self.shots = shots
+
+
+def bad_input(key: str, /, **values: object) -> InputError:
+    return InputError(Message(f"error.{key}", **values))
+
+
+def message_of(error: BoiteNoireError) -> Message:
+    return error._message

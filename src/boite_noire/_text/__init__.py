@@ -1,0 +1,76 @@
+"""Every sentence that a user reads, from one catalogue a language."""
+
+import os
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+LANGUAGES = ("en", "fr")
+
+
+class Message:
+    """A sentence whose language is chosen later. A value may be a message, or a list to join."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key = key
+        self.values = values
+
+
+class Amount:
+    """A large whole number, to be written with the language's separators."""
+
+    def __init__(self, value: int) -> None:
+        self.value = value
+
+
+@cache
+def catalogue(code: str) -> dict[str, str | list[str]]:
+    """Sentences by `section.name`. A list holds the singular, then the plural."""
+    sections = tomllib.loads(Path(__file__).with_name(f"{code}.toml").read_text("utf-8"))
+    return {
+        f"{section}.{name}": sentence
+        for section, sentences in sections.items()
+        for name, sentence in sentences.items()
+    }
+
+
+class Language:
+    """Call it with a key and values to get a sentence; the value `n` picks singular or plural."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        sentence = catalogue(self.code)[key]
+        if isinstance(sentence, list):
+            singular = values["n"] == 1 or (values["n"] == 0 and self.code == "fr")
+            sentence = sentence[0 if singular else 1]
+        return sentence.format_map({name: self._word(value) for name, value in values.items()})
+
+    def say(self, message: Message) -> str:
+        return self(message.key, **message.values)
+
+    def _word(self, value: object) -> object:
+        if isinstance(value, list):
+            return "".join(str(self._word(part)) for part in value)
+        if isinstance(value, Amount):
+            return self.number(value.value)
+        return self.say(value) if isinstance(value, Message) else value
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        english = f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"
+        return english.translate({ord(","): self("number.group"), ord("."): self("number.point")})
+
+
+def locale_language() -> str:
+    """The language of the user's locale if there is a catalogue for it, else English."""
+    names = map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None)
+    if name is None and os.name == "nt":
+        import locale
+
+        name = locale.getlocale()[0]
+    # Windows spells the name out.
+    code = re.split("[^a-z]", (name or "").lower())[0].replace("french", "fr")
+    return code if code in LANGUAGES else "en"

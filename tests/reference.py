@@ -1,0 +1,85 @@
+"""The exercise's example, and brute force with the plain tracer to check the fast code against."""
+
+from functools import cache
+from itertools import combinations
+from math import comb
+from pathlib import Path
+from random import Random
+
+from boite_noire._puzzle import Puzzle
+
+DATA = Path(__file__).parent / "data"
+RULES = ["left-turn", "classic"]
+EXAMPLE = frozenset({(5, 3), (8, 1), (8, 6), (8, 7)})
+EXAMPLE_CELLS = "5,3 8,1 8,6 8,7"
+EXAMPLE_SHOTS = [(2, 23), (5, None), (16, 16), (31, 29), (6, 4), (10, 10), (26, 25)]
+TWINS = [{(1, 1), (1, 3), (1, 5), (8, 3)}, {(1, 1), (1, 5), (8, 1), (8, 3)}]
+
+FIXED_BOXES = [
+    ((1, 1), 0),
+    ((1, 1), 1),
+    ((1, 5), 2),
+    ((4, 1), 1),
+    ((2, 2), 4),
+    ((3, 3), 4),
+    ((3, 5), 3),
+    ((4, 4), 4),
+    ((4, 4), 13),
+    ((5, 4), 2),
+    ((9, 8), 1),
+]
+SMALL_BOXES = [*FIXED_BOXES, ((3, 4), (1, 4)), ((3, 3), (0, 9))]
+
+
+def exits(puzzle, board):
+    return tuple(puzzle.fire(board, port) for port in puzzle.grid.ports)
+
+
+@cache
+def all_exits(puzzle):
+    boards = (frozenset(c) for n in puzzle.counts for c in combinations(puzzle.grid.cells, n))
+    return {board: exits(puzzle, board) for board in boards}
+
+
+def fitting(puzzle, shots):
+    table = all_exits(puzzle)
+    return [board for board in table if all(table[board][p - 1] == out for p, out in shots)]
+
+
+def open_ports(puzzle, boards):
+    table = all_exits(puzzle)
+    return tuple(p for p in puzzle.grid.ports if len({table[b][p - 1] for b in boards}) > 1)
+
+
+def weights(puzzle, boards):
+    priors = [1 / comb(puzzle.grid.area, len(board)) for board in boards]
+    total = sum(priors)
+    return {board: prior / total for board, prior in zip(boards, priors, strict=True)}
+
+
+def probabilities(puzzle, boards):
+    weight = weights(puzzle, boards)
+    return [sum(weight[b] for b in boards if cell in b) for cell in puzzle.grid.cells]
+
+
+def chances(puzzle, boards, port):
+    found = {}
+    for board, weight in weights(puzzle, boards).items():
+        outcome = all_exits(puzzle)[board][port - 1] or 0
+        found[outcome] = found.get(outcome, 0) + weight
+    return found
+
+
+def hidden(puzzle, seed):
+    return puzzle.deal(Random(seed))[0]
+
+
+def some_shots(puzzle, seed, number=None):
+    """True shots at a random board."""
+    random, board, ports = Random(seed), hidden(puzzle, seed), puzzle.grid.ports
+    number = random.randint(0, min(6, len(ports))) if number is None else number
+    return [(port, puzzle.fire(board, port)) for port in random.sample(ports, number)]
+
+
+def box(rules="left-turn", size=(8, 8), balls=4):
+    return Puzzle.of(rules, size, balls)
