@@ -1,0 +1,23 @@
+"""Find the balls hidden in a black box with the fewest rays.
+
+The names in `__all__` are the whole public interface; modules that start with `_` may change.
+"""
+
+from boite_noire._api import analyze, solve, trace
+from boite_noire._errors import BoiteNoireError, ContradictionError, InputError, StrategyError
+from boite_noire._results import Analysis, Solution
+from boite_noire._strategy import Position, Strategy
+
+__all__ = [
+    "Analysis",
+    "BoiteNoireError",
+    "ContradictionError",
+    "InputError",
+    "Position",
+    "Solution",
+    "Strategy",
+    "StrategyError",
+    "analyze",
+    "solve",
+    "trace",
+]

@@ -1,0 +1,71 @@
+"""The three public functions."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from random import Random
+
+from boite_noire._errors import bad_input
+from boite_noire._grid import Cell, Grid, Outcome, Shot
+from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
+from boite_noire._results import Analysis, Solution, analysis_of, solution_of
+from boite_noire._rules import rule_set
+from boite_noire._solver import deduce, play
+from boite_noire._strategy import Strategy, load_strategy
+from boite_noire._tracer import follow
+
+
+def trace(
+    board: Iterable[Cell],
+    port: int,
+    *,
+    rules: str = DEFAULT_RULES,
+    size: tuple[int, int] = DEFAULT_SIZE,
+) -> Outcome:
+    """Fire at a known board. Return the exit port, or None if the ray is absorbed.
+
+    A reflected ray's exit is its own port. Raises InputError for a port or cell out of range.
+    """
+    grid = Grid.of(size)
+    return follow(grid, rule_set(rules), grid.check_board(board), grid.check_port(port)).outcome
+
+
+def solve(
+    fire: Callable[[int], Outcome],
+    balls: int | tuple[int, int] = DEFAULT_BALLS,
+    *,
+    rules: str = DEFAULT_RULES,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    strategy: str | Strategy = "best",
+    seed: int | None = None,
+) -> Solution:
+    """Find the balls in a box, given only `fire(port)`, which returns an exit port or None.
+
+    Raises ContradictionError if no board gives the answers that `fire` gave.
+    """
+    puzzle, chooser = Puzzle.of(rules, size, balls), load_strategy(strategy)
+    if not callable(fire):
+        raise bad_input("fire", value=type(fire).__name__)
+    game = play(deduce(puzzle, (), seed or 0), fire, chooser, given_or_fresh(seed))
+    return solution_of(deque(game, maxlen=1).pop())
+
+
+def analyze(
+    shots: Iterable[Shot],
+    balls: int | tuple[int, int] = DEFAULT_BALLS,
+    *,
+    rules: str = DEFAULT_RULES,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    strategy: str | Strategy = "best",
+    seed: int | None = None,
+) -> Analysis:
+    """Say what these (entry, exit) pairs prove, and which port to fire next.
+
+    Raises ContradictionError if no board fits them.
+    """
+    puzzle, chooser = Puzzle.of(rules, size, balls), load_strategy(strategy)
+    checked = [puzzle.grid.check_shot(shot) for shot in shots]
+    return analysis_of(deduce(puzzle, checked, seed or 0), chooser, given_or_fresh(seed))
+
+
+def given_or_fresh(seed: int | None) -> int:
+    return Random().randrange(10**9) if seed is None else seed

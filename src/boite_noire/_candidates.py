@@ -1,0 +1,59 @@
+"""What a strategy may learn about the boards that still fit, however they are held."""
+
+from abc import ABC, abstractmethod
+
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+
+
+class Candidates(ABC):
+    """Never changes. Outcomes are coded as the exit port, or 0 for an absorbed ray."""
+
+    puzzle: Puzzle
+    shots: tuple[Shot, ...]
+
+    @property
+    @abstractmethod
+    def count(self) -> int:
+        """How many boards fit the shots."""
+
+    @property
+    def exact(self) -> bool:
+        """False where the count and the probabilities are estimates."""
+        return True
+
+    @property
+    @abstractmethod
+    def open_ports(self) -> tuple[int, ...]:
+        """The ports on which two fitting boards differ. Never an estimate."""
+
+    @abstractmethod
+    def chances(self, port: int) -> dict[int, float]:
+        """The chance of each outcome at a port."""
+
+    @abstractmethod
+    def probabilities(self) -> list[float]:
+        """Each cell's chance of holding a ball, in reading order."""
+
+    @abstractmethod
+    def after(self, shot: Shot) -> "Candidates":
+        """Those that also fit this shot."""
+
+
+class Deduced(Candidates):
+    """Candidates that can also say what a report needs."""
+
+    @abstractmethod
+    def after(self, shot: Shot) -> "Deduced": ...
+
+    @abstractmethod
+    def certain(self) -> dict[int, bool]:
+        """For each cell on which all fitting boards agree, whether it holds a ball. Proven."""
+
+    @abstractmethod
+    def guess(self) -> Board:
+        """A likeliest board that fits; among equals, the one with the likeliest cells."""
+
+    def refined(self) -> "Deduced":
+        """The same boards, with the whole memory budget spent on making the figures exact."""
+        return self

@@ -1,0 +1,1 @@
+"""Which boards fit these shots. `docs/deduction.md` explains the method."""

@@ -1,0 +1,77 @@
+"""Many whole boards traced at once, one bit a board.
+
+A set of boards is a Python int whose bit i stands for board i, so one `&` moves every ray
+that stands on a place.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boite_noire._deduction.maze import ABSORBED, Fork, Maze
+
+
+def as_set(flags: NDArray[np.bool_]) -> int:
+    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+
+
+class Batch:
+    def __init__(self, maze: Maze, boards: NDArray[np.bool_]) -> None:
+        """`boards[cell, i]` says whether board i has a ball there."""
+        self._maze = maze
+        self.with_ball = [as_set(row) for row in boards]
+        self._outcomes: dict[int, dict[int, int]] = {}
+        self.size: int = boards.shape[1]
+        self.everything = (1 << self.size) - 1
+
+    def as_flags(self, boards: int) -> NDArray[np.bool_]:
+        octets = np.frombuffer(boards.to_bytes(self.size // 8 + 1, "little"), np.uint8)
+        return np.unpackbits(octets, count=self.size, bitorder="little").view(np.bool_)
+
+    def outcomes(self, port: int) -> dict[int, int]:
+        """For each outcome of this port that some board gives, the set of those boards."""
+        if port not in self._outcomes:
+            self._outcomes[port] = self._trace(port)
+        return self._outcomes[port]
+
+    @cached_property
+    def _moves(self) -> dict[int, list[tuple[int, int]]]:
+        """For each place, the next places, each with the boards that send the ray there."""
+
+        def sort(fork: Fork, boards: int, moves: dict[int, int]) -> None:
+            while boards and not isinstance(fork, int):
+                cell, if_ball, fork = fork
+                with_ball = boards & self.with_ball[cell]
+                sort(if_ball, with_ball, moves)
+                boards ^= with_ball
+            if boards and fork != ABSORBED and isinstance(fork, int):
+                moves[fork] = moves[fork] | boards if fork in moves else boards
+
+        table = {}
+        for place, fork in self._maze.forks.items():
+            moves: dict[int, int] = {}
+            sort(fork, self.everything, moves)
+            table[place] = list(moves.items())
+        return table
+
+    def _trace(self, port: int) -> dict[int, int]:
+        maze = self._maze
+        rays = [0] * maze.size
+        rays[maze.start(port)] = self.everything
+        moving = True
+        while moving:
+            moving = False
+            for place, moves in self._moves.items():
+                if here := rays[place]:
+                    moving, rays[place] = True, 0
+                    for target, boards in moves:
+                        if sent := here & boards:
+                            there = rays[target]
+                            rays[target] = there | sent if there else sent
+        rays[port] |= rays[maze.reflected]
+        # Absorbed rays are cheaper to find at the end, as those that never came out.
+        rays[ABSORBED] = self.everything
+        for exit_port in maze.grid.ports:
+            rays[ABSORBED] ^= rays[exit_port]
+        return {outcome: boards for outcome, boards in enumerate(rays[: maze.reflected]) if boards}

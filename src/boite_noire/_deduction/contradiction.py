@@ -1,0 +1,109 @@
+"""Why no board fits: a smallest set of shots to blame, and settings under which they all fit."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from boite_noire._deduction.formula import Formula, OutOfTimeError
+from boite_noire._deduction.prover import Prover
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+from boite_noire._rules import RULE_SETS
+
+PATIENCE = 5.0
+"""Seconds given to each part of a diagnosis; what is not proven by then is not claimed."""
+
+
+class Diagnosis(NamedTuple):
+    culprits: tuple[Shot, ...]
+    smallest: bool
+    """Proven: no set of fewer shots is contradictory."""
+    other_rules: list[str]
+    other_counts: list[int]
+
+
+def diagnose(puzzle: Puzzle, shots: Sequence[Shot]) -> Diagnosis:
+    shots = list(dict.fromkeys(shots))
+    culprits, smallest = blame(puzzle, shots)
+    return Diagnosis(
+        tuple(culprits), smallest, other_rules(puzzle, shots), other_counts(puzzle, shots)
+    )
+
+
+def impatient(puzzle: Puzzle) -> Prover:
+    prover = Prover(puzzle)
+    prover.formula.deadline = time.monotonic() + PATIENCE
+    return prover
+
+
+def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
+    prover = impatient(puzzle)
+
+    def find(some: list[Shot]) -> Board | None:
+        return prover.find(prover.fits(some))
+
+    culprits = shots
+    try:
+        # Dropping shots one by one gives an answer to fall back on, though maybe not a smallest.
+        for shot in shots:
+            if find(rest := [other for other in culprits if other != shot]) is None:
+                culprits = rest
+        return smaller_set(puzzle, shots, len(culprits), find) or culprits, True
+    except OutOfTimeError:
+        return culprits, False
+
+
+def smaller_set(
+    puzzle: Puzzle, shots: list[Shot], below: int, find: Callable[[list[Shot]], Board | None]
+) -> list[Shot] | None:
+    """A smallest contradictory set, if it has fewer than `below` shots.
+
+    Such a set must hold, for every board, a shot that the board gets wrong. So take a smallest
+    set that does this for the boards seen so far, until no new board fits it.
+    """
+    choice = Formula()
+    choice.deadline = time.monotonic() + PATIENCE
+    chosen = dict(zip(shots, choice.new(len(shots)), strict=True))
+    more_than = choice.counter(list(chosen.values()), below)
+
+    def explained(board: Board) -> list[Shot]:
+        return [shot for shot in shots if puzzle.fire(board, shot[0]) == shot[1]]
+
+    for size in range(1, below):
+        while (model := choice.model([-more_than[size]])) is not None:
+            suspects = [shot for shot, variable in chosen.items() if model[variable - 1] > 0]
+            if (board := find(suspects)) is None:
+                return suspects
+            # The more shots a board explains, the more sets it rules out.
+            right = explained(board)
+            for shot in shots:
+                if shot not in right and (board := find([*right, shot])) is not None:
+                    right = explained(board)
+            choice.add(*(variable for shot, variable in chosen.items() if shot not in right))
+    return None
+
+
+def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
+    names = []
+    for rules in RULE_SETS.values():
+        if rules != puzzle.rules:
+            prover = impatient(replace(puzzle, rules=rules))
+            with suppress(OutOfTimeError):
+                if prover.find(prover.fits(shots)) is not None:
+                    names.append(rules.name)
+    return names
+
+
+def other_counts(puzzle: Puzzle, shots: list[Shot]) -> list[int]:
+    every_count = range(puzzle.grid.area + 1)
+    prover = impatient(replace(puzzle, counts=every_count))
+    given = [prover.gives(shot) for shot in shots]
+    counts = []
+    with suppress(OutOfTimeError):
+        # Nearest first: those are the likely slips, should time run out.
+        for count in sorted(every_count, key=lambda count: abs(count - puzzle.counts[0])):
+            if prover.find(given + prover.counts(range(count, count + 1))) is not None:
+                counts.append(count)
+    return sorted(counts)

@@ -1,0 +1,98 @@
+"""The candidates, once they are few enough to be listed one by one."""
+
+from functools import cached_property
+from math import comb
+
+import numpy as np
+
+from boite_noire._candidates import Deduced
+from boite_noire._deduction.batch import Batch, as_set
+from boite_noire._deduction.listing import every_board
+from boite_noire._deduction.maze import maze_of
+from boite_noire._deduction.partial import Partials
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+
+
+class Listed(Deduced):
+    def __init__(
+        self, puzzle: Puzzle, shots: tuple[Shot, ...], batch: Batch, tiers: list[tuple[int, float]]
+    ) -> None:
+        """`tiers` holds the fitting boards by number of balls: a set, and the weight of each."""
+        self.puzzle, self.shots = puzzle, shots
+        self._batch = batch
+        self._tiers = [(boards, weight) for boards, weight in tiers if boards]
+        self._chances: dict[int, dict[int, float]] = {}
+
+    @classmethod
+    def of(cls, partials: Partials, shots: tuple[Shot, ...]) -> "Listed":
+        puzzle, boards = partials.puzzle, every_board(partials)
+        batch = Batch(maze_of(puzzle.rules, puzzle.grid), boards)
+        if len(puzzle.counts) == 1:
+            return cls(puzzle, shots, batch, [(batch.everything, 1)])
+        balls = boards.sum(axis=0)
+        tiers = [(as_set(balls == n), 1 / comb(puzzle.grid.area, n)) for n in puzzle.counts]
+        return cls(puzzle, shots, batch, tiers)
+
+    @cached_property
+    def count(self) -> int:
+        return self._fitting.bit_count()
+
+    @cached_property
+    def open_ports(self) -> tuple[int, ...]:
+        fired = {port for port, _ in self.shots}
+        unfired = (port for port in self.puzzle.grid.ports if port not in fired)
+        return tuple(port for port in unfired if self.count > 1 and len(self.chances(port)) > 1)
+
+    def chances(self, port: int) -> dict[int, float]:
+        if port not in self._chances:
+            shares = ((o, self._share(boards)) for o, boards in self._batch.outcomes(port).items())
+            self._chances[port] = {outcome: share for outcome, share in shares if share}
+        return self._chances[port]
+
+    def probabilities(self) -> list[float]:
+        return [self._share(boards) for boards in self._batch.with_ball]
+
+    def after(self, shot: Shot) -> "Listed":
+        fitting = self._batch.outcomes(shot[0]).get(shot[1] or 0, 0)
+        tiers = [(boards & fitting, weight) for boards, weight in self._tiers]
+        return Listed(self.puzzle, (*self.shots, shot), self._batch, tiers)
+
+    def certain(self) -> dict[int, bool]:
+        fitting = self._fitting
+        with_ball = (fitting & boards for boards in self._batch.with_ball)
+        return {
+            cell: bool(boards) for cell, boards in enumerate(with_ball) if boards in (0, fitting)
+        }
+
+    def guess(self) -> Board:
+        return self.likeliest(self.probabilities())
+
+    def likeliest(self, probabilities: list[float]) -> Board:
+        """Of the likeliest boards here, the one that is expected to have the most cells right."""
+        batch, grid = self._batch, self.puzzle.grid
+        members = np.flatnonzero(batch.as_flags(self._fitting))
+        balls, scores = np.zeros(len(members), np.intp), np.zeros(len(members))
+        for boards, probability in zip(batch.with_ball, probabilities, strict=True):
+            here = batch.as_flags(boards)[members]
+            balls += here
+            scores += here * (probability - 0.5)
+        # Each number of balls is as likely, so the further from half full, the likelier one board.
+        best = 1 << int(members[np.lexsort((scores, abs(2 * balls - grid.area)))[-1]])
+        return frozenset(
+            c for c, boards in zip(grid.cells, batch.with_ball, strict=True) if boards & best
+        )
+
+    @cached_property
+    def _fitting(self) -> int:
+        return sum(boards for boards, _ in self._tiers)
+
+    @cached_property
+    def _total(self) -> float:
+        return self._weigh(self._batch.everything)
+
+    def _weigh(self, among: int) -> float:
+        return sum((boards & among).bit_count() * weight for boards, weight in self._tiers)
+
+    def _share(self, among: int) -> float:
+        return self._weigh(among) / self._total

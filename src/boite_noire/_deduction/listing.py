@@ -1,0 +1,55 @@
+"""From partial boards to whole ones, as `flags[cell, board]`: all of them, or a random sample."""
+
+from itertools import chain, combinations
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boite_noire._deduction.partial import Partials, chance_table, unpack
+
+
+def every_board(partials: Partials) -> NDArray[np.bool_]:
+    area = partials.puzzle.grid.area
+    boards = np.empty((area, partials.count), np.bool_)
+    filled = 0
+    kinds = partials.placed * (area + 1) + partials.free
+    order = np.argsort(kinds, kind="stable")
+    # Partial boards with as many balls placed and as many free cells fill in the same ways.
+    for alike in filter(len, np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1)):
+        placed, free = divmod(int(kinds[alike[0]]), area + 1)
+        group = partials.take(alike)
+        for count in partials.puzzle.counts:
+            missing = count - placed
+            if not 0 <= missing <= free:
+                continue
+            ways = comb(free, missing)
+            block = boards[:, filled : filled + len(group) * ways]
+            block[:] = np.repeat(unpack(group.balls, area), ways, axis=1)
+            filled += block.shape[1]
+            if missing:
+                free_cells = np.nonzero(~unpack(group.known, area).T)[1].reshape(-1, free)
+                picks = np.fromiter(
+                    chain.from_iterable(combinations(range(free), missing)), np.int16
+                )
+                columns = np.arange(block.shape[1])
+                for pick in picks.reshape(ways, missing).T:
+                    block[free_cells[:, pick].ravel(), columns] = True
+    return boards
+
+
+def sample_boards(partials: Partials, size: int, dice: "np.random.Generator") -> NDArray[np.bool_]:
+    """Independent draws, each board as often as it is likely to be the hidden one."""
+    area, table = partials.puzzle.grid.area, chance_table(partials.puzzle)
+    drawn = partials.take(
+        dice.choice(len(partials), size, p=partials.chances / partials.chances.sum())
+    )
+    boards, known = unpack(drawn.balls, area).copy(), unpack(drawn.known, area)
+    placed, free = drawn.placed.copy(), drawn.free.copy()
+    for cell in range(area):
+        if_ball = table[placed + 1, free - 1]
+        added = ~known[cell] & (dice.random(size) * table[placed, free] < if_ball)
+        boards[cell] |= added
+        placed += added
+        free -= ~known[cell]
+    return boards

@@ -1,0 +1,96 @@
+"""Yes-or-no questions about the boards that fit, answered exactly by a SAT solver.
+
+It needs no count and no list, so it still works where those outgrow memory. Each port has a
+variable for each place of the maze, forced true wherever its ray goes. A shot then forbids every
+end but its own: rays never loop, so that one must be reached.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from boite_noire._deduction.formula import Formula
+from boite_noire._deduction.maze import Fork, maze_of
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+
+Literals = tuple[int, ...]
+
+
+class Prover:
+    """Conditions on the hidden board are literals; `find` looks for a board that meets some."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.formula = Formula()
+        self._puzzle = puzzle
+        self._maze = maze_of(puzzle.rules, puzzle.grid)
+        self._cells = self.formula.new(puzzle.grid.area)
+        self._more_than = self.formula.counter(self._cells, puzzle.counts[-1] + 1)
+        self._moves = [
+            (place, unless, target)
+            for place, fork in self._maze.forks.items()
+            for unless, target in self._branches(fork, ())
+        ]
+        self._rays: dict[int, range] = {}
+        self._shots: dict[Shot, int] = {}
+
+    def holds(self, cell: int, ball: bool) -> int:
+        return self._cells[cell] if ball else -self._cells[cell]
+
+    def counts(self, counts: range) -> list[int]:
+        """The number of balls is one of these, which must not exceed the puzzle's."""
+        low, high = counts[0], counts[-1]
+        at_least = self._more_than[low - 1 : low] if low else ()
+        return [*at_least, *(-more for more in self._more_than[high : high + 1])]
+
+    def gives(self, shot: Shot) -> int:
+        if shot not in self._shots:
+            port, outcome = shot
+            self._shots[shot] = literal = self.formula.new(1)[0]
+            allowed = self._maze.ends(port, outcome or 0)
+            for end in range(self._maze.reflected + 1):
+                if end not in allowed:
+                    self.formula.add(-literal, -self._ray(port)[end])
+            if self._puzzle.rules.reversible and outcome is not None:
+                self.formula.add(-literal, self.gives((outcome, port)))
+        return self._shots[shot]
+
+    def avoids(self, shot: Shot) -> list[int]:
+        port, outcome = shot
+        return [-self._ray(port)[end] for end in self._maze.ends(port, outcome or 0)]
+
+    def fits(self, shots: Iterable[Shot]) -> list[int]:
+        """The board is one of the puzzle's and gives these shots."""
+        return [*self.counts(self._puzzle.counts), *map(self.gives, shots)]
+
+    def find(self, conditions: Iterable[int]) -> Board | None:
+        model = self.formula.model(conditions)
+        if model is None:
+            return None
+        return frozenset(cell for i, cell in enumerate(self._puzzle.grid.cells) if model[i] > 0)
+
+    def certain(self, conditions: list[int], example: Board) -> dict[int, bool]:
+        """The cells on which every board that meets the conditions agrees with `example`."""
+        cells = self._puzzle.grid.cells
+        agreed = {place: cell in example for place, cell in enumerate(cells)}
+        for place in range(len(cells)):
+            if place in agreed:
+                other = self.find([*conditions, self.holds(place, not agreed[place])])
+                if other is not None:
+                    agreed = {i: ball for i, ball in agreed.items() if (cells[i] in other) == ball}
+        return agreed
+
+    def _branches(self, fork: Fork, unless: Literals) -> Iterator[tuple[Literals, int]]:
+        """Each next place, after the literals of which any one keeps the ray from going there."""
+        if isinstance(fork, int):
+            yield unless, fork
+        else:
+            cell, if_ball, if_empty = fork
+            yield from self._branches(if_ball, (*unless, self.holds(cell, False)))
+            yield from self._branches(if_empty, (*unless, self.holds(cell, True)))
+
+    def _ray(self, port: int) -> range:
+        if port not in self._rays:
+            self._rays[port] = reaches = self.formula.new(self._maze.size)
+            self.formula.add(reaches[self._maze.start(port)])
+            for place, unless, target in self._moves:
+                self.formula.add(-reaches[place], *unless, reaches[target])
+        return self._rays[port]

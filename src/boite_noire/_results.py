@@ -1,0 +1,66 @@
+"""What a game or an analysis ends with, as plain values."""
+
+from dataclasses import dataclass
+
+from boite_noire._candidates import Deduced
+from boite_noire._grid import Cell, Shot
+from boite_noire._strategy import Strategy, next_port
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    shots: list[Shot]
+    """(entry, exit) pairs in the order fired; the exit of an absorbed ray is None."""
+    candidates: int
+    """How many boards fit the shots; an estimate unless `exact`."""
+    exact: bool
+    guess: frozenset[Cell]
+    """A likeliest board that fits every shot."""
+    certain_balls: frozenset[Cell]
+    """The cells that hold a ball on every fitting board. Proven, even if not `exact`."""
+    certain_empty: frozenset[Cell]
+    """The cells that hold a ball on none. Proven, even if not `exact`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution(Findings):
+    """A finished game. `guess` is the hidden board or, if `candidates` > 1, maybe a twin of it."""
+
+    @property
+    def rays(self) -> int:
+        return len(self.shots)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Findings):
+    """What some shots prove, and what to fire next."""
+
+    probabilities: tuple[tuple[float, ...], ...]
+    """`[row - 1][column - 1]` is that cell's chance of holding a ball."""
+    next: int | None
+    """The port to fire, or None once no ray can tell two fitting boards apart."""
+
+
+def findings_of(candidates: Deduced) -> Findings:
+    cells, certain = candidates.puzzle.grid.cells, candidates.certain()
+    return Findings(
+        shots=list(candidates.shots),
+        candidates=candidates.count,
+        exact=candidates.exact,
+        guess=candidates.guess(),
+        certain_balls=frozenset(cells[place] for place, ball in certain.items() if ball),
+        certain_empty=frozenset(cells[place] for place, ball in certain.items() if not ball),
+    )
+
+
+def solution_of(candidates: Deduced) -> Solution:
+    return Solution(**vars(findings_of(candidates.refined())))
+
+
+def analysis_of(candidates: Deduced, strategy: Strategy, seed: int) -> Analysis:
+    refined = candidates.refined()
+    return Analysis(
+        **vars(findings_of(refined)),
+        probabilities=refined.puzzle.grid.in_rows(refined.probabilities()),
+        next=next_port(strategy, refined, seed),
+    )

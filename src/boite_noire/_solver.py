@@ -1,0 +1,63 @@
+"""Play a game against a box that can only be fired at."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeVar, cast
+
+from boite_noire._candidates import Candidates, Deduced
+from boite_noire._errors import ContradictionError
+from boite_noire._grid import Outcome, Shot, shot_message
+from boite_noire._puzzle import Puzzle, span_name
+from boite_noire._strategy import Strategy, next_port
+from boite_noire._text import Message
+
+C = TypeVar("C", bound=Candidates)
+
+
+def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int) -> Deduced:
+    """The boards that fit these shots. Raises ContradictionError if there is none."""
+    puzzle.require_deducible()
+    # Loaded here so that tracing, help and usage errors do not wait for NumPy.
+    from boite_noire._deduction.unlisted import Inquiry
+
+    return possible(Inquiry(puzzle, seed).start(tuple(shots)))
+
+
+def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:
+    """Yield `start`, then the candidates after each ray, until no ray can tell two apart."""
+    candidates = start
+    yield candidates
+    while (port := next_port(strategy, candidates, seed)) is not None:
+        shot = start.puzzle.grid.check_shot((port, fire(port)))
+        candidates = possible(cast(C, candidates.after(shot)))
+        yield candidates
+
+
+def possible(candidates: C) -> C:
+    if not candidates.count:
+        raise contradiction(candidates.puzzle, candidates.shots)
+    return candidates
+
+
+def contradiction(puzzle: Puzzle, shots: Sequence[Shot]) -> ContradictionError:
+    from boite_noire._deduction.contradiction import diagnose
+
+    diagnosis = diagnose(puzzle, shots)
+    hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
+    if counts := diagnosis.other_counts:
+        runs = (list(run) for _, run in groupby(counts, lambda n: n - counts.index(n)))
+        spans = ", ".join(span_name(range(run[0], run[-1] + 1)) for run in runs)
+        hints.append(Message("contradiction.balls", balls=spans, n=counts[-1]))
+    culprits = [
+        Message("contradiction.shot", number=shots.index(shot) + 1, shot=shot_message(shot))
+        for shot in diagnosis.culprits
+    ]
+    kind = "smallest" if diagnosis.smallest else "some"
+    message = Message(
+        "contradiction.whole",
+        puzzle=puzzle.description,
+        blame=Message(f"contradiction.{kind}", n=len(culprits)),
+        culprits=culprits,
+        hints=hints,
+    )
+    return ContradictionError(message, diagnosis.culprits)

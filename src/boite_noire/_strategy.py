@@ -1,0 +1,159 @@
+"""Strategies: functions from what is known to the next port."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Callable
+from functools import cached_property
+from math import log2
+from pathlib import Path
+from random import Random
+from typing import Protocol, TypeVar
+
+from boite_noire._candidates import Candidates
+from boite_noire._errors import StrategyError
+from boite_noire._grid import Outcome, Shot, whole
+from boite_noire._text import Message
+
+T = TypeVar("T")
+
+TIE = 1e-9
+"""Entropies closer than this many bits are equal, so that rounding never picks the port."""
+
+
+class Position:
+    """What a strategy is shown: the shots so far and what follows from them, never the board."""
+
+    def __init__(self, candidates: Candidates, seed: int) -> None:
+        self._candidates, self._seed = candidates, seed
+
+    @property
+    def rules(self) -> str:
+        return self._candidates.puzzle.rules.name
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._candidates.puzzle.size
+
+    @property
+    def balls(self) -> int | tuple[int, int]:
+        return self._candidates.puzzle.balls
+
+    @property
+    def shots(self) -> tuple[Shot, ...]:
+        return self._candidates.shots
+
+    @property
+    def open_ports(self) -> tuple[int, ...]:
+        """The ports whose outcome is not yet proven, in rising order. Never empty."""
+        return self._candidates.open_ports
+
+    @property
+    def candidates(self) -> int:
+        """How many boards fit; an estimate unless `exact`."""
+        return self._candidates.count
+
+    @property
+    def exact(self) -> bool:
+        return self._candidates.exact
+
+    @cached_property
+    def probabilities(self) -> tuple[tuple[float, ...], ...]:
+        """Each cell's chance of holding a ball, as rows of columns; estimates unless `exact`."""
+        return self._candidates.puzzle.grid.in_rows(self._candidates.probabilities())
+
+    def outcomes(self, port: int) -> dict[Outcome, float]:
+        """The chance of each outcome at a port; sampled if the boards are too many to list."""
+        chances = self._candidates.chances(self._candidates.puzzle.grid.check_port(port))
+        return {outcome or None: chance for outcome, chance in chances.items()}
+
+    @cached_property
+    def random(self) -> Random:
+        """Random numbers that the seed repeats."""
+        return Random(f"{self._seed} {self.shots}")
+
+
+class Strategy(Protocol):
+    def __call__(self, position: Position, /) -> int:
+        """Return one of `position.open_ports`."""
+
+
+def information(position: Position, port: int) -> float:
+    """The bits that a ray is expected to give."""
+    return -sum(chance * log2(chance) for chance in position.outcomes(port).values())
+
+
+def entropy(position: Position) -> int:
+    """The port whose outcome is hardest to foresee; the lowest among equals."""
+    best, most = 0, -1.0
+    for port in position.open_ports:
+        if (bits := information(position, port)) > most + TIE:
+            best, most = port, bits
+    return best
+
+
+def random(position: Position) -> int:
+    """Any port that can still teach something."""
+    return position.random.choice(position.open_ports)
+
+
+BUILT_IN: dict[str, Strategy] = {"best": entropy, "entropy": entropy, "random": random}
+
+
+def failure(key: str, /, **values: object) -> StrategyError:
+    return StrategyError(Message(f"error.{key}", **values))
+
+
+def load_strategy(strategy: object) -> Strategy:
+    """A function as it is, a built-in by its name, or a user's own as `module:name`."""
+    if callable(strategy):
+        return strategy
+    if isinstance(strategy, str) and strategy in BUILT_IN:
+        return BUILT_IN[strategy]
+    module_name, _, name = str(strategy).rpartition(":")
+    if not module_name or not name:
+        raise failure("strategy_unknown", name=repr(strategy), known=", ".join(BUILT_IN))
+    module = guarded(str(strategy), lambda: import_nearby(module_name))
+    function: Strategy | None = getattr(module, name, None)
+    if not callable(function):
+        raise failure("strategy_missing", module=module_name, name=name)
+    return lambda position: guarded(str(strategy), lambda: function(position))
+
+
+def import_nearby(name: str) -> object:
+    """Import a module, also from the current folder, where a command's users keep theirs."""
+    folder = str(Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)
+    return importlib.import_module(name.removesuffix(".py"))
+
+
+def guarded(strategy: str, action: Callable[[], T]) -> T:
+    """Run a user's code, and turn its failure into a message that names the line."""
+    try:
+        return action()
+    except (Exception, SystemExit) as error:
+        ours = str(Path(__file__).parent), str(Path(importlib.__file__).parent), "<frozen"
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
+        cause: object = f"{type(error).__name__}: {error}"
+        if theirs:
+            place = {"file": Path(theirs[0].filename).name, "line": theirs[0].lineno}
+            cause = Message("error.at_line", cause=cause, **place)
+        raise failure("strategy_failed", name=strategy, cause=cause) from error
+
+
+def next_port(strategy: Strategy, candidates: Candidates, seed: int) -> int | None:
+    """Where the strategy fires, or None once the candidates are one board or twins."""
+    return choose_port(strategy, candidates, seed) if candidates.open_ports else None
+
+
+def choose_port(strategy: Strategy, candidates: Candidates, seed: int) -> int:
+    port = strategy(Position(candidates, seed))
+    try:
+        if whole(port) in candidates.open_ports:
+            return whole(port)
+    except TypeError:
+        pass
+    ports = " ".join(map(str, candidates.open_ports))
+    raise failure("strategy_port", port=repr(port), n=len(candidates.shots), ports=ports)

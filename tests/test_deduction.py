@@ -1,0 +1,151 @@
+from statistics import mean
+
+import numpy as np
+import pytest
+import reference
+from reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
+
+from boite_noire import InputError, analyze
+from boite_noire._deduction import unlisted
+from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.listing import sample_boards
+from boite_noire._deduction.maze import maze_of
+from boite_noire._deduction.partial import Partials
+from boite_noire._deduction.split import Cap
+from boite_noire._solver import deduce
+
+
+def assert_proofs_hold(candidates, boards):
+    puzzle = candidates.puzzle
+    shares = [sum(cell in board for board in boards) for cell in puzzle.grid.cells]
+    assert candidates.certain() == {i: n > 0 for i, n in enumerate(shares) if n in (0, len(boards))}
+    assert candidates.open_ports == reference.open_ports(puzzle, boards)
+    assert candidates.guess() in boards
+
+
+def test_boards_left_by_the_examples_shots():
+    counts = [analyze(EXAMPLE_SHOTS[:n]).candidates for n in range(8)]
+    assert counts == [635_376, 91_390, 28_263, 2_617, 494, 307, 64, 4]
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "balls"), SMALL_BOXES)
+@pytest.mark.parametrize("listed", [True, False], ids=["listed", "unlisted"])
+def test_deduction_agrees_with_brute_force(rules, size, balls, listed, monkeypatch):
+    if not listed:
+        monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
+    puzzle = box(rules, size, balls)
+    for seed in range(6):
+        shots = some_shots(puzzle, seed, 0 if seed == 0 else None)
+        candidates = deduce(puzzle, shots[:2], seed)
+        for shot in shots[2:]:
+            candidates = candidates.after(shot)
+        boards = fitting(puzzle, shots)
+        assert (candidates.count, candidates.exact) == (len(boards), True)
+        assert candidates.probabilities() == pytest.approx(reference.probabilities(puzzle, boards))
+        assert_proofs_hold(candidates, boards)
+        if listed or not shots:
+            for port in puzzle.grid.ports:
+                assert candidates.chances(port) == pytest.approx(
+                    reference.chances(puzzle, boards, port)
+                )
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("room", [2, 16])
+def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE"):
+        monkeypatch.setattr(unlisted, name, room)
+    puzzle, estimates = box(rules, (4, 4), 4), 0
+    for seed in range(30):
+        shots = some_shots(puzzle, seed)
+        candidates, boards = deduce(puzzle, shots, seed).refined(), fitting(puzzle, shots)
+        assert_proofs_hold(candidates, boards)
+        assert candidates.count == len(boards) or not candidates.exact
+        estimates += not candidates.exact
+    assert estimates > 3
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_guess_is_a_likeliest_board_with_the_likeliest_cells(rules):
+    puzzle = box(rules, (3, 4), (1, 4))
+    for seed in range(10):
+        shots = some_shots(puzzle, seed, 2)
+        boards = fitting(puzzle, shots)
+        chance = dict(zip(puzzle.grid.cells, reference.probabilities(puzzle, boards), strict=True))
+        fewest = [board for board in boards if len(board) == min(map(len, boards))]
+        guess = deduce(puzzle, shots, seed).guess()
+        assert guess in fewest
+        assert sum(map(chance.get, guess)) == pytest.approx(
+            max(sum(map(chance.get, b)) for b in fewest)
+        )
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
+    shots = [(4, None), (13, None), (21, 21)]
+    exact = analyze(shots, 6, rules=rules)
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+        monkeypatch.setattr(unlisted, name, 4000)
+    estimate = analyze(shots, 6, rules=rules, seed=3)
+    assert (exact.exact, estimate.exact) == (True, False)
+    assert estimate == analyze(shots, 6, rules=rules, seed=3)
+    assert estimate.candidates == pytest.approx(exact.candidates, rel=0.05)
+    assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).max() < 0.02
+
+
+def test_thinning_is_unbiased():
+    puzzle, shots = box("classic", (5, 5), 5), [(3, None), (8, None)]
+    start = Partials.given(puzzle, {})
+    exact = unlisted.narrow_all(start, shots, Cap(10**6))
+    runs = [
+        unlisted.narrow_all(start, shots, Cap(40, np.random.default_rng(i))) for i in range(100)
+    ]
+    assert not any(run.exact for run in runs)
+    assert mean(run.count for run in runs) == pytest.approx(exact.count, rel=0.03)
+
+
+@pytest.mark.parametrize("balls", [3, (1, 4)])
+def test_samples_come_as_often_as_the_boards_are_likely(balls):
+    puzzle, shots = box("left-turn", (3, 4), balls), [(2, None)]
+    partials = unlisted.narrow_all(Partials.given(puzzle, {}), shots, Cap(10**6))
+    flags = sample_boards(partials, 40_000, np.random.default_rng(0))
+    distinct, times = np.unique(flags, axis=1, return_counts=True)
+    boards = [frozenset(puzzle.grid.cells[i] for i in np.flatnonzero(row)) for row in distinct.T]
+    seen = dict(zip(boards, times / times.sum(), strict=True))
+    assert seen == pytest.approx(reference.weights(puzzle, fitting(puzzle, shots)), abs=0.005)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "balls"), [((8, 8), (0, 40)), ((9, 13), (5, 25))])
+def test_a_batch_agrees_with_the_plain_tracer(rules, size, balls):
+    puzzle = box(rules, size, balls)
+    boards = [hidden(puzzle, seed) for seed in range(60)]
+    flags = np.array([[cell in board for board in boards] for cell in puzzle.grid.cells])
+    batch = Batch(maze_of(puzzle.rules, puzzle.grid), flags)
+    for port in puzzle.grid.ports:
+        for i, board in enumerate(boards):
+            assert batch.outcomes(port)[puzzle.fire(board, port) or 0] >> i & 1
+        assert sum(batch.outcomes(port).values()) == batch.everything
+
+
+def test_counts_too_large_for_a_float_are_exact():
+    assert analyze([], 32).candidates == 1_832_624_140_942_590_534
+
+
+@pytest.mark.parametrize(
+    ("shots", "options", "message"),
+    [
+        ([(33, 1)], {}, "port 33"),
+        ([(1, 0)], {}, "port 0"),
+        ([3], {}, "a shot is a pair"),
+        ([], {"balls": 65}, "65 balls do not fit in 8x8"),
+        ([], {"balls": -1}, "cannot be negative"),
+        ([], {"balls": (5, 3)}, "smaller number"),
+        ([], {"balls": "4"}, "balls is a whole number"),
+        ([], {"size": (21, 20)}, "at most 400"),
+    ],
+)
+def test_bad_arguments(shots, options, message):
+    with pytest.raises(InputError, match=message):
+        analyze(shots, **options)

@@ -1,0 +1,120 @@
+from functools import partial
+
+import pytest
+import reference
+from reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, hidden
+
+import boite_noire
+from boite_noire import InputError, StrategyError, analyze, solve, trace
+from boite_noire._deduction import unlisted
+
+
+def play(puzzle, board, **options):
+    settings = {"rules": puzzle.rules.name, "size": puzzle.size}
+    return solve(partial(puzzle.fire, board), puzzle.balls, **settings, **options)
+
+
+def assert_a_perfect_ending(puzzle, board, solution):
+    for done, (port, outcome) in enumerate(solution.shots):
+        assert outcome == puzzle.fire(board, port)
+        assert port in reference.open_ports(puzzle, fitting(puzzle, solution.shots[:done]))
+    left = fitting(puzzle, solution.shots)
+    assert not reference.open_ports(puzzle, left)
+    assert solution.guess in left
+    assert solution.candidates == len(left) or not solution.exact
+    assert solution.certain_balls == frozenset.intersection(*left)
+    assert solution.certain_empty == set(puzzle.grid.cells).difference(*left)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("strategy", ["entropy", "random"])
+@pytest.mark.parametrize(("size", "balls"), SMALL_BOXES)
+def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
+    puzzle = box(rules, size, balls)
+    for seed in range(5):
+        board = hidden(puzzle, seed)
+        assert_a_perfect_ending(puzzle, board, play(puzzle, board, strategy=strategy, seed=seed))
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_ending_is_exact_even_when_all_else_is_estimated(rules, monkeypatch):
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE", "LISTED_CELLS"):
+        monkeypatch.setattr(unlisted, name, 4)
+    puzzle = box(rules, (4, 4), 5)
+    for seed in range(10):
+        board = hidden(puzzle, seed)
+        assert_a_perfect_ending(puzzle, board, play(puzzle, board))
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(
+    ("size", "balls"), [*(((8, 8), n) for n in (0, 1, 4, 8, 16, 32, 63, 64)), ((10, 10), 5)]
+)
+def test_full_size_games(rules, size, balls):
+    puzzle = box(rules, size, balls)
+    board = hidden(puzzle, 2)
+    solution = play(puzzle, board)
+    assert len(solution.guess) == balls
+    assert exits(puzzle, solution.guess) == exits(puzzle, board)
+    assert solution.certain_balls <= board
+    assert not solution.certain_empty & board
+
+
+def test_twins_are_counted_and_their_common_balls_named():
+    solution = solve(partial(trace, TWINS[0]))
+    assert solution.candidates == 2
+    assert solution.guess in TWINS
+    assert solution.certain_balls == TWINS[0] & TWINS[1]
+
+
+def test_analyze_advises_what_solve_plays():
+    shots = solve(partial(trace, EXAMPLE)).shots
+    advice = [analyze(shots[:done]).next for done in range(len(shots) + 1)]
+    assert advice == [*(port for port, _ in shots), None]
+
+
+def test_a_seed_repeats_the_random_strategy():
+    puzzle = box(balls=2)
+    games = [play(puzzle, hidden(puzzle, 0), strategy="random", seed=s).shots for s in (1, 1, 2)]
+    assert games[0] == games[1] != games[2]
+
+
+def test_what_a_strategy_is_shown():
+    puzzle, seen = box("classic", (3, 5), 3), []
+
+    def last_open_port(position):
+        seen.append(position)
+        return position.open_ports[-1]
+
+    solution = play(puzzle, hidden(puzzle, 1), strategy=last_open_port)
+    assert len(seen) == solution.rays > 1
+    for done, position in enumerate(seen):
+        boards = fitting(puzzle, solution.shots[:done])
+        assert (position.rules, position.size, position.balls) == ("classic", (3, 5), 3)
+        assert list(position.shots) == solution.shots[:done]
+        assert (position.candidates, position.exact) == (len(boards), True)
+        chances = {o or None: p for o, p in reference.chances(puzzle, boards, 2).items()}
+        assert position.outcomes(2) == pytest.approx(chances)
+        flat = [p for row in position.probabilities for p in row]
+        assert flat == pytest.approx(reference.probabilities(puzzle, boards))
+
+
+@pytest.mark.parametrize("port", [2, 0, 99, None, "3", 3.0])
+def test_a_strategy_must_choose_an_open_port(port):
+    with pytest.raises(StrategyError, match="not an open port"):
+        solve(partial(trace, [(5, 5), (7, 7)]), 2, strategy=lambda position: port)
+
+
+@pytest.mark.parametrize("answer", [0, 33, "absorbed"])
+def test_a_box_must_answer_with_a_port_or_none(answer):
+    with pytest.raises(InputError, match="does not exist"):
+        solve(lambda port: answer, 1)
+
+
+def test_solve_takes_no_board():
+    with pytest.raises(InputError, match="needs a function"):
+        solve(EXAMPLE)
+
+
+def test_the_package_shows_only_its_public_names():
+    assert [name for name in dir(boite_noire) if name[0] != "_"] == sorted(boite_noire.__all__)
