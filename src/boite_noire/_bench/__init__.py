@@ -1,0 +1,1 @@
+"""Measure a strategy, on every board or on random ones."""

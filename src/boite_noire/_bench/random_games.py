@@ -1,0 +1,87 @@
+"""A strategy on random boards: over the outcome table if there is one, else by deduction."""
+
+import multiprocessing
+import signal
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from functools import lru_cache
+from random import Random
+
+from boite_noire._bench.every_board import has_table, whole_table
+from boite_noire._candidates import Candidates
+from boite_noire._errors import bad_input
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+from boite_noire._solver import deduce
+from boite_noire._strategy import Strategy, choose_port, load_strategy
+
+GAMES_TOGETHER = 5000
+MOST_TASKS = 500
+
+
+def on_random_boards(
+    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int, compiling: Callable[[], None]
+) -> Generator[Counter[int], None, None]:
+    """Yield games by number of rays, a few at a time. The seed alone picks the boards."""
+    if has_table(puzzle):
+        start = whole_table(puzzle, jobs, compiling)
+        yield from play_games(start, load_strategy(strategy), seed, range(games))
+    else:
+        yield from play_in_processes(puzzle, strategy, seed, games, jobs)
+
+
+def play_games(
+    start: Candidates, strategy: Strategy, seed: int, numbers: range
+) -> Iterator[Counter[int]]:
+    for first in numbers[::GAMES_TOGETHER]:
+        batch = range(first, min(first + GAMES_TOGETHER, numbers.stop))
+        games = [start.puzzle.deal(Random(f"{seed} {number}")) for number in batch]
+        yield from play_together(start, strategy, games)
+
+
+def play_together(
+    candidates: Candidates, strategy: Strategy, games: list[tuple[Board, int]]
+) -> Iterator[Counter[int]]:
+    """Games share their positions for as long as they share their shots."""
+    if not candidates.open_ports:
+        yield Counter({len(candidates.shots): len(games)})
+        return
+    by_shot = defaultdict[Shot, list[tuple[Board, int]]](list)
+    for board, seed in games:
+        port = choose_port(strategy, candidates, seed)
+        by_shot[port, candidates.puzzle.fire(board, port)].append((board, seed))
+    for shot, alike in by_shot.items():
+        yield from play_together(candidates.after(shot), strategy, alike)
+
+
+opening = lru_cache(maxsize=1)(deduce)
+
+
+def play_task(puzzle: Puzzle, strategy: str, seed: int, numbers: range) -> Counter[int]:
+    return sum(
+        play_games(opening(puzzle, (), seed), load_strategy(strategy), seed, numbers), Counter()
+    )
+
+
+def play_in_processes(
+    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int
+) -> Iterator[Counter[int]]:
+    step = -(-games // MOST_TASKS)
+    shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(min(jobs, len(shares)), multiprocessing.get_context("spawn")) as pool:
+        # Workers inherit this, so Ctrl-C reaches only us and they print nothing.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            tasks = [pool.submit(play_task, puzzle, strategy, seed, share) for share in shares]
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        try:
+            yield from (task.result() for task in as_completed(tasks))
+        except BrokenProcessPool:
+            raise bad_input("worker_lost") from None
+        finally:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()

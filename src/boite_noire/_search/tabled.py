@@ -1,0 +1,56 @@
+"""Candidates that are rows of the outcome table, for strategies written in Python."""
+
+from functools import cached_property
+
+import numpy as np
+
+from boite_noire._candidates import Candidates
+from boite_noire._grid import Shot
+from boite_noire._puzzle import Puzzle
+from boite_noire._search.table import balls_of
+from boite_noire._search.table_kernel import Exits, Ints
+
+FEW = 128
+"""Below this many rows, methods of `bytes` beat the fixed cost of a NumPy call."""
+
+
+class Tabled(Candidates):
+    def __init__(self, puzzle: Puzzle, shots: tuple[Shot, ...], table: Exits, rows: Ints) -> None:
+        self.puzzle, self.shots = puzzle, shots
+        self._table, self._rows = table, rows
+        self._chances: dict[int, dict[int, float]] = {}
+
+    @property
+    def count(self) -> int:
+        return len(self._rows)
+
+    @cached_property
+    def open_ports(self) -> tuple[int, ...]:
+        if self.count <= 1:
+            return ()
+        return tuple(((self._exits != self._exits[0]).any(axis=0).nonzero()[0] + 1).tolist())
+
+    def chances(self, port: int) -> dict[int, float]:
+        if port not in self._chances:
+            column, count = self._exits[:, port - 1], self.count
+            if count < FEW:
+                outcomes = column.tobytes()
+                chances = {o: outcomes.count(o) / count for o in sorted(set(outcomes))}
+            else:
+                chances = {o: n / count for o, n in enumerate(np.bincount(column).tolist()) if n}
+            self._chances[port] = chances
+        return self._chances[port]
+
+    def probabilities(self) -> list[float]:
+        balls = balls_of(self.puzzle, self._rows).ravel()
+        return [
+            n / self.count for n in np.bincount(balls, minlength=self.puzzle.grid.area).tolist()
+        ]
+
+    def after(self, shot: Shot) -> "Tabled":
+        rows = self._rows[self._exits[:, shot[0] - 1] == (shot[1] or 0)]
+        return Tabled(self.puzzle, (*self.shots, shot), self._table, rows)
+
+    @cached_property
+    def _exits(self) -> Exits:
+        return self._table.take(self._rows, axis=0) if self.shots else self._table
