@@ -1,0 +1,1 @@
+"""Readers and writers of what users bring and keep. `docs/files.md` describes the formats."""

@@ -1,0 +1,128 @@
+"""Text in whatever encoding it was saved in, and files that are written whole or not at all."""
+
+import codecs
+import errno
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from boite_noire._errors import InputError, bad_input, message_of
+from boite_noire._text import Message
+
+MOST_BYTES = 8_000_000
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Terminal colours, zero-width marks, and the end-of-file byte of DOS.
+INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a]")
+REASONS = {
+    errno.ENOENT: "missing",
+    errno.ENOTDIR: "missing",
+    errno.EISDIR: "folder",
+    errno.EACCES: "forbidden",
+    errno.EPERM: "forbidden",
+    errno.EROFS: "forbidden",
+    errno.ENOSPC: "full",
+}
+
+
+def reason(error: OSError) -> object:
+    known = REASONS.get(error.errno or 0)
+    return Message(f"reason.{known}") if known else error.strerror or str(error)
+
+
+def source_name(source: str) -> object:
+    return Message("place.stdin") if source == "-" else source
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put a place, unless it is None, in front of any complaint about input."""
+    try:
+        yield
+    except InputError as error:
+        if place is None:
+            raise
+        raise bad_input("located", place=place, cause=message_of(error)) from None
+
+
+def line_name(number: int) -> Message:
+    return Message("place.line", line=number)
+
+
+def read_text(source: str) -> str:
+    """The text of a file, or of standard input for `-`, with plain spaces and line ends."""
+    try:
+        if source != "-":
+            with Path(source).open("rb") as file:
+                data = file.read(MOST_BYTES + 1)
+        else:
+            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+    except OSError as error:
+        raise bad_input("unreadable", file=source_name(source), reason=reason(error)) from None
+    with located(source_name(source)):
+        if len(data) > MOST_BYTES:
+            raise bad_input("too_large", most=MOST_BYTES // 10**6)
+        return tidy(decode(data))
+
+
+def decode(data: bytes) -> str:
+    encodings = [name for mark, name in MARKS if data.startswith(mark)][:1]
+    if not encodings and 0 in data:
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+        if 4 * data.count(0) < len(data):
+            raise bad_input("not_text")
+    for encoding in encodings or ("utf-8", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if not re.search("[\x00-\x08]", text):
+            return text
+    raise bad_input("not_text")
+
+
+def tidy(text: str) -> str:
+    return "\n".join(unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).splitlines())
+
+
+def folded(text: str) -> str:
+    """In lower case and without accents, for matching words."""
+    letters = unicodedata.normalize("NFD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def write_text(target: str, text: str) -> None:
+    try:
+        replace(Path(target), text.encode())
+    except OSError as error:
+        raise bad_input("unwritable", file=target, reason=reason(error)) from None
+
+
+def replace(path: Path, data: bytes) -> None:
+    if path.exists() and not path.is_file():
+        # A device or a pipe must be written to, not replaced.
+        path.write_bytes(data)
+        return
+    path = Path(os.path.realpath(path))
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    draft = path.with_name(f".boite-noire-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    finally:
+        if draft.exists():
+            draft.unlink()

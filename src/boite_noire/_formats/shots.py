@@ -1,0 +1,116 @@
+"""Read shots as people type and save them."""
+
+import re
+
+from boite_noire._errors import InputError, bad_input
+from boite_noire._formats.document import (
+    Columns,
+    Line,
+    is_wide_header,
+    json_list,
+    lines_of,
+    parse_json,
+    section,
+    undated,
+)
+from boite_noire._formats.files import folded, line_name, located, read_text, source_name
+from boite_noire._formats.settings import Settings
+from boite_noire._grid import Grid, Shot
+from boite_noire._text import Message
+
+# In lower case and without accents. As headings of columns, the earlier words are the surer.
+ENTRY = str.split(
+    "entree entry lancement origine origin depart fired from in de port fire tir shot rayon ray"
+)
+EXIT = str.split("sortie exit outcome resultat result arrivee out to vers")
+ABSORBED = str.split("h a hit abs absorbed absorption absorbtion absorbe absorbee touche null none")
+REFLECTED = str.split("r reflected reflection reflect reflexion reflechi reflechie reflete retour")
+
+TOKEN = re.compile(r"\d+x\d+|(?<![\w-])-\d+|\d+\.\d+|\d+|[^\W\d_]+|[?<←↔]")
+NUMBERING = re.compile(r"^\s*\d+[.)]\s+(?=\D*\d+\W*\w)")
+LOOP_REMARK = re.compile(r"\(?\s*\bou\s+boucle\b")
+# Each token is reduced to a letter: Number, Entry word, eXit word, Absorbed, Reflected, other.
+SHOT = re.compile("E*(N)(?:X[XE]*)?([NAR])")
+LIKE_A_SHOT = re.compile("^N|NX*[NAR]|NX|^E+N")
+
+
+def read_shots(source: str, asked: Settings) -> tuple[list[Shot], Settings]:
+    text = read_text(source)
+    with located(source_name(source)):
+        return parse_shots(text, asked)
+
+
+def parse_shots(text: str, asked: Settings) -> tuple[list[Shot], Settings]:
+    """The shots, and the options completed by whatever settings the text records."""
+    if (data := parse_json(text)) is not None:
+        settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
+        shots = []
+        for number, shot in enumerate(json_list(data, "shots"), 1):
+            with located(Message("place.shot", number=number)):
+                shots.append(settings.grid_or_default.check_shot(shot))
+        return shots, settings
+    settings, lines = asked.over(Settings.from_stamp(text)), lines_of(text)
+    history = section(lines, "shots")
+    return shots_in(lines if history is None else history, settings.grid_or_default), settings
+
+
+def shots_in(lines: list[Line], grid: Grid) -> list[Shot]:
+    shots: list[Shot] = []
+    columns, titles = None, []
+    for line in lines:
+        with located(line_name(line.number)):
+            if header := Columns.find(line, ENTRY, EXIT):
+                columns = header
+            elif not shots and not columns and is_title(line):
+                titles.append(line)
+            else:
+                found = shots_on(columns.pick(line) if columns else line.text, line, grid)
+                if len(found) > 1 and not columns and any(map(is_wide_header, titles)):
+                    raise bad_input("shot_columns", text=line.shown)
+                shots += found
+    if titles and not shots and not columns:
+        with located(line_name(titles[0].number)):
+            raise not_a_shot(titles[0])
+    return shots
+
+
+def tokens_of(text: str) -> tuple[list[str], str]:
+    words = folded(re.sub(r"\b[àÀ]\b", "to", text))
+    tokens = TOKEN.findall(LOOP_REMARK.sub("", NUMBERING.sub("", words)))
+    return tokens, "".join(map(kind_of, tokens))
+
+
+def kind_of(token: str) -> str:
+    if re.fullmatch(r"-?\d{1,9}(\.0+)?", token):
+        return "N"
+    kinds = {"E": ENTRY, "X": EXIT, "A": ABSORBED, "R": REFLECTED}
+    return next((kind for kind, words in kinds.items() if token in words), "?")
+
+
+def is_title(line: Line) -> bool:
+    """Anything that may be a mistyped shot is no title, so that it is refused and not skipped."""
+    kinds = tokens_of(undated(line.text))[1]
+    words_then_value = re.fullmatch(r"\W*\w{1,3}\W+\w+\W*", line.text) and re.search(
+        "[NAR]$", kinds
+    )
+    return not LIKE_A_SHOT.search(kinds) and not words_then_value
+
+
+def not_a_shot(line: Line) -> InputError:
+    return bad_input("shot_text", text=line.shown)
+
+
+def shots_on(text: str, line: Line, grid: Grid) -> list[Shot]:
+    tokens, kinds = tokens_of(text)
+    shots: list[Shot] = []
+    at = 0
+    while at < len(kinds):
+        if not (match := SHOT.match(kinds, at)):
+            raise not_a_shot(line)
+        entry = int(float(tokens[match.start(1)]))
+        if match[2] == "N":
+            shots.append(grid.check_shot((entry, int(float(tokens[match.start(2)])))))
+        else:
+            shots.append(grid.check_shot((entry, entry if match[2] == "R" else None)))
+        at = match.end()
+    return shots

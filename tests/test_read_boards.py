@@ -1,0 +1,129 @@
+import re
+
+import pytest
+from reference import DATA, EXAMPLE, box, hidden
+
+from boite_noire import InputError
+from boite_noire._formats.boards import parse_board, read_board
+from boite_noire._formats.settings import Settings
+from boite_noire._grid import Grid
+from boite_noire._text import Language
+from boite_noire._views.style import Style
+
+GRID = (DATA / "example" / "grid.txt").read_text()
+LINES = GRID.splitlines()
+
+
+def parse(text, **options):
+    board, settings = parse_board(text, Settings.parse(options))
+    return board, settings.grid_or_default
+
+
+def drawn(ball, empty, between):
+    rows = ([ball if (r, c) in EXAMPLE else empty for c in range(1, 9)] for r in range(1, 9))
+    return "\n".join(between.join(row) for row in rows)
+
+
+@pytest.mark.parametrize("name", ["grid.txt", "grid-pasted-on-one-line.txt"])
+def test_the_exercises_files(name):
+    path = DATA / "example" / name
+    assert read_board(str(path), Settings()) == (EXAMPLE, Settings(grid=Grid(8, 8)))
+    assert read_board(path.read_text(), Settings())[0] == EXAMPLE
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "5,3 8,1 8,6 8,7",
+        "(5, 3); (8, 1); (8, 6); (8, 7)",
+        "{(5, 3), (8, 1), (8, 6), (8, 7)}",
+        "[[5, 3], [8, 1], [8, 6], [8, 7]]",
+        "Billes : 5,3 8,1 8,6 8,7",
+        "Game 3\n5 3\n8 1\n8 6\n8 7",
+        "colonne;ligne\n3;5\n1;8\n6;8\n7;8",
+        "Monday's grid, 4 balls\n" + GRID,
+        GRID.replace(" 4 **  0  0", " 4 **  0 DG"),
+        re.sub(" +", ";", GRID),
+        "\n".join(line[3:-3] for line in LINES[1:-1]),
+        " ".join(line[3:-3] for line in LINES[1:-1]),
+        "\n".join([LINES[0], *LINES[2:-2], LINES[-1]]).replace("**", ""),
+        drawn("BI", "0", " "),
+        drawn("BI", "0", " ").replace("\n", " "),
+        drawn("O", ".", ""),
+        drawn("o", ".", " "),
+        drawn("1", "0", ""),
+        drawn("1", "0", "").replace("\n", " "),
+        drawn("1", "0", ","),
+        "1 2 3 4 5 6 7 8\n" + drawn("O", ".", " "),
+        "[[" + drawn("1", "0", ", ").replace("\n", "], [") + "]]",
+    ],
+)
+def test_ways_of_writing_the_example(text):
+    assert parse(text) == (EXAMPLE, Grid(8, 8))
+
+
+@pytest.mark.parametrize("size", [(1, 1), (1, 6), (6, 1), (2, 2), (3, 11), (30, 25)])
+@pytest.mark.parametrize("line_end", ["\n", " "])
+def test_the_exercises_layout_reads_back_at_any_size(size, line_end):
+    puzzle = box(size=size, balls=(0, size[0] * size[1]))
+    for seed in range(4):
+        board = hidden(puzzle, seed)
+        lines = Style(Language("en")).exercise_grid(puzzle.grid, board)
+        assert parse(line_end.join(lines)) == (board, puzzle.grid)
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "board"),
+    [
+        ("1,1", "8x8", {(1, 1)}),
+        ("1,1 1,10 10,1 10,10 11,1", "12x12", {(1, 1), (1, 10), (10, 1), (10, 10), (11, 1)}),
+        ("0 1\n1 0", "2x2", {(1, 2), (2, 1)}),
+        ("010\n001", None, {(1, 2), (2, 3)}),
+        ("1 1 1\n1 1 0", None, {(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)}),
+    ],
+)
+def test_zeros_and_ones_as_cells_or_as_a_grid(text, size, board):
+    assert parse(text, size=size)[0] == board
+
+
+def test_an_empty_argument_is_an_empty_board():
+    assert read_board("", Settings())[0] == frozenset()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no board found"),
+        ("Dear diary", "no board found"),
+        ("5,3 9,1", r"cell \(9,1\) is outside"),
+        ("0,0\n1,1", r"line 1: cell \(0,0\) is outside"),
+        ("5,3\n5,3", r"line 2: cell \(5,3\) is given twice"),
+        ("5,3 8", "cannot read '5,3 8' as cells"),
+        ("5,3 8 1,6,7", "cannot read"),
+        ("5.3 8.1", "cannot read"),
+        ("S,3\n8,1", "line 1: cannot read"),
+        ("row,col\n#REF!,3\n8,1", "line 2: cannot read"),
+        (GRID.replace(" 5 **  0  0 BI", " 5 **  0  0 B1"), "line 7: 'B1' at row 5, column 3"),
+        (
+            GRID.replace(" 3 **  0  0", " 3 **  0"),
+            "line 5: row 3 has 7 cells where the others have 8",
+        ),
+        ("\n".join(LINES[:4] + LINES[5:]), "found '4' where the number of row 3 should be"),
+        ("\n".join(LINES[:9] + LINES[10:]), "line 1: these port numbers do not go with"),
+        ("\n".join(LINES[:6]), "border"),
+        ("\n".join(LINES[:10]), "border"),
+        ("\n".join(line[3:-3] for line in LINES[1:-3]), "border"),
+        (drawn("1", "0", " ").replace("0", "O", 1), "neither a ball"),
+        (drawn("O", ".", "").replace(".", "x", 1), "line 1: 'X' at row 1, column 1"),
+        (drawn("BI", "", ";"), "empty cells are blank"),
+        (drawn("O", ".", "").replace("\n", "")[1:], "63 marks, but 8x8 has 64 cells"),
+    ],
+)
+def test_what_is_unclear_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        parse(text)
+
+
+def test_a_grid_of_another_size_than_asked_is_refused():
+    with pytest.raises(InputError, match="its grid is 8x8, not 5x5"):
+        parse(GRID, size="5x5")
