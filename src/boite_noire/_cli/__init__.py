@@ -1,0 +1,59 @@
+"""The `boite-noire` command."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+
+from boite_noire._cli.commands import COMMANDS
+from boite_noire._cli.console import Console
+from boite_noire._cli.options import PROGRAM, language_of, parse
+from boite_noire._errors import BoiteNoireError, ContradictionError, message_of
+
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+def run(arguments: list[str]) -> int:
+    """Carry out a command line and return its exit status."""
+    console = Console(language_of(arguments))
+    try:
+        args = parse(arguments, console.say)
+        COMMANDS[args.command](args, console)
+    except BoiteNoireError as error:
+        console.tell(f"{PROGRAM}: {console.say.say(message_of(error))}")
+        return FAILED if isinstance(error, ContradictionError) else BAD_INPUT
+    except MemoryError:
+        console.tell(f"{PROGRAM}: {console.say('error.memory')}")
+        return FAILED
+    return DONE
+
+
+def main() -> None:
+    # No matrix is ever multiplied, and starting OpenBLAS's threads slows NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing NumPy and Numba makes many objects and no garbage.
+    gc.set_threshold(200_000)
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        status = run(sys.argv[1:])
+    except BaseException:
+        # In the middle of an import, Ctrl-C can come out as another exception.
+        if not interrupted.is_set():
+            raise
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        say = language_of(sys.argv[1:])
+        Console(say).tell(f"\n{PROGRAM}: {say('note.interrupted')}")
+        if threading.active_count() > 1:
+            # A normal exit would wait for a kernel, or for its compiler.
+            os._exit(INTERRUPTED)
+        status = INTERRUPTED
+    # Spares the collector a last pass over everything.
+    gc.freeze()
+    sys.exit(status)

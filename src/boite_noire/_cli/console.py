@@ -1,0 +1,159 @@
+"""The terminal: results to standard output or a file, everything else to standard error."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from boite_noire._errors import InputError, bad_input, message_of
+from boite_noire._formats.files import reason, write_text
+from boite_noire._text import Language
+from boite_noire._views.style import Style
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·█▏\u00a0\u202f’", "-|+++++++++><^vRRO.#|  '")
+
+
+class View(Protocol):
+    def json(self) -> dict[str, object]: ...
+
+    def text(self, style: Style) -> str: ...
+
+
+class Console:
+    def __init__(self, say: Language) -> None:
+        self.say = say
+
+    def tell(self, text: str, end: str = "\n") -> None:
+        print(printable(text, sys.stderr.encoding), end=end, file=sys.stderr, flush=True)
+
+    @property
+    def can_ask(self) -> bool:
+        return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+    def ask(self, question: str) -> str:
+        self.tell(question, end=" ")
+        answer = sys.stdin.buffer.readline()
+        if not answer:
+            self.tell("")
+            raise bad_input("no_answer")
+        return answer.decode(errors="replace").strip()
+
+    def show(self, view: View, *, as_json: bool) -> None:
+        if as_json:
+            text = json.dumps(view.json()) + "\n"
+        elif sys.stdout.isatty():
+            colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+            text = view.text(Style(self.say, colour, max(40, shutil.get_terminal_size().columns)))
+        else:
+            text = view.text(Style(self.say))
+        try:
+            sys.stdout.write(printable(text, sys.stdout.encoding))
+            sys.stdout.flush()
+        except OSError as error:
+            # Otherwise Python flushes again on exit, and complains.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                place = self.say("place.stdout")
+                raise bad_input("unwritable", file=place, reason=reason(error)) from None
+
+    def deliver(
+        self,
+        view: View,
+        output: str | None,
+        *,
+        as_json: bool,
+        source: str | None = None,
+        content: str | None = None,
+    ) -> None:
+        """Show a result, or save it (or `content`); if it cannot be saved, show it all the same."""
+        if output is None or output == "-":
+            self.show(view, as_json=as_json)
+            return
+        if content is None:
+            content = json.dumps(view.json()) + "\n" if as_json else view.text(Style(self.say))
+        try:
+            self.save(output, content, source)
+        except InputError as error:
+            self.show(view, as_json=as_json)
+            raise bad_input("shown_instead", cause=message_of(error)) from None
+        if as_json:
+            self.show(view, as_json=True)
+
+    def save(self, output: str, content: str, source: str | None) -> None:
+        if source and is_same_file(source, output):
+            raise bad_input("overwrites_input", file=output)
+        write_text(output, content)
+        self.tell(self.say("note.written", file=output))
+
+    @contextmanager
+    def progress(
+        self, unit: str, total: int | None = None, delay: float = 0
+    ) -> Iterator["Progress"]:
+        progress = Progress(self.say(unit), total, delay)
+        try:
+            progress.advance(0)
+            yield progress
+        finally:
+            progress.close()
+
+
+class Progress:
+    """A bar at a terminal, and nothing elsewhere. Quick work does not even load tqdm."""
+
+    def __init__(self, unit: str, total: int | None, delay: float) -> None:
+        self._unit, self._total, self._done = unit, total, 0
+        self._due = time.monotonic() + delay if sys.stderr.isatty() else float("inf")
+        self._bar: tqdm[Any] | None = None
+
+    def advance(self, steps: int) -> None:
+        self._done += steps
+        if self._bar is not None:
+            if steps and self._bar.desc:
+                self._bar.set_description_str("", refresh=False)
+            self._bar.update(steps)
+        elif time.monotonic() >= self._due:
+            from tqdm import tqdm
+
+            meter = "{percentage:3.0f}%|{bar}| {n}/{total} {unit} [{elapsed}<{remaining}]"
+            layout = "{desc}" + (meter if self._total else "{n} {unit}")
+            self._bar = tqdm(
+                total=self._total,
+                initial=self._done,
+                unit=self._unit,
+                bar_format=layout,
+                leave=False,
+                miniters=1,
+            )
+
+    def remark(self, text: str) -> None:
+        """Shown beside the bar until it next moves."""
+        if self._bar is not None and not self._bar.desc:
+            self._bar.set_description_str(f"{text} ")
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def is_same_file(source: str, output: str) -> bool:
+    try:
+        return Path(source).is_file() and Path(source).samefile(output)
+    except OSError:
+        return False
+
+
+def printable(text: str, encoding: str) -> str:
+    """The text as it is, or in plain characters for a terminal that lacks ours."""
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.translate(PLAIN).encode(encoding, "replace").decode(encoding)
+    return text

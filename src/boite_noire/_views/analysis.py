@@ -1,0 +1,75 @@
+"""What some shots prove: the count, a map of probabilities, and the next ray."""
+
+from dataclasses import dataclass
+
+from boite_noire._formats.settings import json_stamp, stamp
+from boite_noire._grid import Cell
+from boite_noire._puzzle import Puzzle
+from boite_noire._results import Analysis
+from boite_noire._views.report import findings_json
+from boite_noire._views.style import ARROWS, Style, framed, page
+
+# Black on ever warmer backgrounds, from the terminal's 256 colours.
+HEAT = [f"30;48;5;{colour}" for colour in (230, 229, 222, 215, 209)]
+
+
+@dataclass(frozen=True)
+class AnalysisView:
+    puzzle: Puzzle
+    analysis: Analysis
+
+    def json(self) -> dict[str, object]:
+        more = {"probabilities": self.analysis.probabilities, "next": self.analysis.next}
+        return json_stamp(self.puzzle) | findings_json(self.analysis) | more
+
+    def text(self, style: Style) -> str:
+        analysis = self.analysis
+        boards = style.amount(analysis.candidates, analysis.exact)
+        fit = style.paragraph(
+            "analysis.fit", boards=boards, n=analysis.candidates, puzzle=self.puzzle.description
+        )
+        legend = "analysis.legend" if analysis.exact else "analysis.legend_estimate"
+        return page(
+            style.history(analysis.shots),
+            [style.heading("analysis"), *fit],
+            self._map(style),
+            style.paragraph(legend),
+            [
+                *style.paragraph("report.certain", cells=style.cells(analysis.certain_balls)),
+                *style.paragraph("analysis.guess", cells=style.cells(analysis.guess)),
+                *self._advice(style),
+            ],
+            [style.paint(stamp(self.puzzle), "faint")],
+        )
+
+    def _advice(self, style: Style) -> list[str]:
+        if self.analysis.next is not None:
+            return [style.paint(style.say("analysis.next", port=self.analysis.next), "heading")]
+        alone = self.analysis.candidates == 1 and self.analysis.exact
+        return style.paragraph("analysis.found" if alone else "analysis.twins")
+
+    def _map(self, style: Style) -> list[str]:
+        analysis, grid = self.analysis, self.puzzle.grid
+        chances = {(r, c): analysis.probabilities[r - 1][c - 1] for r, c in grid.cells}
+        hottest = max(
+            (p for cell, p in chances.items() if cell not in analysis.certain_balls), default=1
+        )
+
+        def inside(cell: Cell) -> str:
+            if cell in analysis.certain_balls:
+                return style.paint("  ● ", "ball")
+            if cell in analysis.certain_empty:
+                return style.paint("  · ", "faint")
+            percent = round(100 * chances[cell])
+            text = "<1" if percent < 1 else ">99" if percent > 99 else str(percent)
+            return style.paint(
+                f"{text:>3} ", HEAT[round(chances[cell] / hottest * (len(HEAT) - 1))]
+            )
+
+        def label(port: int, text: str) -> str:
+            return style.paint(text, "turn" if port == analysis.next else "faint")
+
+        gates = {}
+        if analysis.next is not None:
+            gates[analysis.next] = style.paint(ARROWS[grid.start(analysis.next)[1]], "turn")
+        return framed(grid, 4, inside, label, gates)

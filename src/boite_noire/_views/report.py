@@ -1,0 +1,65 @@
+"""The exercise's report: the real grid, the guessed grid, the number of rays, every shot."""
+
+from dataclasses import dataclass
+
+from boite_noire._formats.settings import json_stamp, stamp
+from boite_noire._grid import Board
+from boite_noire._puzzle import Puzzle
+from boite_noire._results import Findings, Solution
+from boite_noire._views.style import Style, page
+
+
+def findings_json(findings: Findings) -> dict[str, object]:
+    return {
+        "shots": findings.shots,
+        "candidates": findings.candidates,
+        "exact": findings.exact,
+        "guess": sorted(findings.guess),
+        "certain_balls": sorted(findings.certain_balls),
+        "certain_empty": sorted(findings.certain_empty),
+    }
+
+
+@dataclass(frozen=True)
+class Report:
+    puzzle: Puzzle
+    real: Board
+    solution: Solution
+    strategy: str
+    seed: int
+    counts: list[tuple[int, bool]] | None
+    """On request, the boards left after each shot, and whether that figure is exact."""
+
+    def json(self) -> dict[str, object]:
+        data = json_stamp(self.puzzle) | {"strategy": self.strategy, "seed": self.seed}
+        data |= {"real": sorted(self.real), "rays": self.solution.rays}
+        data |= findings_json(self.solution)
+        if self.counts is not None:
+            data["counts"] = [count for count, _ in self.counts]
+            data["counts_exact"] = [exact for _, exact in self.counts]
+        return data
+
+    def text(self, style: Style) -> str:
+        grid, solution = self.puzzle.grid, self.solution
+        remarks = [
+            style.say("report.left", boards=style.amount(count, exact), n=count)
+            for count, exact in self.counts or ()
+        ]
+        return page(
+            [style.heading("real"), *style.exercise_grid(grid, self.real)],
+            [style.heading("guess"), *style.exercise_grid(grid, solution.guess)],
+            self._twins(style),
+            [style.say("report.rays", heading=style.heading("rays"), rays=solution.rays)],
+            style.history(solution.shots, remarks),
+            [style.paint(stamp(self.puzzle, strategy=self.strategy, seed=self.seed), "faint")],
+        )
+
+    def _twins(self, style: Style) -> list[str]:
+        solution = self.solution
+        if solution.candidates == 1 and solution.exact:
+            return []
+        boards = style.amount(solution.candidates, solution.exact)
+        return [
+            *style.paragraph("report.twins", boards=boards),
+            *style.paragraph("report.certain", cells=style.cells(solution.certain_balls)),
+        ]

@@ -1,0 +1,71 @@
+"""The result of a bench."""
+
+from dataclasses import dataclass
+
+from boite_noire._bench.score import Score
+from boite_noire._formats.settings import json_stamp
+from boite_noire._puzzle import Puzzle
+from boite_noire._views.style import Style, page
+
+LONGEST_BAR = 40
+
+
+@dataclass(frozen=True)
+class ScoreView:
+    puzzle: Puzzle
+    strategy: str
+    seed: int | None
+    """None where chance played no part."""
+    score: Score
+
+    def json(self) -> dict[str, object]:
+        score = self.score
+        return json_stamp(self.puzzle) | {
+            "strategy": self.strategy,
+            "seed": self.seed,
+            "boards": score.boards,
+            "total_rays": score.total_rays,
+            "mean": score.mean,
+            "worst": score.worst,
+            "histogram": score.histogram,
+            "exhaustive": score.exhaustive,
+            "confidence_interval": score.interval,
+        }
+
+    def text(self, style: Style) -> str:
+        say, score = style.say, self.score
+        mean = say.number(score.mean, 4 if score.exhaustive else 2)
+        if score.interval:
+            low, high = (say.number(end, 2) for end in score.interval)
+            mean = say("bench.interval", mean=mean, low=low, high=high)
+        elif not score.exhaustive:
+            mean = say("bench.estimate", mean=mean)
+        kind = "every" if score.exhaustive else "random"
+        facts = {
+            "strategy": self.strategy,
+            "box": say.say(self.puzzle.description),
+            "boards": say(f"bench.{kind}", boards=say.number(score.boards)),
+            **({} if self.seed is None else {"seed": str(self.seed)}),
+            "total": say.number(score.total_rays),
+            "mean": mean,
+            "worst" if score.exhaustive else "worst_seen": str(score.worst),
+        }
+        labels = {name: say(f"bench.{name}") for name in facts}
+        width = max(map(len, labels.values()))
+        return page(
+            [f"{labels[name]:{width}}  {fact}" for name, fact in facts.items()], self._bars(style)
+        )
+
+    def _bars(self, style: Style) -> list[str]:
+        say, histogram = style.say, self.score.histogram
+        tallest = max(histogram.values())
+        left, right = say("bench.rays"), say("bench.boards")
+        width = max(len(right), len(say.number(tallest)))
+        lines = [style.paint(f"{left}  {right:>{width}}", "heading")]
+        for rays in range(min(histogram), max(histogram) + 1):
+            boards = histogram.get(rays, 0)
+            bar = "█" * round(LONGEST_BAR * boards / tallest) or "▏" * bool(boards)
+            lines.append(
+                f"{rays:>{len(left)}}  {say.number(boards):>{width}}  {style.paint(bar, 'ray')}"
+            )
+        return lines

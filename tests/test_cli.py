@@ -1,0 +1,238 @@
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
+
+from boite_noire._deduction import unlisted
+
+GRID = DATA / "example" / "grid.txt"
+SHOTS = DATA / "example" / "shots.txt"
+TWIN = "1,1 1,3 1,5 8,3"
+
+
+def test_the_french_report_has_the_exercises_layout(cli):
+    shots = cli("solve", "--board", GRID, "--json").json["shots"]
+    history = "".join(
+        f"LANCEMENT : {entry} " + (f"SORTIE : {out}\n" if out else "ABSORPTION\n")
+        for entry, out in shots
+    )
+    assert cli("solve", "--board", GRID, "--lang", "fr", "--seed", 1).out == (
+        f"Grille réelle\n{GRID.read_text()}\nGrille supposée\n{GRID.read_text()}\n"
+        f"Nombre de rayons tirés : {len(shots)}\n\nHistorique des tirs\n{history}\n"
+        "# boite-noire format=1 rules=left-turn size=8x8 balls=4 strategy=best seed=1\n"
+    )
+
+
+def test_the_english_report_has_the_same_parts(cli):
+    parts = (
+        "Real grid",
+        "BI",
+        "Guessed grid",
+        "BI",
+        "Number of rays fired: 2",
+        "Shot history",
+        "FIRED",
+    )
+    assert re.search(
+        ".*".join(parts), cli("solve", "--board", "2,2", "--size", "4x5").out, re.DOTALL
+    )
+
+
+def test_the_json_report(cli):
+    report = cli("solve", "--board", "-", "--json", "--counts", stdin=EXAMPLE_CELLS).json
+    assert report["real"] == report["guess"] == sorted(map(list, EXAMPLE))
+    assert report["rays"] == len(report["shots"]) == len(report["counts"])
+    assert (report["candidates"], report["counts"][0], report["counts"][-1]) == (1, 91_390, 1)
+
+
+def test_a_seed_repeats_a_game_and_an_unseeded_report_tells_its_seed(cli):
+    first = cli("solve", "--balls", 2, "--strategy", "random", "--json").json
+    again = cli("solve", "--balls", 2, "--strategy", "random", "--json", "--seed", first["seed"])
+    assert again.json == first
+    boards = [cli("solve", "--balls", 2, "--json", "--seed", seed).json["real"] for seed in (1, 2)]
+    assert boards[0] != boards[1]
+
+
+def test_twins_are_reported(cli):
+    out = cli("solve", "--board", TWIN, "--counts").out
+    assert "Twins: 2 boards" in out
+    assert "Certain balls: (1,1) (1,5) (8,3)\n" in out
+    assert "# 2 boards left" in out
+
+
+def test_estimates_say_what_they_are(cli, monkeypatch):
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+        monkeypatch.setattr(unlisted, name, 200)
+    out = cli("analyze", "-", "--balls", 9, stdin="4 H").out
+    assert re.search(r"an estimated [\d,]+,000 boards", out)
+    assert "Estimated chance" in out
+    assert cli("analyze", "-", "--balls", 9, "--json", stdin="4 H").json["exact"] is False
+
+
+@pytest.mark.parametrize("form", [["--lang", "fr"], ["--lang", "en"], ["--json"]], ids=str)
+def test_a_report_reads_back_with_its_settings(cli, form):
+    game = "solve", "--rules", "classic", "--size", "4x6", "--balls", "5-7", "--seed", 4, "--counts"
+    report = cli(*game, "--json").json
+    assert cli(*game, *form, "--output", "report").status == 0
+    state = cli("analyze", "report", "--json").json
+    assert state["next"] is None
+    assert all(
+        state[key] == report[key] for key in ("shots", "candidates", "rules", "size", "balls")
+    )
+    assert cli("solve", "--board", "report", "--seed", 4, "--counts", "--json").json == report
+
+
+def test_analyze_the_example(cli):
+    state = cli("analyze", SHOTS, "--json").json
+    assert (state["candidates"], state["exact"]) == (4, True)
+    assert state["probabilities"][7] == [0.25, 0, 0.75, 0, 0, 0.5, 1, 0]
+    out = cli("analyze", SHOTS).out
+    assert " 8 │ 25   ·  75   ·   ·  50   ●   · │ 17\n" in out
+    assert f"Next ray: port {state['next']}\n" in out
+
+
+def test_contradictory_shots_give_status_1(cli):
+    status, out, err = cli("analyze", SHOTS, "--rules", "classic", "--json")
+    assert (status, out) == (1, "")
+    assert "FIRED: 26 EXIT: 25  (shot 7)" in err
+    assert "--rules left-turn" in err
+
+
+def test_trace_fires_every_port_by_default(cli):
+    shots = cli("trace", GRID, "--json").json["shots"]
+    assert [port for port, _ in shots] == list(range(1, 33))
+    assert set(EXAMPLE_SHOTS) <= set(map(tuple, shots))
+
+
+def test_trace_draws_the_path_and_its_turns(cli):
+    out = cli("trace", GRID, "--lang", "en", 6).out
+    assert (
+        " 4 ←────┐  ·  +  ·  ·  ·  · │ 21\n"
+        " 5 │ ·  │ (●) ·  ·  ·  ·  · │ 20\n"
+        " 6 →────┘  ·  +  ·  ·  ·  · │ 19\n"
+    ) in out
+    assert "FIRED: 6 EXIT: 4  # turns at (6,2) (4,2)" in out
+
+
+@pytest.mark.parametrize("option", ["--svg", "--output"])
+def test_trace_as_svg(cli, option):
+    assert cli("trace", GRID, 6, 5, option, "rays.svg").status == 0
+    lines = ElementTree.parse("rays.svg").findall(".//{*}polyline")
+    assert len(lines) == 2
+    assert lines[0].get("points").split()[1:3] == ["80,208", "80,144"]
+
+
+@pytest.mark.parametrize("rules", ["left-turn", "classic"])
+@pytest.mark.parametrize("size", ["1x1", "7x12", "27x24"])
+def test_every_ray_of_any_board_can_be_drawn(cli, rules, size):
+    rows, columns = map(int, size.split("x"))
+    cells = [
+        (r + 1, c + 1) for r in range(rows) for c in range(columns) if (r * r + 5 * c) % 13 < 1
+    ]
+    options = "--rules", rules, "--size", size, "--svg", "rays.svg", "--output", "rays.txt"
+    assert cli("trace", str(cells), *options).status == 0
+    assert len(ElementTree.parse("rays.svg").findall(".//{*}polyline")) == 2 * (rows + columns)
+    assert Path("rays.txt").read_text("utf-8").count("FIRED") == 4 * (rows + columns)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["solve", "--board", TWIN, "--counts", "--seed", 1],
+        ["trace", GRID],
+        ["analyze", SHOTS],
+        ["bench", "--balls", 2],
+        ["bench", "--balls", 2, "--games", 20],
+        ["solve", "--help"],
+    ],
+    ids=lambda command: command[0],
+)
+def test_output_fits_80_columns_and_has_no_colour_in_a_pipe(cli, command, language):
+    status, out, err = cli("--lang", language, *command)
+    assert (status, err) == (0, "")
+    assert max(map(len, out.splitlines())) <= 80
+    assert "\x1b" not in out
+
+
+def test_output_goes_to_the_file_and_json_also_to_standard_output(cli):
+    game = "solve", "--balls", 1, "--seed", 1
+    assert cli(*game, "--output", "a.txt").out == ""
+    assert Path("a.txt").read_text("utf-8") == cli(*game).out
+    assert cli(*game, "--json", "--output", "a.json").json == json.loads(Path("a.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [("nowhere/a.txt", "no such file"), (".", "it is a folder"), ("board.txt", "is the input")],
+)
+def test_a_result_that_cannot_be_saved_is_shown(cli, output, message):
+    Path("board.txt").write_text("2,2")
+    game = "solve", "--board", "board.txt", "--seed", 1
+    status, out, err = cli(*game, "--output", output)
+    assert (status, out) == (2, cli(*game).out)
+    assert message in err
+
+
+def test_a_users_own_strategy(cli):
+    Path("lowest_port.py").write_text("def choose(position):\n    return position.open_ports[0]\n")
+    options = "--strategy", "lowest_port:choose", "--size", "4x4", "--json"
+    ports = [port for port, _ in cli("solve", "--balls", 3, *options).json["shots"]]
+    assert ports[0] == 1
+    assert ports == sorted(ports)
+    assert cli("bench", "--balls", 3, *options).json["boards"] == 560
+    assert cli("bench", "--balls", "2-3", "--games", 4, *options).json["boards"] == 4
+
+
+@pytest.mark.parametrize(
+    "command", [["solve"], ["bench"], ["bench", "--games", 2, "--balls", "1-2"]]
+)
+def test_a_strategy_that_fails_is_named_with_its_line(cli, command):
+    Path("faulty.py").write_text("def choose(position):\n    return 1 // 0\n")
+    status, _, err = cli(*command, "--strategy", "faulty:choose", "--size", "3x3")
+    assert status == 2
+    assert re.search(r"ZeroDivisionError.*\(faulty.py, line 2\)", err)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("solve --balls 65", "65 balls do not fit in 8x8"),
+        ("solve --balls -1", "cannot be negative"),
+        ("solve --balls four", "not 'four'"),
+        ("solve --size 8", "ROWSxCOLS"),
+        ("solve --size 65x1", "out of range"),
+        ("solve --size 30x30", "at most 400"),
+        ("solve --rules modern", "unknown rules 'modern'"),
+        ("solve --lang de", "unknown language 'de'"),
+        ("solve --seed x", "--seed must be a whole number"),
+        ("solve --strategy clever", "unknown strategy 'clever'"),
+        ("solve --strategy nowhere:choose", "No module named 'nowhere'"),
+        ("solve --strategy math:tau", "module math has no function tau"),
+        ("solve --board 9,1", "cell (9,1) is outside"),
+        ("solve --board 1,1;1,1", "cell (1,1) is given twice"),
+        ("solve --board 1,1 --balls 2", "the board has 1 ball, but --balls says 2"),
+        ("solve --board missing.txt", "cannot read missing.txt: no such file"),
+        ("solve --ball 3", "unrecognized arguments"),
+        ("trace 1,1 33", "port 33 does not exist"),
+        ("trace 1,1 x", "PORT must be a whole number"),
+        ("trace", "BOARD"),
+        ("analyze .", "cannot read .: "),
+        ("bench --balls 6", "--games"),
+        ("bench --balls 3-4", "--games"),
+        ("bench --games 0", "at least 1"),
+        ("fire", "invalid choice"),
+        ("solve --lang fr --balls 65", "65 billes ne tiennent pas"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, arguments, message):
+    status, out, err = cli(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_version(cli):
+    assert re.fullmatch(r"boite-noire \d+\.\d+\.\d+\n", cli("--version").out)
