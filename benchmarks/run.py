@@ -1,0 +1,84 @@
+"""Time whole processes side by side, and print their ratios as a Markdown table. Needs POSIX."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+PROGRAM = [sys.executable, "-m", "boite_noire"]
+OWN_BASELINE = shlex.join([sys.executable, str(Path(__file__).with_name("list_and_filter.py"))])
+RULES = "left-turn", "classic"
+NUMPY = 'python -c "import numpy"'
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def measure(command: list[str]) -> Run:
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{shlex.join(command)} ended with status {process.returncode}")
+    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+
+
+def work(seed: int, balls: list[int]) -> list[tuple[str, str]]:
+    """One round: each row's name, and the arguments of a process that counts towards it."""
+    rows = [("solve", f"solve --seed {seed}")]
+    for count in (4, 5):
+        for rules in RULES:
+            arguments = f"bench --balls {count} --rules {rules}"
+            rows.append((arguments, f"{arguments} --strategy entropy"))
+    for count in balls:
+        for rules in RULES:
+            name = f"solve --balls {count}"
+            rows.append((name, f"{name} --rules {rules} --seed {seed}"))
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", default=OWN_BASELINE, help="any command to compare with")
+    parser.add_argument("--rounds", type=int, default=7, help="each uses a new seed")
+    parser.add_argument(
+        "--balls", type=int, nargs="*", default=[8, 16, 24, 32], help="games to add"
+    )
+    args = parser.parse_args()
+
+    # Compiles the kernels, if that is not done yet.
+    measure([*PROGRAM, "bench", "--balls", "1"])
+    runs: dict[str, list[Run]] = {}
+    for seed in range(args.rounds):
+        print(f"round {seed + 1} of {args.rounds}", file=sys.stderr)
+        commands = [("baseline", shlex.split(args.baseline))]
+        commands.append((NUMPY, [sys.executable, "-c", "import numpy"]))
+        commands += [(name, PROGRAM + text.split()) for name, text in work(seed, args.balls)]
+        for name, command in commands:
+            runs.setdefault(name, []).append(measure(command))
+
+    medians = {name: median(run.seconds for run in done) for name, done in runs.items()}
+    print(
+        "| Work | Median, s | Slowest, s | Median / baseline | Median / NumPy import | Peak, MB |"
+    )
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, done in runs.items():
+        slowest, peak = max(run.seconds for run in done), max(run.megabytes for run in done)
+        ratios = medians[name] / medians["baseline"], medians[name] / medians[NUMPY]
+        print(
+            f"| `{name}` | {medians[name]:.2f} | {slowest:.2f} "
+            f"| {ratios[0]:.3f} | {ratios[1]:.1f} | {peak:.0f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()
