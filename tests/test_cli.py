@@ -236,3 +236,28 @@ def test_bad_input_gets_one_line_and_status_2(cli, arguments, message):
 
 def test_version(cli):
     assert re.fullmatch(r"boite-noire \d+\.\d+\.\d+\n", cli("--version").out)
+
+
+def test_a_shot_added_to_a_saved_analysis_counts(cli):
+    cli("analyze", SHOTS, "--output", "notes.txt")
+    with Path("notes.txt").open("a") as notes:
+        notes.write("19 12\n")
+    assert cli("analyze", "notes.txt", "--json").json["shots"][7:] == [[19, 12]]
+
+
+def test_a_skipped_title_that_may_matter_is_mentioned(cli):
+    err = cli("analyze", "-", "--balls", 1, stdin="Monday\nrules: classic\n2 23").err
+    assert err == "Line 2 was taken for a title and skipped: 'rules: classic'\n"
+
+
+@pytest.mark.parametrize("module", ["code", "./code.py"])
+def test_a_strategy_file_is_found_first_and_may_print(cli, module):
+    Path("code.py").write_text("def choose(p):\n    print('hm')\n    return p.open_ports[0]\n")
+    outcome = cli("solve", "--strategy", f"{module}:choose", "--size", "3x3", "--json")
+    assert outcome.err == "hm\n" * outcome.json["rays"]
+
+
+def test_a_picture_that_cannot_be_saved_is_shown(cli):
+    status, out, _ = cli("trace", "5,3", 6, "--output", "nowhere/ray.svg")
+    assert (status, out) == (2, cli("trace", "5,3", 6, "--svg", "-").out)
+    assert out.startswith("<svg")

@@ -43,7 +43,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     path.write_text("old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="the disk is full"):
-        files.write_text(str(path), "new")
+        files.write_file(str(path), b"new")
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
@@ -52,7 +52,7 @@ def test_a_write_goes_through_a_link_and_keeps_the_mode(tmp_path):
     path, link = tmp_path / "report.txt", tmp_path / "link"
     path.touch(0o600)
     link.symlink_to(path)
-    files.write_text(str(link), "new")
+    files.write_file(str(link), b"new")
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
         True,
         "new",

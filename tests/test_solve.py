@@ -107,7 +107,7 @@ def test_a_strategy_must_choose_an_open_port(port):
 
 @pytest.mark.parametrize("answer", [0, 33, "absorbed"])
 def test_a_box_must_answer_with_a_port_or_none(answer):
-    with pytest.raises(InputError, match="does not exist"):
+    with pytest.raises(InputError, match=r"fire\(\d+\) returned"):
         solve(lambda port: answer, 1)
 
 

@@ -6,11 +6,12 @@ from random import Random
 
 from boite_noire._errors import bad_input
 from boite_noire._grid import Cell, Grid, Outcome, Shot
+from boite_noire._loading import load_strategy
 from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._results import Analysis, Solution, analysis_of, solution_of
 from boite_noire._rules import rule_set
 from boite_noire._solver import deduce, play
-from boite_noire._strategy import Strategy, load_strategy
+from boite_noire._strategy import Strategy
 from boite_noire._tracer import follow
 
 

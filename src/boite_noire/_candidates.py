@@ -5,6 +5,9 @@ from abc import ABC, abstractmethod
 from boite_noire._grid import Board, Shot
 from boite_noire._puzzle import Puzzle
 
+TIE = 1e-9
+"""Entropies closer than this many bits are equal, so that rounding never picks the port."""
+
 
 class Candidates(ABC):
     """Never changes. Outcomes are coded as the exit port, or 0 for an absorbed ray."""

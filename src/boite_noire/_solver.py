@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TypeVar, cast
 
 from boite_noire._candidates import Candidates, Deduced
-from boite_noire._errors import ContradictionError
+from boite_noire._errors import ContradictionError, InputError, bad_input
 from boite_noire._grid import Outcome, Shot, shot_message
 from boite_noire._puzzle import Puzzle, span_name
 from boite_noire._strategy import Strategy, next_port
@@ -28,7 +28,12 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
     candidates = start
     yield candidates
     while (port := next_port(strategy, candidates, seed)) is not None:
-        shot = start.puzzle.grid.check_shot((port, fire(port)))
+        outcome = fire(port)
+        try:
+            shot = start.puzzle.grid.check_shot((port, outcome))
+        except InputError:
+            last = start.puzzle.grid.ports[-1]
+            raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
         candidates = possible(cast(C, candidates.after(shot)))
         yield candidates
 

@@ -1,24 +1,14 @@
 """Strategies: functions from what is known to the next port."""
 
-import importlib
-import sys
-import traceback
-from collections.abc import Callable
 from functools import cached_property
 from math import log2
-from pathlib import Path
 from random import Random
-from typing import Protocol, TypeVar
+from typing import Protocol
 
-from boite_noire._candidates import Candidates
+from boite_noire._candidates import TIE, Candidates
 from boite_noire._errors import StrategyError
 from boite_noire._grid import Outcome, Shot, whole
 from boite_noire._text import Message
-
-T = TypeVar("T")
-
-TIE = 1e-9
-"""Entropies closer than this many bits are equal, so that rounding never picks the port."""
 
 
 class Position:
@@ -97,50 +87,8 @@ def random(position: Position) -> int:
     return position.random.choice(position.open_ports)
 
 
-BUILT_IN: dict[str, Strategy] = {"best": entropy, "entropy": entropy, "random": random}
-
-
 def failure(key: str, /, **values: object) -> StrategyError:
     return StrategyError(Message(f"error.{key}", **values))
-
-
-def load_strategy(strategy: object) -> Strategy:
-    """A function as it is, a built-in by its name, or a user's own as `module:name`."""
-    if callable(strategy):
-        return strategy
-    if isinstance(strategy, str) and strategy in BUILT_IN:
-        return BUILT_IN[strategy]
-    module_name, _, name = str(strategy).rpartition(":")
-    if not module_name or not name:
-        raise failure("strategy_unknown", name=repr(strategy), known=", ".join(BUILT_IN))
-    module = guarded(str(strategy), lambda: import_nearby(module_name))
-    function: Strategy | None = getattr(module, name, None)
-    if not callable(function):
-        raise failure("strategy_missing", module=module_name, name=name)
-    return lambda position: guarded(str(strategy), lambda: function(position))
-
-
-def import_nearby(name: str) -> object:
-    """Import a module, also from the current folder, where a command's users keep theirs."""
-    folder = str(Path.cwd())
-    if folder not in sys.path:
-        sys.path.append(folder)
-    return importlib.import_module(name.removesuffix(".py"))
-
-
-def guarded(strategy: str, action: Callable[[], T]) -> T:
-    """Run a user's code, and turn its failure into a message that names the line."""
-    try:
-        return action()
-    except (Exception, SystemExit) as error:
-        ours = str(Path(__file__).parent), str(Path(importlib.__file__).parent), "<frozen"
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
-        cause: object = f"{type(error).__name__}: {error}"
-        if theirs:
-            place = {"file": Path(theirs[0].filename).name, "line": theirs[0].lineno}
-            cause = Message("error.at_line", cause=cause, **place)
-        raise failure("strategy_failed", name=strategy, cause=cause) from error
 
 
 def next_port(strategy: Strategy, candidates: Candidates, seed: int) -> int | None:

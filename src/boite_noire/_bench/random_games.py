@@ -1,7 +1,9 @@
 """A strategy on random boards: over the outcome table if there is one, else by deduction."""
 
 import multiprocessing
+import os
 import signal
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -13,9 +15,10 @@ from boite_noire._bench.every_board import has_table, whole_table
 from boite_noire._candidates import Candidates
 from boite_noire._errors import bad_input
 from boite_noire._grid import Board, Shot
+from boite_noire._loading import load_strategy
 from boite_noire._puzzle import Puzzle
 from boite_noire._solver import deduce
-from boite_noire._strategy import Strategy, choose_port, load_strategy
+from boite_noire._strategy import Strategy, choose_port
 
 GAMES_TOGETHER = 5000
 MOST_TASKS = 500
@@ -65,13 +68,26 @@ def play_task(puzzle: Puzzle, strategy: str, seed: int, numbers: range) -> Count
     )
 
 
+def die_with_parent() -> None:
+    """A worker would otherwise outlive a command that is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def play_in_processes(
     puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int
 ) -> Iterator[Counter[int]]:
     step = -(-games // MOST_TASKS)
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(jobs, len(shares)), multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(
+        min(jobs, len(shares)), multiprocessing.get_context("spawn"), die_with_parent
+    ) as pool:
         # Workers inherit this, so Ctrl-C reaches only us and they print nothing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 
 from boite_noire._cli.commands import COMMANDS
 from boite_noire._cli.console import Console
@@ -34,6 +35,10 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing NumPy and Numba makes many objects and no garbage.
     gc.set_threshold(200_000)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        getattr(sys, name).reconfigure(errors="replace")
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:

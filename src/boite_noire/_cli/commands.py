@@ -14,10 +14,11 @@ from boite_noire._cli.options import integer
 from boite_noire._errors import InputError, bad_input, message_of
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
+from boite_noire._loading import load_strategy
 from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts, span_name
 from boite_noire._results import analysis_of, solution_of
 from boite_noire._solver import deduce, play
-from boite_noire._strategy import entropy, load_strategy
+from boite_noire._strategy import entropy
 from boite_noire._tracer import follow
 from boite_noire._views.report import Report
 
@@ -44,7 +45,7 @@ def solve(args: Namespace, console: Console) -> None:
     if args.board is not None:
         from boite_noire._formats.boards import read_board
 
-        given, settings = read_board(args.board, asked)
+        given, settings = read_board(args.board, asked, console.skipped)
         if asked.counts and len(given) not in asked.counts:
             raise bad_input("balls_differ", n=len(given), asked=span_name(asked.counts))
         if len(given) not in (settings.counts or ()):
@@ -67,7 +68,7 @@ def solve(args: Namespace, console: Console) -> None:
                 counts.append((candidates.count, candidates.exact))
         solution = solution_of(candidates)
     report = Report(puzzle, real, solution, args.strategy, seed, counts if args.counts else None)
-    console.deliver(report, args.output, as_json=args.json, source=args.board)
+    console.deliver(report, args, args.board)
 
 
 def trace(args: Namespace, console: Console) -> None:
@@ -75,22 +76,22 @@ def trace(args: Namespace, console: Console) -> None:
     from boite_noire._views.paths import Paths
     from boite_noire._views.svg import draw
 
-    board, settings = read_board(args.board, Settings.parse(vars(args)))
+    board, settings = read_board(args.board, Settings.parse(vars(args)), console.skipped)
     puzzle = replace(settings, counts=ball_counts(len(board))).puzzle()
     grid = puzzle.grid
     ports = [grid.check_port(integer("PORT", port)) for port in args.ports] or grid.ports
     paths = Paths(puzzle, board, [follow(grid, puzzle.rules, board, port) for port in ports])
-    is_picture = (args.output or "").lower().endswith(".svg")
-    picture = draw(paths, console.say) if is_picture or args.svg else None
-    console.deliver(
-        paths,
-        args.output,
-        as_json=args.json,
-        source=args.board,
-        content=picture if is_picture else None,
-    )
-    if args.svg and picture:
-        console.save(args.svg, picture, source=args.board)
+    if (args.output or "").lower().endswith(".svg"):
+        console.save(args.output, draw(paths, console.say), args.board)
+        args.output = None
+        if not args.json and args.svg is None:
+            return
+    if args.svg == "-":
+        console.write(draw(paths, console.say))
+        return
+    if args.svg is not None:
+        console.save(args.svg, draw(paths, console.say), args.board)
+    console.deliver(paths, args, args.board)
 
 
 def analyze(args: Namespace, console: Console) -> None:
@@ -98,14 +99,12 @@ def analyze(args: Namespace, console: Console) -> None:
     from boite_noire._views.analysis import AnalysisView
 
     seed, strategy = seed_of(args), load_strategy(args.strategy)
-    shots, settings = read_shots(args.shots, Settings.parse(vars(args)))
+    shots, settings = read_shots(args.shots, Settings.parse(vars(args)), console.skipped)
     puzzle = settings.puzzle()
     if not shots:
         console.tell(console.say("note.no_shots", file=source_name(args.shots)))
     analysis = analysis_of(deduce(puzzle, shots, seed or 0), strategy, given_or_fresh(seed))
-    console.deliver(
-        AnalysisView(puzzle, analysis), args.output, as_json=args.json, source=args.shots
-    )
+    console.deliver(AnalysisView(puzzle, analysis), args, args.shots)
 
 
 def usable_cores() -> int:
@@ -141,7 +140,7 @@ def bench(args: Namespace, console: Console) -> None:
     score = Score(dict(sorted(histogram.items())), exhaustive=games is None)
     by_chance = games is not None or strategy is not entropy
     view = ScoreView(puzzle, args.strategy, seed if by_chance else None, score)
-    console.deliver(view, args.output, as_json=args.json)
+    console.deliver(view, args)
 
 
 COMMANDS = {"solve": solve, "trace": trace, "analyze": analyze, "bench": bench}

@@ -5,18 +5,21 @@ import os
 import shutil
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from boite_noire._errors import InputError, bad_input, message_of
-from boite_noire._formats.files import reason, write_text
+from boite_noire._formats.files import reason, write_file
 from boite_noire._text import Language
 from boite_noire._views.style import Style
 
 if TYPE_CHECKING:
     from tqdm import tqdm
+
+    from boite_noire._formats.document import Line
 
 PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·█▏\u00a0\u202f’", "-|+++++++++><^vRRO.#|  '")
 
@@ -46,14 +49,21 @@ class Console:
             raise bad_input("no_answer")
         return answer.decode(errors="replace").strip()
 
+    def skipped(self, line: "Line") -> None:
+        self.tell(self.say("note.skipped", line=line.number, text=line.shown))
+
     def show(self, view: View, *, as_json: bool) -> None:
         if as_json:
-            text = json.dumps(view.json()) + "\n"
+            self.write(json.dumps(view.json()) + "\n")
         elif sys.stdout.isatty():
             colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-            text = view.text(Style(self.say, colour, max(40, shutil.get_terminal_size().columns)))
+            self.write(
+                view.text(Style(self.say, colour, max(40, shutil.get_terminal_size().columns)))
+            )
         else:
-            text = view.text(Style(self.say))
+            self.write(view.text(Style(self.say)))
+
+    def write(self, text: str) -> None:
         try:
             sys.stdout.write(printable(text, sys.stdout.encoding))
             sys.stdout.flush()
@@ -64,33 +74,25 @@ class Console:
                 place = self.say("place.stdout")
                 raise bad_input("unwritable", file=place, reason=reason(error)) from None
 
-    def deliver(
-        self,
-        view: View,
-        output: str | None,
-        *,
-        as_json: bool,
-        source: str | None = None,
-        content: str | None = None,
-    ) -> None:
-        """Show a result, or save it (or `content`); if it cannot be saved, show it all the same."""
-        if output is None or output == "-":
-            self.show(view, as_json=as_json)
+    def deliver(self, view: View, args: Namespace, source: str | None = None) -> None:
+        """Show a result or save it, as `--output` and `--json` ask."""
+        if args.output in (None, "-"):
+            self.show(view, as_json=args.json)
             return
-        if content is None:
-            content = json.dumps(view.json()) + "\n" if as_json else view.text(Style(self.say))
-        try:
-            self.save(output, content, source)
-        except InputError as error:
-            self.show(view, as_json=as_json)
-            raise bad_input("shown_instead", cause=message_of(error)) from None
-        if as_json:
-            self.show(view, as_json=True)
+        text = json.dumps(view.json()) + "\n" if args.json else view.text(Style(self.say))
+        self.save(args.output, text, source)
+        if args.json:
+            self.write(text)
 
-    def save(self, output: str, content: str, source: str | None) -> None:
-        if source and is_same_file(source, output):
-            raise bad_input("overwrites_input", file=output)
-        write_text(output, content)
+    def save(self, output: str, text: str, source: str | None) -> None:
+        """A text that cannot be saved is shown, so that it is not lost."""
+        try:
+            if source and is_same_file(source, output):
+                raise bad_input("overwrites_input", file=output)
+            write_file(output, text.encode())
+        except InputError as error:
+            self.write(text)
+            raise bad_input("shown_instead", cause=message_of(error)) from None
         self.tell(self.say("note.written", file=output))
 
     @contextmanager

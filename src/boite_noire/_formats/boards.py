@@ -8,9 +8,11 @@ from boite_noire._formats.document import (
     WORD,
     Columns,
     Line,
+    Skipped,
     is_wide_header,
     json_list,
     lines_of,
+    may_hold_data,
     parse_json,
     section,
     undated,
@@ -24,10 +26,11 @@ from boite_noire._text import Message
 ROW = ["row", "ligne", "rangee", "lig", "r"]
 COLUMN = ["column", "colonne", "col", "c"]
 NUMBER = re.compile(r"(?<!\d)-?\d{1,9}(?:\.0+)?(?![\d.])")
+LABEL = re.compile(r"^\s*(balls?|billes?|boules?|cells?|cases?|board)\s*:", re.IGNORECASE)
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*")
 
 
-def read_board(argument: str, asked: Settings) -> tuple[Board, Settings]:
+def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
     """`argument` is a file, `-`, or the board itself."""
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
@@ -35,13 +38,13 @@ def read_board(argument: str, asked: Settings) -> tuple[Board, Settings]:
         return frozenset(), asked
     if is_typed and (TYPED.fullmatch(tidy(argument)) or re.match(r"\W*\d+\s*,", argument)):
         with located(Message("place.board")):
-            return parse_board(tidy(argument), asked)
+            return parse_board(tidy(argument), asked, skipped)
     text = read_text(argument)
     with located(source_name(argument)):
-        return parse_board(text, asked)
+        return parse_board(text, asked, skipped)
 
 
-def parse_board(text: str, asked: Settings) -> tuple[Board, Settings]:
+def parse_board(text: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
     """The board, and the options completed by whatever settings the text records."""
     data = parse_json(text)
     if data is not None:
@@ -57,14 +60,14 @@ def parse_board(text: str, asked: Settings) -> tuple[Board, Settings]:
     if is_drawn(lines, settings.grid):
         board, grid = read_drawing(lines, settings.grid)
         return board, settings.over(Settings(grid=grid))
-    return cells_in(lines, settings.grid_or_default), settings
+    return cells_in(lines, settings.grid_or_default, skipped), settings
 
 
 def is_matrix(values: list[object]) -> bool:
     return bool(values) and all(isinstance(row, list) and len(row) > 2 for row in values)
 
 
-def cells_in(lines: list[Line], grid: Grid) -> Board:
+def cells_in(lines: list[Line], grid: Grid, skipped: Skipped) -> Board:
     board: set[Cell] = set()
     columns, titles = None, []
     for line in lines:
@@ -76,20 +79,22 @@ def cells_in(lines: list[Line], grid: Grid) -> Board:
                 titles.append(line)
             else:
                 text = columns.pick(line) if columns else line.text
-                cells = pairs_on(re.sub(r"^[^\d:]*:", "", text), line)
+                cells = pairs_on(LABEL.sub("", text), line)
                 if len(cells) > 1 and not columns and any(map(is_wide_header, titles)):
                     raise bad_input("cell_columns", text=line.shown)
                 for cell in cells:
                     board.add(grid.check_new_cell(cell, board))
     if not board and not columns:
         raise bad_input("no_board")
+    for title in filter(may_hold_data, titles):
+        skipped(title)
     return frozenset(board)
 
 
 def is_title(line: Line) -> bool:
     """Words, with nothing that may be a mistyped cell."""
     text = undated(line.text)
-    like_a_cell = re.search(r"^\W*\d+\b|(?<![\dx])\d+\W+\d|^\W*\w[,;\s]+\d+\W*$", text)
+    like_a_cell = re.search(r"^\W*\d+\b|(?<![\dx])\d+[^\dx]+\d|^\W*\w[,;\s]+\d+\W*$", text)
     return (bool(WORD.search(text)) or text != line.text) and not like_a_cell
 
 

@@ -3,20 +3,26 @@
 import csv
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from boite_noire._errors import bad_input
 from boite_noire._formats.files import folded, line_name, located
+from boite_noire._rules import RULE_SETS
 from boite_noire._text import LANGUAGES, catalogue
 
-# Spreadsheets also use "#": to head a column of numbers, and for errors such as #N/A and #REF!.
-COMMENT = re.compile(r"""(?:(?<!#)#(?!#*["']?[,;\t]|N/A|[A-Z/0]+[!?])|(?<!:)//).*""")
+# "#" also heads a column of numbers, numbers an item, and begins errors such as #N/A and #REF!.
+COMMENT = re.compile(r"""(?:(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?])|(?<!:)//).*""")
+HASHED_ROW = re.compile(r"(?=.*[.·0])[#.·0\s]+")
 DATE = re.compile(
     r"\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?!\d)"
 )
 TIME = re.compile(r"(?<!\d)\d\d?[:h]\d\d(?::\d\d)?\b")
 WORD = re.compile(r"[^\W\d_]+")
+
+
+Skipped = Callable[["Line"], object]
+"""Is told of each title that `may_hold_data`."""
 
 
 class Line(NamedTuple):
@@ -32,7 +38,10 @@ class Line(NamedTuple):
 
 def lines_of(text: str) -> list[Line]:
     """Those that say something, without their comments."""
-    lines = (Line(i, COMMENT.sub("", line)) for i, line in enumerate(text.split("\n"), 1))
+    lines = (
+        Line(i, line if HASHED_ROW.fullmatch(line) else COMMENT.sub("", line))
+        for i, line in enumerate(text.split("\n"), 1)
+    )
     return [line for line in lines if line.text.strip(" \t,;\"'") and not is_markup(line.text)]
 
 
@@ -44,6 +53,11 @@ def is_markup(text: str) -> bool:
 def undated(text: str) -> str:
     """A title may hold a date, whose numbers must not be taken for ports or cells."""
     return TIME.sub(" ", DATE.sub(" ", text)) if DATE.search(text) else text
+
+
+def may_hold_data(title: Line) -> bool:
+    """A skipped title of this kind is worth telling the user about."""
+    return bool(re.search("|".join([r"\d", *RULE_SETS]), undated(title.text).lower()))
 
 
 def section(lines: list[Line], name: str) -> list[Line] | None:
@@ -126,6 +140,7 @@ class Columns(NamedTuple):
     first: int
     second: int
     width: int
+    named: int
 
     @classmethod
     def find(cls, line: Line, first: Sequence[str], second: Sequence[str]) -> "Columns | None":
@@ -142,7 +157,7 @@ class Columns(NamedTuple):
             # A title that happens to hold two such words must not reorder the rows.
             all_known = len({*firsts, *seconds}) == len(names)
             if firsts and seconds and (delimiter != " " or all_known):
-                return cls(delimiter, firsts[0], seconds[0], len(names))
+                return cls(delimiter, firsts[0], seconds[0], len(names), sum(map(bool, names)))
         return None
 
     def pick(self, line: Line) -> str:

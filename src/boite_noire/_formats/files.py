@@ -99,11 +99,13 @@ def folded(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def write_text(target: str, text: str) -> None:
+def write_file(target: str, data: bytes) -> None:
     try:
-        replace(Path(target), text.encode())
+        if target.endswith(("/", os.sep)):
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        replace(Path(target), data)
     except OSError as error:
-        raise bad_input("unwritable", file=target, reason=reason(error)) from None
+        raise bad_input("unwritable", file=target or '""', reason=reason(error)) from None
 
 
 def replace(path: Path, data: bytes) -> None:

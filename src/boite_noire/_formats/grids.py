@@ -25,7 +25,7 @@ def marks_of(line: Line) -> list[str]:
 
 
 def is_mark(mark: str) -> bool:
-    return mark in BALL | EMPTY | {BORDER} or bool(re.fullmatch(r"\d+|[.·O●]+", mark))
+    return mark in BALL | EMPTY | {BORDER} or bool(re.fullmatch(r"\d+|[.·O●#]+", mark))
 
 
 def rows_of(lines: list[Line]) -> list[Row]:

@@ -97,6 +97,11 @@ class Settings:
         return Puzzle(self.rules_or_default, self.grid_or_default, counts)
 
 
+def stamp_line(text: str) -> int | None:
+    match = STAMP.search(text)
+    return text.count("\n", 0, match.end()) + 1 if match else None
+
+
 def check_format(version: object) -> None:
     try:
         known = 1 <= whole(version) <= FORMAT

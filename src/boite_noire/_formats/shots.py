@@ -6,41 +6,43 @@ from boite_noire._errors import InputError, bad_input
 from boite_noire._formats.document import (
     Columns,
     Line,
+    Skipped,
     is_wide_header,
     json_list,
     lines_of,
+    may_hold_data,
     parse_json,
     section,
     undated,
 )
 from boite_noire._formats.files import folded, line_name, located, read_text, source_name
-from boite_noire._formats.settings import Settings
+from boite_noire._formats.settings import Settings, stamp_line
 from boite_noire._grid import Grid, Shot
 from boite_noire._text import Message
 
 # In lower case and without accents. As headings of columns, the earlier words are the surer.
-ENTRY = str.split(
-    "entree entry lancement origine origin depart fired from in de port fire tir shot rayon ray"
-)
+ENTRY = str.split("entree entry entrance input start origine origin depart from in de port")
+SHOT_NAMES = str.split("lancement fired fire tir shot rayon ray")
+"""These may head a column of entries, but also one that numbers the shots."""
 EXIT = str.split("sortie exit outcome resultat result arrivee out to vers")
 ABSORBED = str.split("h a hit abs absorbed absorption absorbtion absorbe absorbee touche null none")
 REFLECTED = str.split("r reflected reflection reflect reflexion reflechi reflechie reflete retour")
 
-TOKEN = re.compile(r"\d+x\d+|(?<![\w-])-\d+|\d+\.\d+|\d+|[^\W\d_]+|[?<←↔]")
+TOKEN = re.compile(r"\d+x\d+|(?<![\w-])-\d+|\d+\.\d+|\d+|[^\W\d_]+|[?<←↔/]")
 NUMBERING = re.compile(r"^\s*\d+[.)]\s+(?=\D*\d+\W*\w)")
 LOOP_REMARK = re.compile(r"\(?\s*\bou\s+boucle\b")
 # Each token is reduced to a letter: Number, Entry word, eXit word, Absorbed, Reflected, other.
 SHOT = re.compile("E*(N)(?:X[XE]*)?([NAR])")
-LIKE_A_SHOT = re.compile("^N|NX*[NAR]|NX|^E+N")
+LIKE_A_SHOT = re.compile("^N|N.*[NAR]|NX|^E+N")
 
 
-def read_shots(source: str, asked: Settings) -> tuple[list[Shot], Settings]:
+def read_shots(source: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
     text = read_text(source)
     with located(source_name(source)):
-        return parse_shots(text, asked)
+        return parse_shots(text, asked, skipped)
 
 
-def parse_shots(text: str, asked: Settings) -> tuple[list[Shot], Settings]:
+def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
     """The shots, and the options completed by whatever settings the text records."""
     if (data := parse_json(text)) is not None:
         settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
@@ -50,16 +52,21 @@ def parse_shots(text: str, asked: Settings) -> tuple[list[Shot], Settings]:
                 shots.append(settings.grid_or_default.check_shot(shot))
         return shots, settings
     settings, lines = asked.over(Settings.from_stamp(text)), lines_of(text)
-    history = section(lines, "shots")
-    return shots_in(lines if history is None else history, settings.grid_or_default), settings
+    if (history := section(lines, "shots")) is not None:
+        # Shots may have been added at the end of one of our texts.
+        end = stamp_line(text) or lines[-1].number
+        lines = sorted({*history, *(line for line in lines if line.number > end)})
+    return shots_in(lines, settings.grid_or_default, skipped), settings
 
 
-def shots_in(lines: list[Line], grid: Grid) -> list[Shot]:
+def shots_in(lines: list[Line], grid: Grid, skipped: Skipped) -> list[Shot]:
     shots: list[Shot] = []
     columns, titles = None, []
     for line in lines:
         with located(line_name(line.number)):
-            if header := Columns.find(line, ENTRY, EXIT):
+            if header := Columns.find(line, ENTRY + SHOT_NAMES, EXIT):
+                if header.named > 2 and not Columns.find(line, ENTRY, EXIT):
+                    raise bad_input("shot_columns", text=line.shown)
                 columns = header
             elif not shots and not columns and is_title(line):
                 titles.append(line)
@@ -71,6 +78,8 @@ def shots_in(lines: list[Line], grid: Grid) -> list[Shot]:
     if titles and not shots and not columns:
         with located(line_name(titles[0].number)):
             raise not_a_shot(titles[0])
+    for title in filter(may_hold_data, titles):
+        skipped(title)
     return shots
 
 
@@ -83,7 +92,7 @@ def tokens_of(text: str) -> tuple[list[str], str]:
 def kind_of(token: str) -> str:
     if re.fullmatch(r"-?\d{1,9}(\.0+)?", token):
         return "N"
-    kinds = {"E": ENTRY, "X": EXIT, "A": ABSORBED, "R": REFLECTED}
+    kinds = {"E": ENTRY + SHOT_NAMES, "X": EXIT, "A": ABSORBED, "R": REFLECTED}
     return next((kind for kind, words in kinds.items() if token in words), "?")
 
 

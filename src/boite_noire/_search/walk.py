@@ -7,10 +7,10 @@ from random import Random
 
 import numpy as np
 
+from boite_noire._candidates import TIE
 from boite_noire._puzzle import Puzzle
 from boite_noire._search.table import fill_table
 from boite_noire._search.walk_kernel import BY_ENTROPY, Ints, walk
-from boite_noire._strategy import TIE
 
 ROWS_A_TASK = 1 << 16
 """A larger group is split first, which keeps the cores even and each kernel call short."""

@@ -55,7 +55,8 @@ class Language:
         if isinstance(value, list):
             return "".join(str(self._word(part)) for part in value)
         if isinstance(value, Amount):
-            return self.number(value.value)
+            huge = f"{value.value:.1e}".replace(".", self("number.point"))
+            return self.number(value.value) if value.value < 10**15 else huge
         return self.say(value) if isinstance(value, Message) else value
 
     def number(self, value: float, decimals: int = 0) -> str:
