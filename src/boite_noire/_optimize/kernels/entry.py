@@ -1,0 +1,22 @@
+"""The one function that Python calls."""
+
+from boite_noire._optimize.kernels.build import build
+from boite_noire._optimize.kernels.depth import fits
+from boite_noire._optimize.kernels.exact import solve
+from boite_noire._optimize.kernels.machine import entry
+from boite_noire._optimize.kernels.playouts import improve
+from boite_noire._optimize.kernels.work import work_at
+from boite_noire._optimize.tasks import FIT, IMPROVE, PROVE
+
+
+@entry
+def perform(address: int, kind: int, size: int, depth: int, port: int, limit: int) -> int:
+    """Do a task on `work.group`, whose keys are set. See `Task` for the arguments."""
+    work = work_at(address)
+    if kind == PROVE:
+        return solve(work, work.group, size, depth, limit, port - 1)
+    if kind == IMPROVE:
+        return improve(work, work.group, size, depth, port - 1)
+    if kind == FIT:
+        return fits(work, work.group, size, depth, limit, port - 1)
+    return build(work, work.group, size, depth, limit, port - 1, 0)

@@ -1,0 +1,188 @@
+"""Steps that every search takes: tally a group, split it, and drop rays that cannot be better."""
+
+from boite_noire._optimize.kernels.machine import (
+    LANES,
+    Ints,
+    accumulate,
+    compiled,
+    equal,
+    load,
+    local_ints,
+    lowest_bit,
+    mask,
+    minus,
+    shifted,
+    spread,
+)
+from boite_noire._optimize.kernels.work import COSTS, Work
+
+TOGETHER = 7
+"""Outcomes counted in one pass over the rows: as many as fit the vector registers."""
+BLOCK = 255
+"""Rows counted before a byte could overflow."""
+
+
+@compiled
+def tally_at(work: Work, depth: int) -> Ints:
+    """[outcome * width + port]: the size of a part, once `survey` has run at this depth."""
+    return shifted(work.frames, depth * work.width * (work.ports + TOGETHER))
+
+
+@compiled
+def weight_of(work: Work, group: Ints, size: int) -> int:
+    total = 0
+    for i in range(size):
+        total += work.weight[group[i]]
+    return total
+
+
+@compiled
+def guess_cost(work: Work, size: int) -> int:
+    if size < COSTS:
+        return work.cost[size]
+    # Each doubling of a part costs every class the same.
+    halved, doublings = size, 0
+    while halved >= COSTS:
+        halved, doublings = halved >> 1, doublings + 1
+    return size * (work.cost[halved] + doublings * halved * work.cost[COSTS]) // halved
+
+
+@compiled
+def count_outcomes(work: Work, group: Ints, size: int, tally: Ints) -> None:
+    rows, width, outcomes = work.rows, work.width, work.ports + 1
+    for i in range(width * (outcomes + TOGETHER - 1)):
+        tally[i] = 0
+    for lane in range(0, width, LANES):
+        for low in range(0, size, BLOCK):
+            for first in range(0, outcomes, TOGETHER):
+                a = b = c = d = e = f = g = spread(0)
+                for i in range(low, min(low + BLOCK, size)):
+                    row = load(rows, group[i] * width + lane)
+                    a = minus(a, equal(row, spread(first)))
+                    b = minus(b, equal(row, spread(first + 1)))
+                    c = minus(c, equal(row, spread(first + 2)))
+                    d = minus(d, equal(row, spread(first + 3)))
+                    e = minus(e, equal(row, spread(first + 4)))
+                    f = minus(f, equal(row, spread(first + 5)))
+                    g = minus(g, equal(row, spread(first + 6)))
+                counts = shifted(tally, first * width + lane)
+                accumulate(counts, 0, a)
+                accumulate(counts, width, b)
+                accumulate(counts, 2 * width, c)
+                accumulate(counts, 3 * width, d)
+                accumulate(counts, 4 * width, e)
+                accumulate(counts, 5 * width, f)
+                accumulate(counts, 6 * width, g)
+
+
+@compiled
+def survey(work: Work, group: Ints, size: int, tally: Ints, order: Ints, largest: Ints) -> int:
+    """Tally every port's parts, and return how many ports split the group.
+
+    `order` gets those ports, the most promising first, and `largest` each port's largest part.
+    """
+    count_outcomes(work, group, size, tally)
+    ports, width, cost = work.ports, work.width, work.cost
+    scores, most, used, singles = local_ints(), local_ints(), local_ints(), local_ints()
+    count = most_parts = 0
+    for lane in range(0, width, LANES):
+        # Loops of a fixed length, which the compiler turns into vector instructions.
+        for i in range(LANES):
+            most[i] = used[i] = singles[i] = 0
+        for outcome in range(ports + 1):
+            parts = shifted(tally, outcome * width + lane)
+            for i in range(LANES):
+                most[i] = max(most[i], parts[i])
+                used[i] += parts[i] > 0
+                singles[i] += parts[i] == 1
+        for i in range(min(LANES, ports - lane)):
+            port = lane + i
+            largest[port], work.singles[port], most_parts = (
+                most[i],
+                singles[i],
+                max(most_parts, used[i]),
+            )
+            if most[i] == size:
+                continue
+            score = 0
+            if size < COSTS:
+                for outcome in range(ports + 1):
+                    score += cost[tally[outcome * width + port]]
+            else:
+                for outcome in range(ports + 1):
+                    score += guess_cost(work, tally[outcome * width + port])
+            scores[count] = (score << 6) // size << 8 | port
+            count += 1
+    for k in range(count):
+        better = 0
+        for other in range(count):
+            better += scores[other] < scores[k]
+        order[better] = scores[k] & 255
+    work.most_parts = most_parts
+    return count
+
+
+@compiled
+def list_parts(work: Work, tally: Ints, port: int, sizes: Ints, open_parts: Ints) -> int:
+    """Return how many parts hold several classes; `open_parts` gets their outcomes, by size."""
+    ranked, count, width = local_ints(), 0, work.width
+    for outcome in range(work.ports + 1):
+        size = sizes[outcome] = tally[outcome * width + port]
+        ranked[count] = min(size, 1 << 22) << 8 | outcome
+        count += size > 1
+    for k in range(count):
+        smaller = 0
+        for other in range(count):
+            smaller += ranked[other] < ranked[k]
+        open_parts[smaller] = ranked[k] & 255
+    return count
+
+
+@compiled
+def split(work: Work, group: Ints, size: int, port: int, sizes: Ints, start: Ints) -> None:
+    """Write the parts after the group; `start` gets each one's place from the group's own."""
+    ends, at = local_ints(), size
+    for outcome in range(work.ports + 1):
+        start[outcome] = ends[outcome] = at
+        at += sizes[outcome]
+    rows, width = work.rows, work.width
+    for i in range(size):
+        member = group[i]
+        outcome = rows[member * width + port]
+        group[ends[outcome]] = member
+        ends[outcome] += 1
+
+
+@compiled
+def take_part(group: Ints, size: int, start: int, part_size: int) -> Ints:
+    """A copy of one part on top of the stack, where its own parts will not overwrite the others."""
+    for i in range(part_size):
+        group[2 * size + i] = group[start + i]
+    return shifted(group, 2 * size)
+
+
+@compiled
+def drop_coarser(
+    work: Work, group: Ints, sizes: Ints, start: Ints, open_parts: Ints, count: int, dropped: Ints
+) -> None:
+    """After a split, mark each port that has one outcome on every part: it can do no better."""
+    rows, width = work.rows, work.width
+    for lane in range(0, work.ports, LANES):
+        alike = 0
+        for i in range(min(LANES, work.ports - lane)):
+            alike |= (1 - dropped[lane + i]) << i
+        for k in range(count - 1, -1, -1):
+            part = shifted(group, start[open_parts[k]])
+            first, i = load(rows, part[0] * width + lane), sizes[open_parts[k]] - 1
+            while i and alike:
+                alike &= mask(equal(first, load(rows, part[i] * width + lane)))
+                i -= 1
+        while alike:
+            dropped[lane + lowest_bit(alike)] = 1
+            alike &= alike - 1
+
+
+@compiled
+def mark_closed(work: Work, size: int, largest: Ints, dropped: Ints) -> None:
+    for port in range(work.ports):
+        dropped[port] = largest[port] == size
