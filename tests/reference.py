@@ -83,3 +83,26 @@ def some_shots(puzzle, seed, number=None):
 
 def box(rules="left-turn", size=(8, 8), balls=4):
     return Puzzle.of(rules, size, balls)
+
+
+@cache
+def unpruned(puzzle):
+    """Two functions of a tuple of boards: its least total, and its least worst case."""
+    table = all_exits(puzzle)
+
+    def ways(boards):
+        for port in open_ports(puzzle, boards):
+            parts = {}
+            for board in boards:
+                parts.setdefault(table[board][port - 1], []).append(board)
+            yield [tuple(part) for part in parts.values()]
+
+    @cache
+    def total(boards):
+        return min((len(boards) + sum(map(total, way)) for way in ways(boards)), default=0)
+
+    @cache
+    def worst(boards):
+        return min((1 + max(map(worst, way)) for way in ways(boards)), default=0)
+
+    return total, worst

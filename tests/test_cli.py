@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
 
+from boite_noire import analyze
 from boite_noire._deduction import unlisted
 
 GRID = DATA / "example" / "grid.txt"
@@ -45,7 +46,8 @@ def test_the_json_report(cli):
     report = cli("solve", "--board", "-", "--json", "--counts", stdin=EXAMPLE_CELLS).json
     assert report["real"] == report["guess"] == sorted(map(list, EXAMPLE))
     assert report["rays"] == len(report["shots"]) == len(report["counts"])
-    assert (report["candidates"], report["counts"][0], report["counts"][-1]) == (1, 91_390, 1)
+    assert (report["candidates"], report["counts"][-1]) == (1, 1)
+    assert report["counts"][0] == analyze(report["shots"][:1]).candidates
 
 
 def test_a_seed_repeats_a_game_and_an_unseeded_report_tells_its_seed(cli):
@@ -145,7 +147,10 @@ def test_every_ray_of_any_board_can_be_drawn(cli, rules, size):
         ["solve", "--board", TWIN, "--counts", "--seed", 1],
         ["trace", GRID],
         ["analyze", SHOTS],
+        ["analyze", SHOTS, "--costs"],
         ["bench", "--balls", 2],
+        ["tree", "--balls", 2],
+        ["optimize", "--help"],
         ["bench", "--balls", 2, "--games", 20],
         ["solve", "--help"],
     ],
@@ -221,6 +226,10 @@ def test_a_strategy_that_fails_is_named_with_its_line(cli, command):
         ("trace 1,1 x", "PORT must be a whole number"),
         ("trace", "BOARD"),
         ("analyze .", "cannot read .: "),
+        ("tree --balls 6", "too many boards"),
+        ("tree --balls 5 --json", "give --depth"),
+        ("verify missing.tree", "cannot read missing.tree"),
+        ("verify best --size 5x5", "no best tree is shipped"),
         ("bench --balls 6", "--games"),
         ("bench --balls 3-4", "--games"),
         ("bench --games 0", "at least 1"),

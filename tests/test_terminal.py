@@ -60,7 +60,11 @@ def test_colour_at_a_terminal_unless_refused(variables, colour):
 @posix
 @pytest.mark.parametrize(
     "arguments",
-    ["bench --balls 5", "bench --balls 20 --games 400", "solve --balls 20 --seed 1 --counts"],
+    [
+        "bench --balls 5 --strategy entropy",
+        "bench --balls 20 --games 400",
+        "solve --balls 20 --seed 1 --counts",
+    ],
 )
 def test_ctrl_c_during_long_work(arguments):
     child = at_terminal(*arguments.split())

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from os import PathLike
 from random import Random
 
 from boite_noire._errors import bad_input
 from boite_noire._grid import Cell, Grid, Outcome, Shot
-from boite_noire._loading import load_strategy
 from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._results import Analysis, Solution, analysis_of, solution_of
 from boite_noire._rules import rule_set
@@ -36,14 +36,15 @@ def solve(
     *,
     rules: str = DEFAULT_RULES,
     size: tuple[int, int] = DEFAULT_SIZE,
-    strategy: str | Strategy = "best",
+    strategy: str | PathLike[str] | Strategy = "best",
     seed: int | None = None,
 ) -> Solution:
     """Find the balls in a box, given only `fire(port)`, which returns an exit port or None.
 
     Raises ContradictionError if no board gives the answers that `fire` gave.
     """
-    puzzle, chooser = Puzzle.of(rules, size, balls), load_strategy(strategy)
+    puzzle = Puzzle.of(rules, size, balls)
+    chooser = strategy_for(strategy, puzzle)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
     game = play(deduce(puzzle, (), seed or 0), fire, chooser, given_or_fresh(seed))
@@ -56,16 +57,24 @@ def analyze(
     *,
     rules: str = DEFAULT_RULES,
     size: tuple[int, int] = DEFAULT_SIZE,
-    strategy: str | Strategy = "best",
+    strategy: str | PathLike[str] | Strategy = "best",
     seed: int | None = None,
 ) -> Analysis:
     """Say what these (entry, exit) pairs prove, and which port to fire next.
 
     Raises ContradictionError if no board fits them.
     """
-    puzzle, chooser = Puzzle.of(rules, size, balls), load_strategy(strategy)
+    puzzle = Puzzle.of(rules, size, balls)
+    chooser = strategy_for(strategy, puzzle)
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
     return analysis_of(deduce(puzzle, checked, seed or 0), chooser, given_or_fresh(seed))
+
+
+def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:
+    # Loaded here so that tracing does not wait for NumPy.
+    from boite_noire._loading import load_strategy
+
+    return load_strategy(strategy, puzzle)
 
 
 def given_or_fresh(seed: int | None) -> int:

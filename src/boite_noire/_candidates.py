@@ -1,9 +1,14 @@
 """What a strategy may learn about the boards that still fit, however they are held."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from boite_noire._grid import Board, Shot
 from boite_noire._puzzle import Puzzle
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 TIE = 1e-9
 """Entropies closer than this many bits are equal, so that rounding never picks the port."""
@@ -37,6 +42,10 @@ class Candidates(ABC):
     @abstractmethod
     def probabilities(self) -> list[float]:
         """Each cell's chance of holding a ball, in reading order."""
+
+    @abstractmethod
+    def exits(self, most: int) -> "NDArray[np.uint8]":
+        """`[board, port - 1]`: the outcomes of every board, or of a sample of at most `most`."""
 
     @abstractmethod
     def after(self, shot: Shot) -> "Candidates":

@@ -30,6 +30,10 @@ class ContradictionError(BoiteNoireError):
         self.shots = shots
 
 
+class CheckError(BoiteNoireError):
+    """A strategy file is readable, but wrong."""
+
+
 def bad_input(key: str, /, **values: object) -> InputError:
     return InputError(Message(f"error.{key}", **values))
 

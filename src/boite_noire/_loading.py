@@ -2,30 +2,88 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
+from boite_noire._errors import bad_input
+from boite_noire._formats.plans import read_plan
+from boite_noire._formats.settings import Settings
+from boite_noire._planned import Planned
+from boite_noire._puzzle import Puzzle
 from boite_noire._strategy import Strategy, entropy, failure, random
 from boite_noire._text import Message
+from boite_noire._tree import Plan
 
 T = TypeVar("T")
 
-BUILT_IN: dict[str, Strategy] = {"best": entropy, "entropy": entropy, "random": random}
+SHIPPED = {"best": "mean", "safest": "worst"}
+"""The objective behind each name that stands for a shipped tree."""
+SIMPLE: dict[str, Strategy] = {"entropy": entropy, "random": random}
 
 
-def load_strategy(strategy: object) -> Strategy:
-    """A function as it is, a built-in by its name, or a user's own as `module:name`."""
+def is_file(name: str) -> bool:
+    """Whether a strategy's name stands for a strategy file."""
+    if name in SHIPPED or name in SIMPLE:
+        return False
+    return os.path.isfile(name) or (":" not in name and any(mark in name for mark in "./\\"))  # noqa: PTH113
+
+
+def is_repeatable(name: str) -> bool:
+    """Whether a strategy is known to use no chance."""
+    return name in (*SHIPPED, "entropy") or is_file(name)
+
+
+@lru_cache(maxsize=4)
+def shipped_plan(puzzle: Puzzle, objective: str) -> Plan | None:
+    name = f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
+    path = Path(__file__).with_name("_shipped") / name
+    return read_plan(path) if path.is_file() else None
+
+
+def settings_with(name: str, settings: Settings) -> Settings:
+    """A strategy file brings the settings that nothing else gives."""
+    if not is_file(name):
+        return settings
+    own = read_plan(name).puzzle
+    return Settings(
+        settings.rules or own.rules, settings.grid or own.grid, settings.counts or own.counts
+    )
+
+
+def plan_for(name: str, puzzle: Puzzle) -> Plan:
+    """The tree of a strategy file, or a shipped one by its name."""
+    plan = shipped_plan(puzzle, SHIPPED[name]) if name in SHIPPED else read_plan(name)
+    if plan is None:
+        raise bad_input("not_shipped", name=name, puzzle=puzzle.description)
+    if plan.puzzle != puzzle:
+        raise bad_input(
+            "plan_other", file=name, found=plan.puzzle.description, asked=puzzle.description
+        )
+    return plan
+
+
+def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:
+    """A function as it is; a built-in by name; a strategy file; a user's own as `module:name`."""
     if callable(strategy):
         return strategy
-    if isinstance(strategy, str) and strategy in BUILT_IN:
-        return BUILT_IN[strategy]
+    if isinstance(strategy, os.PathLike):
+        return Planned(plan_for(str(Path(strategy).absolute()), puzzle))
+    if strategy in tuple(SHIPPED):
+        plan = shipped_plan(puzzle, SHIPPED[str(strategy)])
+        return Planned(plan) if plan else entropy
+    if strategy in tuple(SIMPLE):
+        return SIMPLE[str(strategy)]
+    if is_file(str(strategy)):
+        return Planned(plan_for(str(strategy), puzzle))
     module_name, _, name = str(strategy).rpartition(":")
     if not module_name or not name:
-        raise failure("strategy_unknown", name=repr(strategy), known=", ".join(BUILT_IN))
+        raise failure("strategy_unknown", name=repr(strategy), known=", ".join([*SHIPPED, *SIMPLE]))
     module = guarded(str(strategy), lambda: import_nearby(module_name))
     function: Strategy | None = getattr(module, name, None)
     if not callable(function):

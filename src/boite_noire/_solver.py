@@ -17,7 +17,7 @@ C = TypeVar("C", bound=Candidates)
 def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int) -> Deduced:
     """The boards that fit these shots. Raises ContradictionError if there is none."""
     puzzle.require_deducible()
-    # Loaded here so that tracing, help and usage errors do not wait for NumPy.
+    # Loaded here so that tracing does not wait for NumPy.
     from boite_noire._deduction.unlisted import Inquiry
 
     return possible(Inquiry(puzzle, seed).start(tuple(shots)))

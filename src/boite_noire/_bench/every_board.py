@@ -2,12 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from boite_noire._candidates import Candidates
 from boite_noire._errors import bad_input
+from boite_noire._planned import Planned
 from boite_noire._puzzle import Puzzle
+from boite_noire._replay import replay, solved
 from boite_noire._strategy import Strategy, entropy, next_port, random
 from boite_noire._text import Amount
+
+if TYPE_CHECKING:
+    from boite_noire._search.tabled import Tabled
 
 TABLE_BYTES = 10**9
 """The most memory that the two copies of the outcome table may take."""
@@ -35,9 +43,7 @@ def require_table(puzzle: Puzzle) -> None:
         )
 
 
-def whole_table(puzzle: Puzzle, jobs: int, compiling: Callable[[], None]) -> Candidates:
-    import numpy as np
-
+def whole_table(puzzle: Puzzle, jobs: int, compiling: Callable[[], None]) -> "Tabled":
     from boite_noire._search.kernel import workers
     from boite_noire._search.table import fill_table
     from boite_noire._search.tabled import Tabled
@@ -58,6 +64,11 @@ def on_every_board(
 
         with workers(jobs, compiling) as pool:
             yield from walk_table(puzzle, seed if strategy is random else None, pool)
+    elif isinstance(strategy, Planned):
+        exits = whole_table(puzzle, jobs, compiling).exits(puzzle.boards)
+        yield from (
+            solved(level, rays) for rays, level in enumerate(replay(exits, strategy.plan.tree))
+        )
     else:
         yield from walk_in_python(whole_table(puzzle, jobs, compiling), strategy, seed)
 

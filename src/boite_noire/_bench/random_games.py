@@ -30,7 +30,7 @@ def on_random_boards(
     """Yield games by number of rays, a few at a time. The seed alone picks the boards."""
     if has_table(puzzle):
         start = whole_table(puzzle, jobs, compiling)
-        yield from play_games(start, load_strategy(strategy), seed, range(games))
+        yield from play_games(start, load_strategy(strategy, puzzle), seed, range(games))
     else:
         yield from play_in_processes(puzzle, strategy, seed, games, jobs)
 
@@ -64,7 +64,8 @@ opening = lru_cache(maxsize=1)(deduce)
 
 def play_task(puzzle: Puzzle, strategy: str, seed: int, numbers: range) -> Counter[int]:
     return sum(
-        play_games(opening(puzzle, (), seed), load_strategy(strategy), seed, numbers), Counter()
+        play_games(opening(puzzle, (), seed), load_strategy(strategy, puzzle), seed, numbers),
+        Counter(),
     )
 
 

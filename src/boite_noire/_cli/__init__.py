@@ -5,13 +5,15 @@ import os
 import signal
 import sys
 import threading
+from importlib import import_module
 from pathlib import Path
 
-from boite_noire._cli.commands import COMMANDS
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import PROGRAM, language_of, parse
-from boite_noire._errors import BoiteNoireError, ContradictionError, message_of
+from boite_noire._errors import BoiteNoireError, CheckError, ContradictionError, message_of
 
+MODULES = {"bench": "measure", "verify": "measure", "tree": "measure", "optimize": "optimize"}
+"""Where a command lives, if not in `games`. Each is loaded only when it is run."""
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -20,10 +22,11 @@ def run(arguments: list[str]) -> int:
     console = Console(language_of(arguments))
     try:
         args = parse(arguments, console.say)
-        COMMANDS[args.command](args, console)
+        module = import_module(f"{__name__}.{MODULES.get(args.command, 'games')}")
+        getattr(module, args.command)(args, console)
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say.say(message_of(error))}")
-        return FAILED if isinstance(error, ContradictionError) else BAD_INPUT
+        return FAILED if isinstance(error, ContradictionError | CheckError) else BAD_INPUT
     except MemoryError:
         console.tell(f"{PROGRAM}: {console.say('error.memory')}")
         return FAILED

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from boite_noire._formats.document import Line
 
-PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·█▏\u00a0\u202f’", "-|+++++++++><^vRRO.#|  '")
+PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·█▏\u00a0\u202f’…", "-|+++++++++><^vRRO.#|  '.")
 
 
 class View(Protocol):

@@ -18,16 +18,38 @@ VALUES = {
     "games": "N",
     "jobs": "N",
     "svg": "FILE",
+    "depth": "N",
+    "objective": "mean|worst",
+    "time": "SECONDS",
+    "effort": "N",
+    "memory": "SIZE",
+    "checkpoint": "FILE",
+    "scheduler": "ADDRESS",
     "output": "FILE",
     "lang": "|".join(LANGUAGES),
 }
 DEFAULTS = {"strategy": "best"}
-SEARCH = "rules", "size", "balls", "strategy", "seed"
+BOX = "rules", "size", "balls"
+SEARCH = *BOX, "strategy", "seed"
 OPTIONS = {
     "solve": ("board", *SEARCH, "counts"),
     "trace": ("rules", "size", "svg"),
-    "analyze": SEARCH,
+    "analyze": (*SEARCH, "costs"),
     "bench": ("games", *SEARCH, "jobs"),
+    "tree": ("depth", *SEARCH),
+    "optimize": (
+        *BOX,
+        "objective",
+        "time",
+        "jobs",
+        "memory",
+        "effort",
+        "no-proof",
+        "compact",
+        "checkpoint",
+        "scheduler",
+    ),
+    "verify": BOX,
 }
 
 
@@ -82,6 +104,8 @@ def parse(arguments: list[str], say: Language) -> Namespace:
             parser.add_argument(
                 "ports", metavar="PORT", nargs="*", default=[], help=say("option.ports")
             )
+        if name == "verify":
+            parser.add_argument("file", metavar="FILE", help=say("option.file"))
         if name == "analyze":
             parser.add_argument("shots", metavar="SHOTS", help=say("option.shots"))
         add_options(parser, (*options, "output", "json", "lang"), say)
@@ -103,11 +127,3 @@ def parse(arguments: list[str], say: Language) -> Namespace:
     if parsed.lang not in (None, *LANGUAGES):
         raise bad_input("language", name=repr(parsed.lang), known=", ".join(LANGUAGES))
     return parsed
-
-
-def integer(name: str, text: str, least: int | None = None) -> int:
-    if not re.fullmatch(r"\s*-?\d{1,30}\s*", text):
-        raise bad_input("integer", name=name, value=repr(text))
-    if least is not None and int(text) < least:
-        raise bad_input("integer_least", name=name, value=int(text), least=least)
-    return int(text)

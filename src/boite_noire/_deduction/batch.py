@@ -4,7 +4,8 @@ A set of boards is a Python int whose bit i stands for board i, so one `&` moves
 that stands on a place.
 """
 
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,18 @@ class Batch:
         if port not in self._outcomes:
             self._outcomes[port] = self._trace(port)
         return self._outcomes[port]
+
+    def exits(self, members: NDArray[np.intp] | slice) -> NDArray[np.uint8]:
+        """`[i, port - 1]`: the outcomes of these boards."""
+        ports = self._maze.grid.ports
+        exits = np.zeros((len(ports), len(np.arange(self.size)[members])), np.uint8)
+        for port, column in zip(ports, exits, strict=True):
+            for bit in range(ports[-1].bit_length()):
+                sets = (
+                    boards for outcome, boards in self.outcomes(port).items() if outcome >> bit & 1
+                )
+                column |= self.as_flags(reduce(or_, sets, 0))[members].view(np.uint8) << bit
+        return np.ascontiguousarray(exits.T)
 
     @cached_property
     def _moves(self) -> dict[int, list[tuple[int, int]]]:

@@ -4,6 +4,7 @@ from functools import cached_property
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boite_noire._candidates import Deduced
 from boite_noire._deduction.batch import Batch, as_set
@@ -52,6 +53,15 @@ class Listed(Deduced):
 
     def probabilities(self) -> list[float]:
         return [self._share(boards) for boards in self._batch.with_ball]
+
+    def exits(self, most: int) -> NDArray[np.uint8]:
+        members = np.flatnonzero(self._batch.as_flags(self._fitting))
+        if len(self._tiers) > 1:
+            weights = sum(self._batch.as_flags(boards)[members] * w for boards, w in self._tiers)
+            members = np.random.default_rng(0).choice(members, most, p=weights / np.sum(weights))
+        elif len(members) > most:
+            members = np.random.default_rng(0).choice(members, most, replace=False)
+        return self._batch.exits(members)
 
     def after(self, shot: Shot) -> "Listed":
         fitting = self._batch.outcomes(shot[0]).get(shot[1] or 0, 0)

@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boite_noire._candidates import Deduced
 from boite_noire._deduction.batch import Batch
@@ -143,6 +144,9 @@ class Unlisted(Deduced):
             float(certain[cell]) if cell in certain else min(max(share, 1e-300), 1 - 1e-15)
             for cell, share in enumerate(shares)
         ]
+
+    def exits(self, most: int) -> NDArray[np.uint8]:
+        return self._sample.exits(most)
 
     def after(self, shot: Shot) -> Deduced:
         return self._inquiry.extend(self._partials, [shot], (*self.shots, shot), self._closed)

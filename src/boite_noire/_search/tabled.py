@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from boite_noire._candidates import Candidates
-from boite_noire._grid import Shot
+from boite_noire._grid import Board, Shot
 from boite_noire._puzzle import Puzzle
 from boite_noire._search.table import balls_of
 from boite_noire._search.table_kernel import Exits, Ints
@@ -46,6 +46,17 @@ class Tabled(Candidates):
         return [
             n / self.count for n in np.bincount(balls, minlength=self.puzzle.grid.area).tolist()
         ]
+
+    def exits(self, most: int) -> Exits:
+        exits = self._exits[:, : len(self.puzzle.grid.ports)]
+        if self.count <= most:
+            return exits
+        return exits[np.random.default_rng(0).choice(self.count, most, replace=False)]
+
+    def example(self) -> Board:
+        return frozenset(
+            self.puzzle.grid.cells[i] for i in balls_of(self.puzzle, self._rows[:1])[0]
+        )
 
     def after(self, shot: Shot) -> "Tabled":
         rows = self._rows[self._exits[:, shot[0] - 1] == (shot[1] or 0)]

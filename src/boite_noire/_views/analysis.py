@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._grid import Cell
+from boite_noire._lookahead import Cost
 from boite_noire._puzzle import Puzzle
 from boite_noire._results import Analysis
 from boite_noire._views.report import findings_json
@@ -17,9 +18,19 @@ HEAT = [f"30;48;5;{colour}" for colour in (230, 229, 222, 215, 209)]
 class AnalysisView:
     puzzle: Puzzle
     analysis: Analysis
+    costs: dict[int, Cost] | None
+    """On request, for each open port."""
 
     def json(self) -> dict[str, object]:
-        more = {"probabilities": self.analysis.probabilities, "next": self.analysis.next}
+        more: dict[str, object] = {
+            "probabilities": self.analysis.probabilities,
+            "next": self.analysis.next,
+        }
+        if self.costs is not None:
+            more["costs"] = [
+                {"port": port, "rays": cost.mean, "exact": cost.exact}
+                for port, cost in self._ranked()
+            ]
         return json_stamp(self.puzzle) | findings_json(self.analysis) | more
 
     def text(self, style: Style) -> str:
@@ -39,8 +50,25 @@ class AnalysisView:
                 *style.paragraph("analysis.guess", cells=style.cells(analysis.guess)),
                 *self._advice(style),
             ],
+            self._costs(style),
             [style.paint(stamp(self.puzzle), "faint")],
         )
+
+    def _ranked(self) -> list[tuple[int, Cost]]:
+        return sorted((self.costs or {}).items(), key=lambda pair: pair[1].mean)
+
+    def _costs(self, style: Style) -> list[str]:
+        if not self.costs:
+            return []
+        exact = all(cost.exact for cost in self.costs.values())
+        items = [f"{port:>3} {style.say.number(cost.mean, 3):>7}" for port, cost in self._ranked()]
+        rows = -(-len(items) // 5)
+        settled = " ".join(str(port) for port in self.puzzle.grid.ports if port not in self.costs)
+        return [
+            *style.paragraph("analysis.costs" if exact else "analysis.costs_estimate"),
+            *("    ".join(items[row::rows]) for row in range(rows)),
+            *(style.paragraph("analysis.settled", ports=settled) if settled else []),
+        ]
 
     def _advice(self, style: Style) -> list[str]:
         if self.analysis.next is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from boite_noire._bench.score import Score
 from boite_noire._formats.settings import json_stamp
 from boite_noire._puzzle import Puzzle
-from boite_noire._views.style import Style, page
+from boite_noire._views.style import Style, page, table
 
 LONGEST_BAR = 40
 
@@ -50,10 +50,8 @@ class ScoreView:
             "mean": mean,
             "worst" if score.exhaustive else "worst_seen": str(score.worst),
         }
-        labels = {name: say(f"bench.{name}") for name in facts}
-        width = max(map(len, labels.values()))
         return page(
-            [f"{labels[name]:{width}}  {fact}" for name, fact in facts.items()], self._bars(style)
+            table({say(f"bench.{name}"): fact for name, fact in facts.items()}), self._bars(style)
         )
 
     def _bars(self, style: Style) -> list[str]:

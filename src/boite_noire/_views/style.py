@@ -114,6 +114,11 @@ def printed_width(text: str) -> int:
     return len(re.sub("\x1b\\[[0-9;]*m", "", text))
 
 
+def table(facts: dict[str, str]) -> list[str]:
+    width = max(map(len, facts))
+    return [f"{label:{width}}  {fact}" for label, fact in facts.items()]
+
+
 def page(*blocks: list[str]) -> str:
     return (
         "\n\n".join("\n".join(line.rstrip() for line in block) for block in blocks if block) + "\n"

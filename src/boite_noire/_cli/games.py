@@ -1,30 +1,22 @@
-"""Each command reads its input, calls the library and hands a view to the console."""
+"""The commands about one game: `solve`, `trace` and `analyze`."""
 
-import os
 from argparse import Namespace
-from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from random import Random
 
 from boite_noire._api import given_or_fresh
 from boite_noire._cli.console import Console
-from boite_noire._cli.options import integer
+from boite_noire._cli.values import integer, seed_of
 from boite_noire._errors import InputError, bad_input, message_of
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._loading import load_strategy
+from boite_noire._loading import load_strategy, settings_with
 from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts, span_name
 from boite_noire._results import analysis_of, solution_of
 from boite_noire._solver import deduce, play
-from boite_noire._strategy import entropy
 from boite_noire._tracer import follow
 from boite_noire._views.report import Report
-
-
-def seed_of(args: Namespace) -> int | None:
-    return None if args.seed is None else integer("--seed", args.seed)
 
 
 def ask_puzzle(console: Console, settings: Settings) -> Puzzle:
@@ -40,7 +32,6 @@ def ask_puzzle(console: Console, settings: Settings) -> Puzzle:
 
 def solve(args: Namespace, console: Console) -> None:
     asked, seed = Settings.parse(vars(args)), given_or_fresh(seed_of(args))
-    strategy = load_strategy(args.strategy)
     given = None
     if args.board is not None:
         from boite_noire._formats.boards import read_board
@@ -50,11 +41,16 @@ def solve(args: Namespace, console: Console) -> None:
             raise bad_input("balls_differ", n=len(given), asked=span_name(asked.counts))
         if len(given) not in (settings.counts or ()):
             settings = replace(settings, counts=ball_counts(len(given)))
-        puzzle = settings.puzzle()
-    elif asked.counts is None and not args.json and console.can_ask:
+        puzzle = settings_with(args.strategy, settings).puzzle()
+    elif (
+        (asked := settings_with(args.strategy, asked)).counts is None
+        and not args.json
+        and console.can_ask
+    ):
         puzzle = ask_puzzle(console, asked)
     else:
         puzzle = asked.puzzle()
+    strategy = load_strategy(args.strategy, puzzle)
     dealt, solver_seed = puzzle.deal(Random(seed))
     real = dealt if given is None else given
 
@@ -96,51 +92,16 @@ def trace(args: Namespace, console: Console) -> None:
 
 def analyze(args: Namespace, console: Console) -> None:
     from boite_noire._formats.shots import read_shots
+    from boite_noire._lookahead import costs
     from boite_noire._views.analysis import AnalysisView
 
-    seed, strategy = seed_of(args), load_strategy(args.strategy)
     shots, settings = read_shots(args.shots, Settings.parse(vars(args)), console.skipped)
-    puzzle = settings.puzzle()
+    puzzle = settings_with(args.strategy, settings).puzzle()
+    seed, strategy = seed_of(args), load_strategy(args.strategy, puzzle)
     if not shots:
         console.tell(console.say("note.no_shots", file=source_name(args.shots)))
-    analysis = analysis_of(deduce(puzzle, shots, seed or 0), strategy, given_or_fresh(seed))
-    console.deliver(AnalysisView(puzzle, analysis), args, args.shots)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def bench(args: Namespace, console: Console) -> None:
-    from boite_noire._bench.every_board import on_every_board, require_table
-    from boite_noire._bench.score import Score
-    from boite_noire._views.score import ScoreView
-
-    puzzle, seed = Settings.parse(vars(args)).puzzle(), given_or_fresh(seed_of(args))
-    puzzle.require_deducible()
-    strategy = load_strategy(args.strategy)
-    games = None if args.games is None else integer("--games", args.games, least=1)
-    jobs = usable_cores() if args.jobs is None else integer("--jobs", args.jobs, least=1)
-    if games is None:
-        require_table(puzzle)
-
-    with console.progress("note.boards", games or puzzle.boards) as progress:
-        compiling = partial(progress.remark, console.say("note.compiling"))
-        if games is None:
-            parts = on_every_board(puzzle, strategy, seed, jobs, compiling)
-        else:
-            from boite_noire._bench.random_games import on_random_boards
-
-            parts = on_random_boards(puzzle, args.strategy, seed, games, jobs, compiling)
-        histogram = Counter[int]()
-        with closing(parts):
-            for part in parts:
-                histogram.update(part)
-                progress.advance(part.total())
-    score = Score(dict(sorted(histogram.items())), exhaustive=games is None)
-    by_chance = games is not None or strategy is not entropy
-    view = ScoreView(puzzle, args.strategy, seed if by_chance else None, score)
-    console.deliver(view, args)
-
-
-COMMANDS = {"solve": solve, "trace": trace, "analyze": analyze, "bench": bench}
+    candidates = deduce(puzzle, shots, seed or 0)
+    analysis = analysis_of(candidates, strategy, given_or_fresh(seed))
+    ports = candidates.open_ports
+    by_port = dict(zip(ports, costs(candidates, ports), strict=True)) if args.costs else None
+    console.deliver(AnalysisView(puzzle, analysis, by_port), args, args.shots)

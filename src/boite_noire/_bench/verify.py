@@ -1,0 +1,86 @@
+"""Replay a strategy file on every board.
+
+Nothing here is shared with the search: boards come from `itertools`, rays from deduction's
+batches, and the walk from `_replay`. No kernel is loaded.
+"""
+
+from collections import Counter
+from collections.abc import Generator, Iterator
+from itertools import chain, combinations, islice
+
+import numpy as np
+
+from boite_noire._bench.score import Score
+from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.maze import maze_of
+from boite_noire._errors import CheckError, bad_input
+from boite_noire._grid import cell_name
+from boite_noire._machine import memory_bytes
+from boite_noire._puzzle import Puzzle
+from boite_noire._replay import TWINS, Level, replay, solved
+from boite_noire._text import Amount, Message
+from boite_noire._tree import OFF_TREE, Octets, Plan
+
+BOARDS_A_BATCH = 1 << 16
+MOST_BOARDS = 1 << 28
+
+
+def every_board(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
+    return combinations(range(puzzle.grid.area), puzzle.counts[0])
+
+
+def trace_all(puzzle: Puzzle) -> Octets:
+    exits = np.empty((puzzle.boards, len(puzzle.grid.ports)), np.uint8)
+    boards, maze = every_board(puzzle), maze_of(puzzle.rules, puzzle.grid)
+    for first in range(0, len(exits), BOARDS_A_BATCH):
+        rows = exits[first : first + BOARDS_A_BATCH]
+        cells = np.fromiter(chain.from_iterable(islice(boards, len(rows))), np.intp)
+        flags = np.zeros((puzzle.grid.area, len(rows)), np.bool_)
+        flags[cells, np.arange(len(rows)).repeat(puzzle.counts[0])] = True
+        rows[:] = Batch(maze, flags).exits(slice(None))
+    return exits
+
+
+def board_name(puzzle: Puzzle, number: int) -> str:
+    board = next(islice(every_board(puzzle), number, None))
+    return " ".join(cell_name(puzzle.grid.cells[place]) for place in board)
+
+
+def check_level(plan: Plan, exits: Octets, level: Level, rays: int) -> None:
+    def name(board: int) -> str:
+        return board_name(plan.puzzle, board)
+
+    on_tree = level.nodes != OFF_TREE
+    if not plan.compact and len(early := np.flatnonzero(~on_tree & (level.ports != TWINS))):
+        members, port = level.members(early[0]), int(level.ports[early[0]])
+        other = members[(exits[members, port - 1] != exits[members[0], port - 1]).argmax()]
+        raise CheckError(
+            Message("check.early", board=name(members[0]), other=name(other), n=rays, port=port)
+        )
+    outcomes = exits[level.boards, level.ports.repeat(level.sizes) - 1]
+    starts = level.sizes.cumsum() - level.sizes
+    constant = np.minimum.reduceat(outcomes, starts) == np.maximum.reduceat(outcomes, starts)
+    if len(idle := np.flatnonzero(on_tree & constant)):
+        board, port = name(level.members(idle[0])[0]), int(level.ports[idle[0]])
+        raise CheckError(Message("check.idle", board=board, ray=rays + 1, port=port))
+
+
+def verified(plan: Plan) -> Generator[Counter[int], None, None]:
+    """Yield boards by number of rays. Raises CheckError if the tree or its figures are wrong."""
+    puzzle = plan.puzzle
+    needed = puzzle.boards * (len(puzzle.grid.ports) + 100)
+    if needed > memory_bytes() or puzzle.boards > MOST_BOARDS:
+        raise bad_input(
+            "verify_memory", puzzle=puzzle.description, needed=Amount(-(-needed // 10**9))
+        )
+    exits, histogram = trace_all(puzzle), Counter[int]()
+    for rays, level in enumerate(replay(exits, plan.tree)):
+        check_level(plan, exits, level, rays)
+        histogram += solved(level, rays)
+        yield solved(level, rays)
+    score = Score(histogram, exhaustive=True)
+    if (score.total_rays, score.worst) != (plan.total_rays, plan.worst):
+        claimed = {"claimed_total": Amount(plan.total_rays), "claimed_worst": plan.worst}
+        raise CheckError(
+            Message("check.figures", total=Amount(score.total_rays), worst=score.worst, **claimed)
+        )

@@ -1,0 +1,134 @@
+"""The `optimize` command: watch a run, and keep its best strategy however it ends."""
+
+import sys
+import time
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from boite_noire._cli.console import Console
+from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
+from boite_noire._errors import InputError, bad_input
+from boite_noire._formats.files import write_file
+from boite_noire._formats.plans import OBJECTIVES, encode_plan, read_plan
+from boite_noire._formats.settings import Settings
+from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, require_room
+from boite_noire._optimize.search import MOST_STAGES
+from boite_noire._tree import Plan
+from boite_noire._views.plan import PlanView, standing
+
+LOG_EVERY = 10
+"""Seconds between lines of progress, where they cannot overwrite each other."""
+STOP_WITHIN = 0.5
+
+
+def order_of(args: Namespace) -> tuple[Order, str]:
+    puzzle, objective = Settings.parse(vars(args)).puzzle(), args.objective or "mean"
+    if objective not in OBJECTIVES:
+        raise bad_input("objective", name=repr(objective), known=", ".join(OBJECTIVES))
+    output = args.output or f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
+    if output == "-" or (Path(output).exists() and not Path(output).is_file()):
+        raise bad_input("optimize_output", file=output)
+    stages = (
+        MOST_STAGES
+        if args.effort is None
+        else whole_number("--effort", args.effort, 1, MOST_STAGES)
+    )
+    order = Order(
+        puzzle,
+        objective,
+        checkpoint=Path(args.checkpoint or f"{output}.checkpoint"),
+        jobs=jobs_of(args),
+        cache_cap=DEFAULT_CACHE if args.memory is None else memory_size(args.memory),
+        stages=stages,
+        prove=not args.no_proof,
+        scheduler=args.scheduler,
+    )
+    require_room(order)
+    return order, output
+
+
+def earlier_plan(order: Order, output: str) -> Plan | None:
+    """What the output file already holds. It is only ever replaced by something better."""
+    if not Path(output).exists() or not Path(output).stat().st_size:
+        return None
+    plan = read_plan(output)
+    if (plan.puzzle, plan.objective) != (order.puzzle, order.objective):
+        raise bad_input(
+            "plan_in_the_way", file=output, puzzle=plan.puzzle.description, objective=plan.objective
+        )
+    return plan
+
+
+def status_of(run: Run, console: Console) -> str:
+    search, order = run.search, run.order
+    if search is None or (held := search.held) is None:
+        return console.say("optimize.starting")
+    figures = held.total_rays, held.worst, search.lower_bound
+    progress = standing(console.say, order.objective, order.puzzle.boards, *figures)
+    return console.say(
+        "optimize.tasks", progress=progress, done=search.crew.done, n=search.crew.asked
+    )
+
+
+def watch(run: Run, seconds: float, console: Console) -> None:
+    started = logged = time.monotonic()
+    deadline, at_terminal = float("inf"), sys.stderr.isatty()
+    try:
+        while not run.over.wait(0.1):
+            now = time.monotonic()
+            # The clock leaves out compiling, and catching up with the checkpoint.
+            if run.search and run.search.held and run.search.crew.caught_up:
+                deadline = min(deadline, now + seconds)
+            if now >= deadline:
+                run.stopping.set()
+            elapsed = int(now - started)
+            line = f"[{elapsed // 60}:{elapsed % 60:02}] {status_of(run, console)}"
+            if at_terminal:
+                console.tell(f"\r{line[:79]:79}", end="")
+            elif now >= logged + LOG_EVERY:
+                console.tell(line)
+                logged = now
+    finally:
+        if at_terminal:
+            console.tell(f"\r{'':79}\r", end="")
+
+
+def keep(run: Run, earlier: Plan | None, output: str, args: Namespace, console: Console) -> None:
+    plan = run.plan(compact=args.compact and not run.stopping.is_set())
+    if plan is None:
+        return
+    if earlier is not None:
+        bound = max(plan.lower_bound, earlier.lower_bound)
+        plan = replace(min(plan, earlier, key=lambda plan: plan.merit), lower_bound=bound)
+    try:
+        write_file(output, encode_plan(plan))
+    except InputError:
+        console.tell(console.say("optimize.resume", file=run.order.checkpoint))
+        raise
+    finally:
+        console.show(PlanView(plan, output), as_json=args.json)
+    console.tell(console.say("note.written", file=output))
+    if plan.proven and run.over.is_set() and not (run.stopping.is_set() or run.error):
+        run.order.checkpoint.unlink(missing_ok=True)
+    else:
+        console.tell(console.say("optimize.resume", file=run.order.checkpoint))
+
+
+def optimize(args: Namespace, console: Console) -> None:
+    order, output = order_of(args)
+    seconds = float("inf") if args.time is None else positive("--time", args.time)
+    earlier, run = earlier_plan(order, output), Run(order)
+    if len(run.checkpoint):
+        console.tell(console.say("optimize.resuming", file=order.checkpoint, n=len(run.checkpoint)))
+    run.start()
+    try:
+        watch(run, seconds, console)
+    except KeyboardInterrupt:
+        run.stopping.set()
+        run.over.wait(STOP_WITHIN)
+        keep(run, earlier, output, args, console)
+        raise
+    keep(run, earlier, output, args, console)
+    if run.error:
+        raise run.error

@@ -1,0 +1,103 @@
+"""Strategy files. `docs/strategy-files.md` gives the layout."""
+
+import hashlib
+import json
+import lzma
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from boite_noire._errors import InputError, bad_input
+from boite_noire._formats.files import located, reason
+from boite_noire._grid import whole
+from boite_noire._puzzle import Puzzle
+from boite_noire._tree import Plan, Tree
+
+FORMAT = 1
+MAGIC = re.compile(rb"boite-noire strategy (\d{1,9})\n")
+OBJECTIVES = "mean", "worst"
+MOST_NODES = 100_000_000
+DIGEST_BYTES = 32
+
+
+def header_of(plan: Plan) -> dict[str, object]:
+    return {
+        "rules": plan.puzzle.rules.name,
+        "size": plan.puzzle.size,
+        "balls": plan.puzzle.balls,
+        "objective": plan.objective,
+        "total_rays": plan.total_rays,
+        "worst": plan.worst,
+        "lower_bound": plan.lower_bound,
+        "proven": plan.proven,
+        "compact": plan.compact,
+        "nodes": len(plan.tree),
+    }
+
+
+def encode_plan(plan: Plan) -> bytes:
+    tree = plan.tree
+    nodes = tree.port.tobytes() + tree.outcome.tobytes() + tree.children.tobytes()
+    data = f"boite-noire strategy {FORMAT}\n{json.dumps(header_of(plan))}\n".encode()
+    # A high preset would delay a large tree for seconds after Ctrl-C.
+    data += lzma.compress(nodes, preset=6 if len(tree) < 1_500_000 else 0)
+    return data + hashlib.sha256(data).digest()
+
+
+def read_plan(path: str | Path) -> Plan:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(64)
+            if MAGIC.match(data):
+                data += file.read(3 * MOST_NODES)
+    except OSError as error:
+        raise bad_input("unreadable", file=path, reason=reason(error)) from None
+    with located(path):
+        return decode_plan(data)
+
+
+def decode_plan(data: bytes) -> Plan:
+    if not (magic := MAGIC.match(data)):
+        raise bad_input("plan_kind")
+    if int(magic[1]) != FORMAT:
+        raise bad_input("format", version=int(magic[1]), known=FORMAT)
+    if hashlib.sha256(data[:-DIGEST_BYTES]).digest() != data[-DIGEST_BYTES:]:
+        raise bad_input("plan_damaged")
+    header, _, packed = data[magic.end() : -DIGEST_BYTES].partition(b"\n")
+    try:
+        return plan_from(json.loads(header), packed)
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, RecursionError, lzma.LZMAError):
+        raise bad_input("plan_invalid") from None
+
+
+def plan_from(header: Any, packed: bytes) -> Plan:
+    puzzle = Puzzle.of(header["rules"], header["size"], whole(header["balls"]))
+    puzzle.require_deducible()
+    count = whole(header["nodes"])
+    if not 0 <= count < min(puzzle.boards, MOST_NODES):
+        raise ValueError(count)
+    nodes = lzma.LZMADecompressor(memlimit=10**9).decompress(packed, max_length=3 * count + 1)
+    tree = Tree(*np.frombuffer(nodes, np.uint8).reshape(3, count))
+    figures = (whole(header[name]) for name in ("total_rays", "worst", "lower_bound"))
+    plan = Plan(puzzle, header["objective"], tree, header["compact"] is True, *figures)
+    reached = plan.total_rays if plan.objective == "mean" else plan.worst
+    if plan.objective not in OBJECTIVES or header["proven"] != plan.proven:
+        raise ValueError(header)
+    if plan.lower_bound > reached or not is_well_formed(tree, puzzle):
+        raise ValueError(header)
+    return plan
+
+
+def is_well_formed(tree: Tree, puzzle: Puzzle) -> bool:
+    last = puzzle.grid.ports[-1]
+    return not len(tree) or bool(
+        tree.children.sum() == len(tree) - 1
+        and (tree.parents <= np.arange(len(tree) - 1)).all()
+        and (np.diff(tree.edges) > 0).all()
+        and 1 <= tree.port.min() <= tree.port.max() <= last
+        and tree.outcome.max() <= last
+    )

@@ -1,0 +1,124 @@
+"""The results of finished tasks, in an SQLite file, so that a kill loses at most a moment's work.
+
+The search is a fixed program over its tasks' results. To resume, it simply runs again and finds
+them here.
+"""
+
+import hashlib
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from boite_noire._errors import bad_input
+from boite_noire._optimize.tasks import Result, Task
+from boite_noire._puzzle import Puzzle
+
+FORMAT = 1
+APPLICATION = int.from_bytes(b"BNck")
+COMMIT_EVERY = 1.0
+"""Seconds."""
+
+
+def subject_of(puzzle: Puzzle, objective: str) -> str:
+    return f"{puzzle.rules.name} {puzzle.grid} {puzzle.balls} {objective}"
+
+
+def name_of(task: Task) -> str:
+    return json.dumps(task, separators=(",", ":"))
+
+
+class Checkpoint:
+    def __init__(self, path: Path, puzzle: Puzzle, objective: str) -> None:
+        """Read and check the file if there is one; it is not touched unless it passes."""
+        self._path, self._subject = path, subject_of(puzzle, objective)
+        self._results: dict[str, Result] = {}
+        self._unsaved: list[str] = []
+        self._saved_at = time.monotonic()
+        if path.exists():
+            self._load()
+        else:
+            self._create()
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def get(self, task: Task) -> Result | None:
+        return self._results.get(name_of(task))
+
+    def put(self, task: Task, result: Result) -> None:
+        self._results[name_of(task)] = result
+        self._unsaved.append(name_of(task))
+
+    def save(self, *, now: bool = False) -> None:
+        if self._unsaved and (now or time.monotonic() > self._saved_at + COMMIT_EVERY):
+            results = [(name, self._results[name]) for name in self._unsaved]
+            rows = [(name, *result, self._seal(name, result)) for name, result in results]
+            with self._writing(self._path) as database:
+                database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            self._unsaved, self._saved_at = [], time.monotonic()
+
+    def _seal(self, name: str, result: Result) -> bytes:
+        text = f"{self._subject} {name} {result.value} {result.seconds}"
+        return hashlib.sha256(text.encode() + result.tree).digest()[:8]
+
+    @contextmanager
+    def _writing(self, path: Path) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(path)) as database, database:
+                yield database
+        except (sqlite3.Error, OSError) as error:
+            raise bad_input("unwritable", file=self._path, reason=error) from None
+
+    def _create(self) -> None:
+        draft = self._path.with_name(f".{self._path.name}.{time.time_ns()}.tmp")
+        try:
+            with self._writing(draft) as database:
+                database.execute(f"PRAGMA application_id = {APPLICATION}")
+                database.execute(f"PRAGMA user_version = {FORMAT}")
+                database.execute("CREATE TABLE subject (name TEXT)")
+                database.execute(
+                    "CREATE TABLE results"
+                    " (task TEXT PRIMARY KEY, value INTEGER, seconds REAL, tree BLOB, seal BLOB)"
+                )
+                database.execute("INSERT INTO subject VALUES (?)", [self._subject])
+            draft.replace(self._path)
+        finally:
+            if draft.exists():
+                draft.unlink()
+
+    def _load(self) -> None:
+        damaged = bad_input("checkpoint_damaged", file=self._path)
+        try:
+            # Not read-only: after a kill, SQLite must be able to undo a half-made commit.
+            with closing(sqlite3.connect(self._path)) as database:
+
+                def first(query: str) -> object:
+                    return database.execute(query).fetchone()[0]
+
+                if first("PRAGMA application_id") != APPLICATION:
+                    raise damaged
+                if (version := first("PRAGMA user_version")) != FORMAT:
+                    raise bad_input(
+                        "checkpoint_format", file=self._path, version=version, known=FORMAT
+                    )
+                pages = database.execute(
+                    "SELECT * FROM pragma_page_count, pragma_page_size"
+                ).fetchone()
+                if (
+                    first("PRAGMA integrity_check") != "ok"
+                    or self._path.stat().st_size != pages[0] * pages[1]
+                ):
+                    raise damaged
+                if (found := first("SELECT name FROM subject")) != self._subject:
+                    raise bad_input(
+                        "checkpoint_other", file=self._path, found=found, asked=self._subject
+                    )
+                for name, value, seconds, tree, seal in database.execute("SELECT * FROM results"):
+                    self._results[name] = Result(value, seconds, tree)
+                    if seal != self._seal(name, self._results[name]):
+                        raise damaged
+        except (sqlite3.Error, TypeError, UnicodeError):
+            raise damaged from None

@@ -1,0 +1,141 @@
+"""Who does the tasks: threads here, or the workers of a Dask cluster."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, NamedTuple
+
+from boite_noire._errors import bad_input
+from boite_noire._optimize.checkpoint import Checkpoint
+from boite_noire._optimize.classes import classes_of
+from boite_noire._optimize.tasks import Result, StoppedError, Task
+from boite_noire._puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from boite_noire._optimize.engine import Engine
+
+CONNECT_SECONDS = 10
+
+
+class Job(NamedTuple):
+    """One run of a search; a process keeps one engine for it."""
+
+    puzzle: Puzzle
+    cache_bytes: int
+    token: str
+
+
+engines: "dict[Job, Engine]" = {}
+finished_jobs: set[Job] = set()
+engines_lock = threading.Lock()
+
+
+def perform(job: Job, task: Task) -> Result:
+    """Runs in a worker thread, here or on the cluster."""
+    with engines_lock:
+        if job not in engines and job not in finished_jobs:
+            # Loads or compiles the kernels.
+            from boite_noire._optimize.engine import Engine
+
+            engines[job] = Engine(job.puzzle, classes_of(job.puzzle), job.cache_bytes)
+        engine = engines.get(job)
+    if engine is None or job in finished_jobs:
+        engines.pop(job, None)
+        raise StoppedError
+    return engine.do(task)
+
+
+def release(job: Job) -> None:
+    """Stop a job's tasks in this process, and free its memory."""
+    finished_jobs.add(job)
+    if engine := engines.pop(job, None):
+        engine.stop()
+
+
+@contextmanager
+def threads(job: Job, jobs: int) -> Iterator[Executor]:
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        release(job)
+
+
+@contextmanager
+def cluster(job: Job, address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise bad_input("no_dask") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise bad_input("scheduler", address=address, cause=error) from None
+    try:
+        # Dask gives a lost worker's tasks to another.
+        yield client.get_executor(pure=False)
+    finally:
+        with suppress(OSError, RuntimeError):
+            client.run(release, job, on_error="ignore")
+        client.close()
+
+
+class Crew:
+    """Gives each task's result: from the checkpoint if it is there, else from a worker."""
+
+    def __init__(
+        self, job: Job, pool: Executor, checkpoint: Checkpoint, stop: threading.Event
+    ) -> None:
+        self._job, self._pool, self._checkpoint, self._stop = job, pool, checkpoint, stop
+        self.seconds = 0.0
+        """The working time behind all the results given so far, those of earlier runs included."""
+        self.caught_up = False
+        """Whether some task was not in the checkpoint."""
+        self.done = self.asked = 0
+        """Tasks in the present batch."""
+
+    def run(self, tasks: Sequence[Task], note: Callable[[int, Result], None]) -> None:
+        """Call `note` with each task's index and result, as they come. Tasks start in order."""
+        self.done, self.asked = 0, len(tasks)
+
+        def give(index: int, result: Result) -> None:
+            self.done, self.seconds = self.done + 1, self.seconds + result.seconds
+            note(index, result)
+
+        missing = []
+        for index, task in enumerate(tasks):
+            if (result := self._checkpoint.get(task)) is not None:
+                give(index, result)
+            else:
+                missing.append(index)
+        self.caught_up |= bool(missing)
+        ready = SimpleQueue[Future[Result]]()
+        running: dict[Future[Result], int] = {}
+        for index in missing:
+            self._check_stop()
+            future = self._pool.submit(perform, self._job, tasks[index])
+            running[future] = index
+            future.add_done_callback(ready.put)
+        while running:
+            self._check_stop()
+            self._checkpoint.save()
+            with suppress(Empty):
+                future = ready.get(timeout=0.05)
+                index, result = running.pop(future), future.result()
+                self._checkpoint.put(tasks[index], result)
+                give(index, result)
+
+    def values(self, tasks: Sequence[Task]) -> list[int]:
+        return [result.value for result in self.results(tasks)]
+
+    def results(self, tasks: Sequence[Task]) -> list[Result]:
+        found: dict[int, Result] = {}
+        self.run(tasks, found.__setitem__)
+        return [found[index] for index in range(len(tasks))]
+
+    def _check_stop(self) -> None:
+        if self._stop.is_set():
+            raise StoppedError

@@ -1,0 +1,102 @@
+"""A strategy as data: a decision tree, and what is known of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boite_noire._grid import Shot
+from boite_noire._puzzle import Puzzle
+
+Octets: TypeAlias = NDArray[np.uint8]
+Indexes: TypeAlias = NDArray[np.intp]
+
+OFF_TREE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """One node a ray, level by level, and children by rising outcome. Endings have no node."""
+
+    port: Octets
+    outcome: Octets
+    """The one that leads here from the parent; 0 for an absorption."""
+    children: Octets
+    """How many."""
+
+    @classmethod
+    def from_preorder(cls, data: bytes) -> "Tree":
+        """From three bytes a node: depth, outcome, port."""
+        depth, outcome, port = np.frombuffer(data, np.uint8).reshape(-1, 3).T
+        children = np.zeros(len(port), np.uint8)
+        for level in range(int(depth.max(initial=0))):
+            parents, below = np.flatnonzero(depth == level), np.flatnonzero(depth == level + 1)
+            children[parents] = np.bincount(parents.searchsorted(below) - 1, minlength=len(parents))
+        order = depth.argsort(kind="stable")
+        return cls(port[order], outcome[order], children[order])
+
+    def __len__(self) -> int:
+        return len(self.port)
+
+    @cached_property
+    def parents(self) -> Indexes:
+        """Of each node but the root."""
+        return np.repeat(np.arange(len(self)), self.children)
+
+    @cached_property
+    def edges(self) -> Indexes:
+        """`256 * parent + outcome` for each node but the root, rising."""
+        return 256 * self.parents + self.outcome[1:]
+
+    def follow(self, edges: Indexes) -> Indexes:
+        """The node at the end of each edge, or OFF_TREE."""
+        if len(self) <= 1:
+            return np.full(len(edges), OFF_TREE)
+        at = np.minimum(self.edges.searchsorted(edges), len(self) - 2)
+        return np.where(self.edges[at] == edges, at + 1, OFF_TREE)
+
+    def locate(self, shots: tuple[Shot, ...]) -> tuple[int | None, int]:
+        """Go down while the tree's rays are among the shots, in whatever order they were fired.
+
+        Returns the port that the tree asks for next, or None where it ends, and the shots used.
+        """
+        outcomes, node, used = dict(shots), 0 if len(self) else OFF_TREE, 0
+        while node != OFF_TREE and (port := int(self.port[node])) in outcomes:
+            edge = 256 * node + (outcomes.pop(port) or 0)
+            node, used = int(self.follow(np.array([edge]))[0]), used + 1
+        return None if node == OFF_TREE else port, used
+
+    def without(self, spare: NDArray[np.bool_]) -> "Tree":
+        """Drop every subtree whose nodes are all spare."""
+        keep = ~spare
+        while not keep[parents := self.parents[keep[1:]]].all():
+            keep[parents] = True
+        children = np.bincount(parents, minlength=len(self)).astype(np.uint8)
+        return Tree(self.port[keep], self.outcome[keep], children[keep])
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a strategy file holds."""
+
+    puzzle: Puzzle
+    objective: str
+    """`mean` or `worst`."""
+    tree: Tree
+    compact: bool
+    """Where the tree ends before the game does, `entropy` takes over."""
+    total_rays: int
+    worst: int
+    lower_bound: int
+    """No strategy does better: a total, or for the objective `worst` a number of rays."""
+
+    @property
+    def proven(self) -> bool:
+        return self.lower_bound == (self.total_rays if self.objective == "mean" else self.worst)
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Of two plans for one objective, the lower is the better."""
+        return self.worst * (self.objective == "worst"), self.total_rays, -self.lower_bound

@@ -1,0 +1,57 @@
+"""A strategy as a crib that a person can follow."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from boite_noire._bench.outline import Branch, Ending
+from boite_noire._puzzle import Puzzle
+from boite_noire._views.style import Style, page
+
+
+def as_json(node: Branch | Ending) -> dict[str, object]:
+    if isinstance(node, Ending):
+        return {"fire": None, "then": {}}
+    if not node.then:
+        return {"fire": node.port, "then": {}, "more": True}
+    going_on = {o: child for o, child in node.then.items() if isinstance(child, Branch)}
+    return {
+        "fire": node.port,
+        "then": {str(o or "absorbed"): as_json(c) for o, c in going_on.items()},
+    }
+
+
+@dataclass(frozen=True)
+class Crib:
+    puzzle: Puzzle
+    strategy: str
+    root: Branch | Ending
+
+    def json(self) -> dict[str, object]:
+        return as_json(self.root)
+
+    def text(self, style: Style) -> str:
+        lines = [self._step(self.root, style), *self._below(self.root, "", style)]
+        title = style.paragraph(
+            "tree.title", strategy=self.strategy, puzzle=self.puzzle.description
+        )
+        cut = any("…" in line for line in lines)
+        return page(title, lines, style.paragraph("tree.cut") if cut else [])
+
+    def _step(self, node: Branch | Ending, style: Style) -> str:
+        if isinstance(node, Ending):
+            key = "tree.found" if node.boards == 1 else "tree.twins"
+            return style.say(key, cells=style.cells(node.example), n=node.boards - 1)
+        boards = style.say("tree.boards", boards=style.say.number(node.boards), n=node.boards)
+        fire = style.paint(style.say("tree.fire", port=node.port), "heading")
+        return f"{fire}{'' if node.then else ' …'} {style.paint(f'({boards})', 'faint')}"
+
+    def _below(self, node: Branch | Ending, margin: str, style: Style) -> Iterator[str]:
+        if isinstance(node, Branch):
+            for i, (outcome, child) in enumerate(node.then.items(), 1):
+                kind = (
+                    "absorbed" if not outcome else "reflected" if outcome == node.port else "exit"
+                )
+                joint, rail = ("└ ", "  ") if i == len(node.then) else ("├ ", "│ ")
+                step = self._step(child, style)
+                yield margin + joint + style.say(f"tree.{kind}", port=outcome, step=step)
+                yield from self._below(child, margin + rail, style)

@@ -1,0 +1,50 @@
+"""The result of `optimize`."""
+
+from dataclasses import dataclass
+
+from boite_noire._formats.settings import json_stamp
+from boite_noire._text import Language
+from boite_noire._tree import Plan
+from boite_noire._views.style import Style, page, table
+
+
+def standing(say: Language, objective: str, boards: int, total: int, worst: int, bound: int) -> str:
+    """One line on a search in progress."""
+    if objective == "worst":
+        return say(
+            "optimize.worst_so_far", worst=worst, bound=bound, mean=say.number(total / boards, 4)
+        )
+    return say("optimize.mean_so_far", total=say.number(total), bound=say.number(bound))
+
+
+@dataclass(frozen=True)
+class PlanView:
+    plan: Plan
+    file: str
+
+    def json(self) -> dict[str, object]:
+        plan = self.plan
+        return json_stamp(plan.puzzle) | {
+            "objective": plan.objective,
+            "boards": plan.puzzle.boards,
+            "total_rays": plan.total_rays,
+            "mean": plan.total_rays / plan.puzzle.boards,
+            "worst": plan.worst,
+            "lower_bound": plan.lower_bound,
+            "proven": plan.proven,
+            "file": self.file,
+        }
+
+    def text(self, style: Style) -> str:
+        say, plan, boards = style.say, self.plan, self.plan.puzzle.boards
+        bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / boards, 4)
+        facts = {
+            "bench.box": say.say(plan.puzzle.description),
+            "optimize.objective": say(f"optimize.{plan.objective}"),
+            "bench.total": say.number(plan.total_rays),
+            "bench.mean": say.number(plan.total_rays / boards, 4),
+            "bench.worst": str(plan.worst),
+            "optimize.bound": say(f"optimize.{plan.objective}_bound", bound=bound, mean=mean),
+            "optimize.status": say("optimize.proven" if plan.proven else "optimize.best_found"),
+        }
+        return page(table({say(key): fact for key, fact in facts.items()}))
