@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 PROGRAM = [sys.executable, "-m", "boite_noire"]
@@ -32,13 +33,16 @@ def measure(command: list[str]) -> Run:
     return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
 
 
-def work(seed: int, balls: list[int]) -> list[tuple[str, str]]:
+def work(seed: int, balls: list[int], proofs: bool, folder: str) -> list[tuple[str, str]]:
     """One round: each row's name, and the arguments of a process that counts towards it."""
     rows = [("solve", f"solve --seed {seed}")]
     for count in (4, 5):
         for rules in RULES:
-            arguments = f"bench --balls {count} --rules {rules}"
-            rows.append((arguments, f"{arguments} --strategy entropy"))
+            arguments = f"bench --strategy entropy --balls {count} --rules {rules}"
+            rows.append((arguments, arguments))
+    for rules in RULES:
+        arguments = f"optimize --balls 3 --rules {rules}"
+        rows += [(arguments, f"{arguments} --jobs 2 --output {folder}/{rules}-{seed}")] * proofs
     for count in balls:
         for rules in RULES:
             name = f"solve --balls {count}"
@@ -53,18 +57,22 @@ def main() -> None:
     parser.add_argument(
         "--balls", type=int, nargs="*", default=[8, 16, 24, 32], help="games to add"
     )
+    parser.add_argument("--proofs", action="store_true", help="add the proofs for 3 balls")
     args = parser.parse_args()
 
-    # Compiles the kernels, if that is not done yet.
-    measure([*PROGRAM, "bench", "--balls", "1"])
     runs: dict[str, list[Run]] = {}
-    for seed in range(args.rounds):
-        print(f"round {seed + 1} of {args.rounds}", file=sys.stderr)
-        commands = [("baseline", shlex.split(args.baseline))]
-        commands.append((NUMPY, [sys.executable, "-c", "import numpy"]))
-        commands += [(name, PROGRAM + text.split()) for name, text in work(seed, args.balls)]
-        for name, command in commands:
-            runs.setdefault(name, []).append(measure(command))
+    with TemporaryDirectory() as folder:
+        # Compiles the kernels, if that is not done yet.
+        measure([*PROGRAM, "bench", "--balls", "1", "--strategy", "entropy"])
+        if args.proofs:
+            measure([*PROGRAM, "optimize", "--balls", "1", "--output", f"{folder}/warm"])
+        for seed in range(args.rounds):
+            print(f"round {seed + 1} of {args.rounds}", file=sys.stderr)
+            commands = [("baseline", shlex.split(args.baseline))]
+            commands.append((NUMPY, [sys.executable, "-c", "import numpy"]))
+            rows = work(seed, args.balls, args.proofs, shlex.quote(folder))
+            for name, command in commands + [(n, PROGRAM + shlex.split(text)) for n, text in rows]:
+                runs.setdefault(name, []).append(measure(command))
 
     medians = {name: median(run.seconds for run in done) for name, done in runs.items()}
     print(
