@@ -146,6 +146,7 @@ def test_a_bad_checkpoint_is_refused_and_left_alone(cli, damage, message):
         ("--memory lots", "such as 500M"),
         ("--effort 8", "at most 7"),
         ("--output nowhere/s.tree", "cannot write"),
+        ("--output same --checkpoint ./same", "both the output and the checkpoint"),
         ("--output .", "plain file"),
     ],
 )

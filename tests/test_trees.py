@@ -87,7 +87,8 @@ def test_solve_bench_and_verify_agree_on_a_strategy_file(cli, compact):
 def test_compacting_shrinks_a_tree_and_changes_nothing(cli):
     settings = "optimize", "--size", "5x6", "--balls", 3, "--rules", "classic"
     cli(*settings, "--output", "whole.tree", "--no-proof", "--effort", 3)
-    cli(*settings, "--output", "short.tree", "--no-proof", "--effort", 3, "--compact")
+    Path("short.tree").write_bytes(Path("whole.tree").read_bytes())
+    cli(*settings, "--output", "short.tree", "--no-proof", "--effort", 1, "--compact")
     assert len(read_plan("short.tree").tree) < len(read_plan("whole.tree").tree) / 2
     trees = [
         cli("tree", "--strategy", name, "--json").json for name in ("whole.tree", "short.tree")
@@ -180,8 +181,10 @@ def test_the_crib(cli):
     whole = cli("tree", "--balls", 1).out
     assert len(set(re.findall(r"found (\(\d,\d\))", whole))) == 64
     assert "…" not in whole
-    cut = cli("tree", "--balls", 2, "--depth", 2).out
-    assert re.search(r"\n├ absorbed: fire \d+ … \(\d+ boards\)\n├", cut)
+    assert whole == cli("tree", "--balls", 1, "--depth", 4).out
+    assert re.search(
+        r"\n├ absorbed: … \(\d+ boards\)\n├", cli("tree", "--balls", 2, "--depth", 1).out
+    )
     assert cli("tree", "--depth", 1, "--json").json["more"] is True
 
 
@@ -215,9 +218,7 @@ def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
             assert cost.exact
             assert cost.mean == pytest.approx(1 + sum(map(total, parts)) / candidates.count)
             assert cost.worst == 1 + max(map(worst, parts))
-            assert (
-                played_out(candidates.exits(100), port, candidates.count).mean >= cost.mean - 1e-9
-            )
+            assert played_out(candidates.exits(100), port).mean >= cost.mean - 1e-9
             checked += 1
     assert checked > 30
 
@@ -237,3 +238,9 @@ def test_the_trees_shots_count_in_any_order():
     puzzle = box()
     shots = solve(partial(puzzle.fire, reference.EXAMPLE)).shots
     assert analyze(shots[2::-1]).next == shots[3][0]
+
+
+def test_costs_from_a_sample_are_close_to_those_from_every_board():
+    candidates = deduce(box(), [(2, 23)], 0)
+    whole = played_out(candidates.exits(candidates.count), 7)
+    assert costs(candidates, [7])[0].mean == pytest.approx(whole.mean, abs=0.25)

@@ -3,7 +3,7 @@
 The work is bounded by counts and not by a clock, so the advice is the same on every machine.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf, log2
 from typing import NamedTuple
@@ -104,19 +104,23 @@ class SmallSearch:
         return self._fits[group, rays]
 
 
-def played_out(exits: Octets, port: int, boards: int) -> Cost:
-    """Fire `port`, then entropy's rays. `exits` may be a sample of the `boards`."""
+def played_out(exits: Octets, port: int) -> Cost:
+    """Fire `port`, then entropy's rays."""
     first = Tree(*np.array([[port], [0], [0]], np.uint8))
     fired = [int(level.sizes[level.ports != TWINS].sum()) for level in replay(exits, first)]
-    mean = sum(fired) / len(exits)
-    # A sample runs out of boards early; the missing bits come at the rate seen so far.
-    return Cost(mean * max(1, log2(boards) / log2(len(exits))), len(fired) - 1, exact=False)
+    return Cost(sum(fired) / len(exits), len(fired) - 1, exact=False)
 
 
-def costs(candidates: Candidates, ports: Sequence[int]) -> Iterator[Cost]:
+def costs(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
     """For each of these open ports."""
     exits = candidates.exits(PLAYED_UP_TO)
     if len(exits) == candidates.count <= SOLVED_UP_TO:
         with suppress(OutOfStepsError):
-            return iter(list(map(SmallSearch(exits).cost, ports)))
-    return (played_out(exits, port, candidates.count) for port in ports)
+            return list(map(SmallSearch(exits).cost, ports))
+    played = [played_out(exits, port) for port in ports]
+    if not ports or len(exits) >= candidates.count:
+        return played
+    # A sample runs out of boards early: each doubling adds about what the last two did.
+    a_doubling = (played[0].mean - played_out(exits[::4], ports[0]).mean) / 2
+    missing = a_doubling * log2(candidates.count / len(exits))
+    return [cost._replace(mean=cost.mean + missing) for cost in played]

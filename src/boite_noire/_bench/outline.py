@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from boite_noire._grid import Board
-from boite_noire._strategy import Strategy, next_port
+from boite_noire._strategy import Strategy, choose_port
 
 if TYPE_CHECKING:
     from boite_noire._search.tabled import Tabled
@@ -14,20 +14,29 @@ class Ending(NamedTuple):
     example: Board
 
 
+class Cut(NamedTuple):
+    boards: int
+
+
 class Branch(NamedTuple):
     boards: int
     port: int
-    then: "dict[int, Branch | Ending]"
-    """By outcome, with 0 for absorbed. Empty where the outline was cut."""
+    then: "dict[int, Node]"
+    """By outcome, with 0 for absorbed."""
 
 
-def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> Branch | Ending:
-    """Down to `depth` rays."""
-    port = next_port(strategy, candidates, seed)
-    if port is None:
+Node = Branch | Ending | Cut
+
+
+def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> Node:
+    """Down to the outcomes of `depth` rays."""
+    if not candidates.open_ports:
         return Ending(candidates.count, candidates.example())
-    outcomes = candidates.chances(port) if depth > 1 else {}
+    if not depth:
+        return Cut(candidates.count)
+    port = choose_port(strategy, candidates, seed)
     then = {
-        o: outline(candidates.after((port, o or None)), strategy, seed, depth - 1) for o in outcomes
+        outcome: outline(candidates.after((port, outcome or None)), strategy, seed, depth - 1)
+        for outcome in candidates.chances(port)
     }
     return Branch(candidates.count, port, then)

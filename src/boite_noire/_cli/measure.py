@@ -19,7 +19,7 @@ from boite_noire._views.score import ScoreView
 
 WHOLE_CRIB_UP_TO = 2500
 """Boards. The crib for more is cut at a few rays, unless `--depth` says otherwise."""
-CUT_CRIB_AT = 3
+CUT_CRIB_AT = 2
 WHOLE_JSON_UP_TO = 1_000_000
 
 
@@ -75,6 +75,8 @@ def tree(args: Namespace, console: Console) -> None:
 
     puzzle = settings_with(args.strategy, Settings.parse(vars(args))).puzzle()
     puzzle.require_deducible()
+    if len(puzzle.counts) > 1:
+        raise bad_input("one_count", command="tree")
     if not has_table(puzzle):
         raise bad_input("tree_large", puzzle=puzzle.description)
     if args.depth is not None:

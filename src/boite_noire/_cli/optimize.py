@@ -12,7 +12,7 @@ from boite_noire._errors import InputError, bad_input
 from boite_noire._formats.files import write_file
 from boite_noire._formats.plans import OBJECTIVES, encode_plan, read_plan
 from boite_noire._formats.settings import Settings
-from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, require_room
+from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
 from boite_noire._tree import Plan
 from boite_noire._views.plan import PlanView, standing
@@ -44,6 +44,8 @@ def order_of(args: Namespace) -> tuple[Order, str]:
         prove=not args.no_proof,
         scheduler=args.scheduler,
     )
+    if order.checkpoint.resolve() == Path(output).resolve():
+        raise bad_input("same_files", file=output)
     require_room(order)
     return order, output
 
@@ -95,12 +97,14 @@ def watch(run: Run, seconds: float, console: Console) -> None:
 
 
 def keep(run: Run, earlier: Plan | None, output: str, args: Namespace, console: Console) -> None:
-    plan = run.plan(compact=args.compact and not run.stopping.is_set())
+    plan = run.plan()
     if plan is None:
         return
     if earlier is not None:
         bound = max(plan.lower_bound, earlier.lower_bound)
         plan = replace(min(plan, earlier, key=lambda plan: plan.merit), lower_bound=bound)
+    if args.compact and not run.stopping.is_set():
+        plan = compact(plan)
     try:
         write_file(output, encode_plan(plan))
     except InputError:

@@ -87,7 +87,7 @@ class Opening:
 
     @property
     def upper(self) -> int:
-        return self.boards + sum(part.upper for part in self.parts)
+        return min(NEVER, self.boards + sum(part.upper for part in self.parts))
 
     @property
     def lower(self) -> int:

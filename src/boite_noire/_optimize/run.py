@@ -2,7 +2,7 @@
 
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +53,7 @@ class Order:
 def require_room(order: Order) -> None:
     puzzle, needed = order.puzzle, Amount(-(-order.bytes_needed // 10**9))
     if len(puzzle.counts) > 1:
-        raise bad_input("optimize_range")
+        raise bad_input("one_count", command="optimize")
     puzzle.require_deducible()
     facts = {"puzzle": puzzle.description, "boards": Amount(puzzle.boards), "needed": needed}
     if order.bytes_needed > memory_bytes():
@@ -91,13 +91,17 @@ class Run(threading.Thread):
         finally:
             self.over.set()
 
-    def plan(self, *, compact: bool = False) -> Plan | None:
+    def plan(self) -> Plan | None:
         """The best strategy so far."""
         if self.search is None or (held := self.search.held) is None:
             return None
-        puzzle, tree = self.order.puzzle, Tree.from_preorder(held.preorder)
-        if compact:
-            rows, weight = classes_of(puzzle)
-            tree = compacted(np.repeat(rows[:, : len(puzzle.grid.ports)], weight, axis=0), tree)
-        figures = held.total_rays, held.worst, self.search.lower_bound
-        return Plan(puzzle, self.order.objective, tree, compact, *figures)
+        order, figures = self.order, (held.total_rays, held.worst, self.search.lower_bound)
+        return Plan(
+            order.puzzle, order.objective, Tree.from_preorder(held.preorder), False, *figures
+        )
+
+
+def compact(plan: Plan) -> Plan:
+    rows, weight = classes_of(plan.puzzle)
+    exits = np.repeat(rows[:, : len(plan.puzzle.grid.ports)], weight, axis=0)
+    return replace(plan, tree=compacted(exits, plan.tree), compact=True)

@@ -65,7 +65,7 @@ class Search(ABC):
         while not self.is_over(done) and (done < stages or prove):
             before = self.crew.seconds
             # A proof needs good totals to aim at. After that, it gets most of the time.
-            if done < stages and (not prove or done < 3 or 4 * improving < before):
+            if done < stages and (not prove or done < 2 or 4 * improving < before):
                 self.improve(done)
                 done, improving = done + 1, improving + self.crew.seconds - before
             else:

@@ -6,12 +6,12 @@ from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.crew import Crew
 from boite_noire._optimize.openings import Opening, openings_of
 from boite_noire._optimize.search import GREEDY, Held, Search, Stage
-from boite_noire._optimize.tasks import ALL, FIT, Effort, Task
+from boite_noire._optimize.tasks import ALL, FIT, IMPROVE, Effort, Task
 from boite_noire._puzzle import Puzzle
 
 STAGES = [
-    Stage(GREEDY._replace(breadth=6), ALL, 0),
     Stage(Effort(32, 8, 1, 6), 1, 0),
+    Stage(Effort(32, 8, 1, 10), 3, 0),
     Stage(Effort(100, 16, 1, 14), 2, 0),
     Stage(Effort(300, 16, 2, 22), 1, 0),
     Stage(Effort(1000, 20, 2, 24), 2, 0),
@@ -67,7 +67,10 @@ class WorstSearch(Search):
     def _restart(self, rays: int, breadth: int, ports: list[int]) -> None:
         """Forget the totals of deeper trees, and go through the stages again."""
         self.rays, self.breadth = rays, breadth
-        self.openings = [o for o in openings_of(self._puzzle, self._classes) if o.port in ports]
+        # Trees of limited depth are slow to measure, so the likeliest opening goes first.
+        totals = self.crew.values([Task(IMPROVE, (), port, ALL, GREEDY) for port in ports])
+        fresh = {opening.port: opening for opening in openings_of(self._puzzle, self._classes)}
+        self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
         for stage in STAGES[: self._stages_done]:
             self.try_stage(stage)
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from boite_noire._bench.outline import Branch, Ending
+from boite_noire._bench.outline import Branch, Cut, Ending, Node
 from boite_noire._puzzle import Puzzle
 from boite_noire._views.style import Style, page
 
 
-def as_json(node: Branch | Ending) -> dict[str, object]:
-    if isinstance(node, Ending):
+def as_json(node: Node) -> dict[str, object]:
+    if not isinstance(node, Branch):
         return {"fire": None, "then": {}}
-    if not node.then:
+    if any(isinstance(child, Cut) for child in node.then.values()):
         return {"fire": node.port, "then": {}, "more": True}
     going_on = {o: child for o, child in node.then.items() if isinstance(child, Branch)}
     return {
@@ -24,7 +24,7 @@ def as_json(node: Branch | Ending) -> dict[str, object]:
 class Crib:
     puzzle: Puzzle
     strategy: str
-    root: Branch | Ending
+    root: Node
 
     def json(self) -> dict[str, object]:
         return as_json(self.root)
@@ -37,15 +37,15 @@ class Crib:
         cut = any("…" in line for line in lines)
         return page(title, lines, style.paragraph("tree.cut") if cut else [])
 
-    def _step(self, node: Branch | Ending, style: Style) -> str:
+    def _step(self, node: Node, style: Style) -> str:
         if isinstance(node, Ending):
             key = "tree.found" if node.boards == 1 else "tree.twins"
             return style.say(key, cells=style.cells(node.example), n=node.boards - 1)
         boards = style.say("tree.boards", boards=style.say.number(node.boards), n=node.boards)
-        fire = style.paint(style.say("tree.fire", port=node.port), "heading")
-        return f"{fire}{'' if node.then else ' …'} {style.paint(f'({boards})', 'faint')}"
+        step = "…" if isinstance(node, Cut) else style.say("tree.fire", port=node.port)
+        return f"{style.paint(step, 'heading')} {style.paint(f'({boards})', 'faint')}"
 
-    def _below(self, node: Branch | Ending, margin: str, style: Style) -> Iterator[str]:
+    def _below(self, node: Node, margin: str, style: Style) -> Iterator[str]:
         if isinstance(node, Branch):
             for i, (outcome, child) in enumerate(node.then.items(), 1):
                 kind = (

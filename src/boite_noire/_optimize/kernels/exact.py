@@ -36,7 +36,9 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
     if work.stop[0]:
         return NEVER
     places, proven, expected = local_longs(), 0, 0
-    cached = size >= CACHED_FROM and only == ANY_PORT
+    # Without the vector kernel, nothing else remembers small groups.
+    cached_from = CACHED_FROM if work.few else 4
+    cached = size >= cached_from and only == ANY_PORT
     if cached:
         locate(work, depth, TOTALS, places, 0)
         known = recall(work, places, 0)
@@ -88,7 +90,7 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
             bounds[i], gaps[i] = floor_of(sizes[open_parts[i]], most_parts, most_removed), UNSEEN
             total += bounds[i]
         large = count
-        while total < best and large and sizes[open_parts[large - 1]] >= CACHED_FROM:
+        while total < best and large and sizes[open_parts[large - 1]] >= cached_from:
             large -= 1
             descend(work, depth, port, open_parts[large])
             locate(work, depth + 1, TOTALS, places, 2 + 2 * large)
@@ -120,7 +122,7 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
                     wanted = min(wanted, bound + gaps[i] - int(slack / shares * share))
                 hoped, shares = hoped - gaps[i], shares - share
             if gaps[i] == UNSEEN or (step >= count and gaps[i] and wanted > bound):
-                if part_size >= CACHED_FROM or part_size > work.few:
+                if part_size >= cached_from or part_size > work.few:
                     descend(work, depth, port, outcome)
                 part = take_part(group, size, start[outcome], part_size)
                 value = solve(work, part, wide(part_size), depth + 1, wanted, wide(ANY_PORT))
