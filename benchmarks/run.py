@@ -15,6 +15,8 @@ PROGRAM = [sys.executable, "-m", "boite_noire"]
 OWN_BASELINE = shlex.join([sys.executable, str(Path(__file__).with_name("list_and_filter.py"))])
 RULES = "left-turn", "classic"
 NUMPY = 'python -c "import numpy"'
+RUN_ONCE_ABOVE = 20
+"""Seconds. A slower baseline is timed in the first round only."""
 
 
 class Run(NamedTuple):
@@ -68,7 +70,8 @@ def main() -> None:
             measure([*PROGRAM, "optimize", "--balls", "1", "--output", f"{folder}/warm"])
         for seed in range(args.rounds):
             print(f"round {seed + 1} of {args.rounds}", file=sys.stderr)
-            commands = [("baseline", shlex.split(args.baseline))]
+            again = not runs or runs["baseline"][0].seconds < RUN_ONCE_ABOVE
+            commands = [("baseline", shlex.split(args.baseline))] * again
             commands.append((NUMPY, [sys.executable, "-c", "import numpy"]))
             rows = work(seed, args.balls, args.proofs, shlex.quote(folder))
             for name, command in commands + [(n, PROGRAM + shlex.split(text)) for n, text in rows]:

@@ -82,9 +82,14 @@ class WorstSearch(Search):
         ]
 
     def _unrefuted(self, rays: int) -> list[Opening]:
-        """Openings that have a tree of this depth. If there is none, no tree has this depth."""
+        """The openings that have a tree of this depth. If there is none, no tree has this depth."""
         waiting = {opening: opening.parts for opening in self._all_openings}
-        while waiting and all(waiting.values()):
+        fitting = []
+        while True:
+            fitting += [opening for opening, parts in waiting.items() if not parts]
+            waiting = {opening: parts for opening, parts in waiting.items() if parts}
+            if not waiting:
+                return fitting
             # A narrow search clears most parts, and spares refuting their other lines.
             quick = Effort(breadth=QUICK_BREADTH)
             tasks = [Task(FIT, parts[0].path, 0, rays - 1, quick) for parts in waiting.values()]
@@ -97,4 +102,3 @@ class WorstSearch(Search):
                 task.path for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits
             }
             waiting = {o: parts[1:] for o, parts in waiting.items() if parts[0].path in cleared}
-        return [opening for opening, parts in waiting.items() if not parts]
