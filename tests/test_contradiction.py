@@ -3,9 +3,9 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from reference import EXAMPLE, EXAMPLE_SHOTS, RULES, box, fitting, some_shots
+from reference import EXAMPLE_SHOTS, RULES, box, fitting, some_shots
 
-from boite_noire import ContradictionError, analyze, solve, trace
+from boite_noire import ContradictionError, analyze, solve
 from boite_noire._deduction import contradiction
 
 
@@ -62,4 +62,4 @@ def test_nothing_unproven_is_claimed_when_time_runs_out(monkeypatch):
 
 def test_a_box_that_gives_an_impossible_answer():
     with pytest.raises(ContradictionError):
-        solve(lambda port: trace(EXAMPLE, port) and port, balls=1)
+        solve(lambda port: None, balls=1)
