@@ -19,11 +19,12 @@ from boite_noire import InputError, analyze, solve
 from boite_noire._formats.plans import decode_plan, encode_plan, read_plan
 from boite_noire._loading import shipped_plan
 from boite_noire._lookahead import costs, played_out
-from boite_noire._replay import NO_TREE, replay, solved
+from boite_noire._replay import replay, solved
 from boite_noire._solver import deduce
 from boite_noire._tree import Tree
 
 STORED = DATA / "format-1-search" / "classic-5x6-3-mean.tree"
+NO_TREE = Tree.from_preorder(b"")
 SHIPPED = [(rules, balls) for rules in RULES for balls in range(1, 6)]
 
 

@@ -17,7 +17,6 @@ from boite_noire._tree import OFF_TREE, Indexes, Octets, Tree
 BOARDS_A_CHUNK = 1 << 13
 TWINS = 0
 """In place of a port: none splits the group."""
-NO_TREE = Tree(*np.zeros((3, 0), np.uint8))
 COMPACTED_UP_TO = 200
 """Boards in a group. Larger subtrees hardly ever agree with entropy all the way."""
 

@@ -76,8 +76,9 @@ def verified(plan: Plan) -> Generator[Counter[int], None, None]:
     exits, histogram = trace_all(puzzle), Counter[int]()
     for rays, level in enumerate(replay(exits, plan.tree)):
         check_level(plan, exits, level, rays)
-        histogram += solved(level, rays)
-        yield solved(level, rays)
+        finished = solved(level, rays)
+        histogram += finished
+        yield finished
     score = Score(histogram, exhaustive=True)
     if (score.total_rays, score.worst) != (plan.total_rays, plan.worst):
         claimed = {"claimed_total": Amount(plan.total_rays), "claimed_worst": plan.worst}

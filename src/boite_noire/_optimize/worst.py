@@ -77,9 +77,11 @@ class WorstSearch(Search):
     def _fitting(self, rays: int, breadth: int) -> list[int]:
         """The first ports with which a narrow search finds a tree of this depth."""
         tasks = [Task(FIT, (), o.port, rays, Effort(breadth=breadth)) for o in self._all_openings]
-        return [
-            task.port for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits
-        ]
+        return [task.port for task in self._passing(tasks)]
+
+    def _passing(self, tasks: list[Task]) -> list[Task]:
+        """Those of these FIT tasks that find a tree."""
+        return [task for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits]
 
     def _unrefuted(self, rays: int) -> list[Opening]:
         """The openings that have a tree of this depth. If there is none, no tree has this depth."""
@@ -93,12 +95,8 @@ class WorstSearch(Search):
             # A narrow search clears most parts, and spares refuting their other lines.
             quick = Effort(breadth=QUICK_BREADTH)
             tasks = [Task(FIT, parts[0].path, 0, rays - 1, quick) for parts in waiting.values()]
-            cleared = {
-                task.path for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits
-            }
+            cleared = {task.path for task in self._passing(tasks)}
             hard = [parts[0] for parts in waiting.values() if parts[0].path not in cleared]
             tasks = [Task(FIT, part.path, line, rays - 1) for part in hard for line in part.pieces]
-            cleared |= {
-                task.path for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits
-            }
+            cleared |= {task.path for task in self._passing(tasks)}
             waiting = {o: parts[1:] for o, parts in waiting.items() if parts[0].path in cleared}
