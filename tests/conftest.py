@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import shutil
 from typing import NamedTuple
 
 import pytest
@@ -41,3 +43,17 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find a program that some tests need. CI installs them all, so there it may not be missing."""
+
+    def find(name):
+        path = shutil.which(name) or shutil.which(name, path="/usr/games")
+        if path is None:
+            stop = pytest.fail if os.environ.get("BOITE_NOIRE_NO_SKIPS") else pytest.skip
+            stop(f"{name} is not installed")
+        return path
+
+    return find

@@ -70,6 +70,10 @@ class Puzzle:
     def fire(self, board: Board, port: int) -> Outcome:
         return follow(self.grid, self.rules, board, port).outcome
 
+    def telling_ports(self, one: Board, other: Board) -> list[int]:
+        """Where two boards answer differently; nowhere, for twins."""
+        return [port for port in self.grid.ports if self.fire(one, port) != self.fire(other, port)]
+
 
 def ball_counts(balls: Any) -> range:
     """From N or (LOW, HIGH)."""

@@ -1,7 +1,8 @@
-"""Read a board: a list of cells, a drawn grid, or the real grid of a report."""
+"""Read a board: a list of cells, a drawn grid, a code or ID, a saved game, or a report."""
 
 import os
 import re
+from dataclasses import replace
 
 from boite_noire._errors import bad_input
 from boite_noire._formats.document import (
@@ -19,8 +20,10 @@ from boite_noire._formats.document import (
 )
 from boite_noire._formats.files import line_name, located, read_text, source_name, tidy
 from boite_noire._formats.grids import is_drawn, read_drawing
+from boite_noire._formats.hidden import parse_hidden, typed_name
 from boite_noire._formats.settings import Settings
 from boite_noire._grid import Board, Cell, Grid
+from boite_noire._puzzle import ball_counts, span_name
 from boite_noire._text import Message
 
 ROW = ["row", "ligne", "rangee", "lig", "r"]
@@ -32,6 +35,8 @@ TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*")
 
 def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
     """`argument` is a file, `-`, or the board itself."""
+    if hidden := typed_name(argument):
+        return hidden.board, asked.over(Settings.of(hidden.puzzle))
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
     if is_typed and not argument.strip():
@@ -44,9 +49,27 @@ def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[B
         return parse_board(text, asked, skipped)
 
 
+def read_puzzle(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
+    """A board to hide, with settings whose numbers of balls include its own."""
+    board, settings = read_board(argument, asked, skipped)
+    return board, settings_for(board, asked, settings)
+
+
+def settings_for(board: Board, asked: Settings, found: Settings) -> Settings:
+    if asked.counts and len(board) not in asked.counts:
+        raise bad_input("balls_differ", n=len(board), asked=span_name(asked.counts))
+    if len(board) in (found.counts or ()):
+        return found
+    return replace(found, counts=ball_counts(len(board)))
+
+
 def parse_board(text: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
     """The board, and the options completed by whatever settings the text records."""
     data = parse_json(text)
+    if isinstance(data, dict) and "real" not in data and isinstance(data.get("code"), str):
+        text, data = data["code"], None
+    if data is None and (hidden := parse_hidden(text)):
+        return hidden.board, asked.over(Settings.of(hidden.puzzle))
     if data is not None:
         settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
         values = json_list(data, "real")

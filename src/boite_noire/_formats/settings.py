@@ -54,6 +54,10 @@ class Settings:
         )
 
     @classmethod
+    def of(cls, puzzle: Puzzle) -> "Settings":
+        return cls(puzzle.rules, puzzle.grid, puzzle.counts)
+
+    @classmethod
     def from_stamp(cls, text: str) -> "Settings":
         stamps = STAMP.findall(text)
         if len(stamps) > 1:

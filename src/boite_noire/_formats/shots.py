@@ -16,6 +16,7 @@ from boite_noire._formats.document import (
     undated,
 )
 from boite_noire._formats.files import folded, line_name, located, read_text, source_name
+from boite_noire._formats.hidden import parse_hidden, typed_name
 from boite_noire._formats.settings import Settings, stamp_line
 from boite_noire._grid import Grid, Shot
 from boite_noire._text import Message
@@ -37,6 +38,8 @@ LIKE_A_SHOT = re.compile("^N|N.*[NAR]|NX|^E+N")
 
 
 def read_shots(source: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
+    if hidden := typed_name(source):
+        return [], asked.over(Settings.of(hidden.puzzle))
     text = read_text(source)
     with located(source_name(source)):
         return parse_shots(text, asked, skipped)
@@ -51,6 +54,8 @@ def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list
             with located(Message("place.shot", number=number)):
                 shots.append(settings.grid_or_default.check_shot(shot))
         return shots, settings
+    if hidden := parse_hidden(text):
+        return list(hidden.shots), asked.over(Settings.of(hidden.puzzle))
     settings, lines = asked.over(Settings.from_stamp(text)), lines_of(text)
     if (history := section(lines, "shots")) is not None:
         # Shots may have been added at the end of one of our texts.
@@ -107,6 +112,15 @@ def is_title(line: Line) -> bool:
 
 def not_a_shot(line: Line) -> InputError:
     return bad_input("shot_text", text=line.shown)
+
+
+def answered_shots(text: str, port: int, grid: Grid) -> list[Shot]:
+    """What is typed about the ray just fired at `port`: its outcome alone, or whole shots."""
+    alone = re.fullmatch("(?:X[XE]*)?[NAR]", tokens_of(text)[1])
+    shots = shots_on(f"{port} {text}" if alone else text, Line(1, text), grid)
+    if not shots:
+        raise not_a_shot(Line(1, text))
+    return shots
 
 
 def shots_on(text: str, line: Line, grid: Grid) -> list[Shot]:

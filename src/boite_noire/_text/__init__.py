@@ -24,6 +24,13 @@ class Amount:
         self.value = value
 
 
+def count_of(count: int, exact: bool) -> Amount | Message:
+    """A number of boards; an estimate keeps three digits and says what it is."""
+    if exact:
+        return Amount(count)
+    return Message("word.about", amount=Amount(round(count, 3 - len(str(count)))))
+
+
 @cache
 def catalogue(code: str) -> dict[str, str | list[str]]:
     """Sentences by `section.name`. A list holds the singular, then the plural."""

@@ -1,0 +1,66 @@
+"""Texts that hold a whole puzzle without showing its balls: codes, and Tatham's IDs and saves."""
+
+import os
+import re
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from boite_noire._errors import bad_input
+from boite_noire._formats.codes import LIKE_A_CODE, read_code
+from boite_noire._formats.files import line_name, located
+from boite_noire._formats.settings import STAMP
+from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
+from boite_noire._formats.tatham_saves import read_save
+from boite_noire._grid import Board, Shot
+from boite_noire._puzzle import Puzzle
+
+LINK = re.compile(r"https?://[^#\s]*#(\S+)")
+NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
+"""His reader is lax enough to take "M1: Monday" for an ID."""
+
+
+class Hidden(NamedTuple):
+    puzzle: Puzzle
+    board: Board
+    shots: tuple[Shot, ...] = ()
+    guess: Board = frozenset()
+    revealed: bool = False
+
+
+def name_in(line: str) -> str | None:
+    """The code or ID that a line is, alone or at the end of a link."""
+    text = line.strip().rstrip(",;").strip("\"'`")
+    if link := LINK.fullmatch(text):
+        text = unquote(link[1])
+    is_id = LIKE_AN_ID.fullmatch(text) and NO_TITLE.match(text)
+    return text if is_id or LIKE_A_CODE.fullmatch(text) else None
+
+
+def read_name(name: str) -> Hidden:
+    return Hidden(*(read_code if LIKE_A_CODE.fullmatch(name) else read_id)(name))
+
+
+def typed_name(argument: str) -> Hidden | None:
+    """What an argument names, if it is a code or an ID and not a file."""
+    if os.path.lexists(argument) or not (name := name_in(argument)):
+        return None
+    # Spaces at the end of a seed are part of it.
+    return read_name(argument if LIKE_AN_ID.fullmatch(argument) else name)
+
+
+def parse_hidden(text: str) -> Hidden | None:
+    if save := read_save(text):
+        shots, guess = tuple(save.shots), frozenset(save.guess)
+        return Hidden(save.puzzle, save.board, shots, guess, save.revealed)
+    lines = dict(enumerate(text.split("\n"), 1))
+    names = {number: name for number, line in lines.items() if (name := name_in(line))}
+    if not names or STAMP.search(text):
+        return None
+    number, name = next(iter(names.items()))
+    for other, line in lines.items():
+        # Shots or cells beside it would be dropped in silence.
+        if other != number and (other in names or re.match(r"[^\w#/]*\d|\w+\W+\d+\W+\w", line)):
+            with located(line_name(other)):
+                raise bad_input("name_and_more", line=number)
+    with located(line_name(number)):
+        return read_name(name)
