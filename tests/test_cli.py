@@ -233,7 +233,7 @@ def test_a_strategy_that_fails_is_named_with_its_line(cli, command):
         ("bench --balls 6", "--games"),
         ("bench --balls 3-4", "--games"),
         ("bench --games 0", "at least 1"),
-        ("fire", "invalid choice"),
+        ("fire", "unknown command"),
         ("solve --lang fr --balls 65", "65 billes ne tiennent pas"),
     ],
 )

@@ -17,7 +17,7 @@ def test_a_diagnosis_agrees_with_brute_force(rules):
         shots = some_shots(Random(seed).choice([other, box(rules, (3, 4), (1, 6))]), seed, 7)
         if fitting(puzzle, shots):
             continue
-        diagnosis = contradiction.diagnose(puzzle, shots)
+        diagnosis = contradiction.diagnose(puzzle, shots, puzzle.grid.area)
         size = len(diagnosis.culprits)
         assert diagnosis.smallest
         assert set(diagnosis.culprits) <= set(shots)

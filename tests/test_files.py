@@ -9,6 +9,7 @@ from boite_noire._formats import files
 from boite_noire._formats.boards import parse_board, read_board
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
+from boite_noire._game.saves import parse_game
 
 STORED = sorted((DATA / "format-1").iterdir())
 STORED_SHOTS = [(3, None), (9, 9)]
@@ -79,11 +80,13 @@ def mutated(text, random):
     return files.tidy(text)
 
 
-@pytest.mark.parametrize("parse", [parse_board, parse_shots])
+@pytest.mark.parametrize("parse", [parse_board, parse_shots, lambda text, _: parse_game(text)])
 def test_damaged_input_is_read_or_refused_but_never_crashes(parse):
-    paths = [*STORED, *sorted((DATA / "example").iterdir())]
+    folders = "example", "format-1-games", "tatham-saves"
+    paths = [*STORED, *(path for name in folders for path in sorted((DATA / name).iterdir()))]
     samples = [files.read_text(str(path)) for path in paths]
     samples += [str(sorted(EXAMPLE)), str(EXAMPLE_SHOTS), "..O\n...\nO..", "1 2\n1 . O\n2 . ."]
+    samples += ["w8h8m5M5:bba279af185ea0072652bee9", "w8h8m3M6#12345", "L8x8-4-88MBAD8"]
     random, rounds, refused = Random(0), int(os.environ.get("FUZZ_ROUNDS", 1500)), 0
     for _ in range(rounds):
         try:

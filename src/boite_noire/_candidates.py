@@ -58,6 +58,11 @@ class Deduced(Candidates):
     @abstractmethod
     def after(self, shot: Shot) -> "Deduced": ...
 
+    @property
+    def has_exact_chances(self) -> bool:
+        """False where the chances of outcomes may come from a sample."""
+        return True
+
     @abstractmethod
     def certain(self) -> dict[int, bool]:
         """For each cell on which all fitting boards agree, whether it holds a ball. Proven."""

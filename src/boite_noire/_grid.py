@@ -57,6 +57,13 @@ def shot_message(shot: Shot) -> Message:
     return Message("shot.exit", entry=entry, exit=outcome)
 
 
+def outcome_message(shot: Shot) -> Message:
+    entry, outcome = shot
+    if outcome is None or outcome == entry:
+        return Message("outcome.reflected" if outcome else "outcome.absorbed")
+    return Message("outcome.exit", exit=outcome)
+
+
 @dataclass(frozen=True)
 class Grid:
     rows: int

@@ -13,14 +13,16 @@ from boite_noire._text import Message
 
 C = TypeVar("C", bound=Candidates)
 
+NEARBY = 2
 
-def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int) -> Deduced:
+
+def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
     """The boards that fit these shots. Raises ContradictionError if there is none."""
     puzzle.require_deducible()
     # Loaded here so that tracing does not wait for NumPy.
     from boite_noire._deduction.unlisted import Inquiry
 
-    return possible(Inquiry(puzzle, seed).start(tuple(shots)))
+    return possible(Inquiry(puzzle, seed).start(tuple(shots)), brief=brief)
 
 
 def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:
@@ -38,16 +40,17 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
         yield candidates
 
 
-def possible(candidates: C) -> C:
+def possible(candidates: C, *, brief: bool = False) -> C:
+    """A `brief` diagnosis, for someone who waits at a prompt, tries only nearby ball counts."""
     if not candidates.count:
-        raise contradiction(candidates.puzzle, candidates.shots)
+        raise contradiction(candidates.puzzle, candidates.shots, brief)
     return candidates
 
 
-def contradiction(puzzle: Puzzle, shots: Sequence[Shot]) -> ContradictionError:
+def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> ContradictionError:
     from boite_noire._deduction.contradiction import diagnose
 
-    diagnosis = diagnose(puzzle, shots)
+    diagnosis = diagnose(puzzle, shots, NEARBY if brief else puzzle.grid.area)
     hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
     if counts := diagnosis.other_counts:
         runs = (list(run) for _, run in groupby(counts, lambda n: n - counts.index(n)))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from boite_noire._formats.document import Line
 
-PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·█▏\u00a0\u202f’…", "-|+++++++++><^vRRO.#|  '.")
+PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·×█▏\u00a0\u202f’…", "-|+++++++++><^vRRO.x#|  '.")
 
 
 class View(Protocol):
@@ -46,22 +46,22 @@ class Console:
         answer = sys.stdin.buffer.readline()
         if not answer:
             self.tell("")
-            raise bad_input("no_answer")
+            raise EOFError
         return answer.decode(errors="replace").strip()
 
     def skipped(self, line: "Line") -> None:
         self.tell(self.say("note.skipped", line=line.number, text=line.shown))
 
+    @property
+    def style(self) -> Style:
+        """That of standard output."""
+        if not sys.stdout.isatty():
+            return Style(self.say)
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return Style(self.say, colour, max(40, shutil.get_terminal_size().columns))
+
     def show(self, view: View, *, as_json: bool) -> None:
-        if as_json:
-            self.write(json.dumps(view.json()) + "\n")
-        elif sys.stdout.isatty():
-            colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-            self.write(
-                view.text(Style(self.say, colour, max(40, shutil.get_terminal_size().columns)))
-            )
-        else:
-            self.write(view.text(Style(self.say)))
+        self.write(json.dumps(view.json()) + "\n" if as_json else view.text(self.style))
 
     def write(self, text: str) -> None:
         try:

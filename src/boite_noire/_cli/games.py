@@ -1,6 +1,7 @@
-"""The commands about one game: `solve`, `trace` and `analyze`."""
+"""The commands about one game: `solve`, `trace`, `analyze` and `share`."""
 
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -12,18 +13,21 @@ from boite_noire._errors import InputError, bad_input, message_of
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
 from boite_noire._loading import load_strategy, settings_with
-from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts, span_name
+from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts
 from boite_noire._results import analysis_of, solution_of
 from boite_noire._solver import deduce, play
 from boite_noire._tracer import follow
 from boite_noire._views.report import Report
 
 
-def ask_puzzle(console: Console, settings: Settings) -> Puzzle:
+def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
     cells = settings.grid_or_default.area
     offer = min(DEFAULT_BALLS, cells)
     while True:
-        answer = console.ask(console.say("note.how_many", most=cells, offer=offer))
+        try:
+            answer = ask(console.say("note.how_many", most=cells, offer=offer))
+        except EOFError:
+            raise bad_input("no_answer") from None
         try:
             return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
         except InputError as error:
@@ -34,20 +38,16 @@ def solve(args: Namespace, console: Console) -> None:
     asked, seed = Settings.parse(vars(args)), given_or_fresh(seed_of(args))
     given = None
     if args.board is not None:
-        from boite_noire._formats.boards import read_board
+        from boite_noire._formats.boards import read_puzzle
 
-        given, settings = read_board(args.board, asked, console.skipped)
-        if asked.counts and len(given) not in asked.counts:
-            raise bad_input("balls_differ", n=len(given), asked=span_name(asked.counts))
-        if len(given) not in (settings.counts or ()):
-            settings = replace(settings, counts=ball_counts(len(given)))
+        given, settings = read_puzzle(args.board, asked, console.skipped)
         puzzle = settings_with(args.strategy, settings).puzzle()
     elif (
         (asked := settings_with(args.strategy, asked)).counts is None
         and not args.json
         and console.can_ask
     ):
-        puzzle = ask_puzzle(console, asked)
+        puzzle = ask_puzzle(console, asked, console.ask)
     else:
         puzzle = asked.puzzle()
     strategy = load_strategy(args.strategy, puzzle)
@@ -88,6 +88,14 @@ def trace(args: Namespace, console: Console) -> None:
     if args.svg is not None:
         console.save(args.svg, draw(paths, console.say), args.board)
     console.deliver(paths, args, args.board)
+
+
+def share(args: Namespace, console: Console) -> None:
+    from boite_noire._formats.boards import read_puzzle
+    from boite_noire._views.sharing import Sharing
+
+    board, settings = read_puzzle(args.board, Settings.parse(vars(args)), console.skipped)
+    console.deliver(Sharing(settings.puzzle(), board), args, args.board)
 
 
 def analyze(args: Namespace, console: Console) -> None:

@@ -2,14 +2,15 @@
 
 import re
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from boite_noire._errors import bad_input
-from boite_noire._text import LANGUAGES, Language, locale_language
+from boite_noire._text import LANGUAGES, Language, Message, locale_language
 
 PROGRAM = "boite-noire"
 VALUES = {
     "board": "BOARD",
+    "resume": "FILE",
     "rules": "left-turn|classic",
     "size": "ROWSxCOLS",
     "balls": "N|LOW-HIGH",
@@ -33,8 +34,11 @@ BOX = "rules", "size", "balls"
 SEARCH = *BOX, "strategy", "seed"
 OPTIONS = {
     "solve": ("board", *SEARCH, "counts"),
+    "play": ("board", "resume", "unique", *SEARCH),
+    "assist": SEARCH,
     "trace": ("rules", "size", "svg"),
     "analyze": (*SEARCH, "costs"),
+    "share": BOX,
     "bench": ("games", *SEARCH, "jobs"),
     "tree": ("depth", *SEARCH),
     "optimize": (
@@ -53,9 +57,32 @@ OPTIONS = {
 }
 
 
+COMPLAINTS = {
+    "required": r"the following arguments are required: (?P<names>.*)",
+    "unknown": r"unrecognized arguments: (?P<names>.*)",
+    "value": r"argument (?P<names>\S+): expected one argument",
+    "no_value": r"argument (?P<names>\S+): ignored explicit argument .*",
+    "command": r"argument COMMAND: invalid choice: (?P<names>.*) \(choose from .*",
+}
+"""What argparse says, in English only, by its key in the catalogues."""
+
+
 class Parser(ArgumentParser):
+    def __init__(self, prog: str, say: Language, **more: Any) -> None:
+        super().__init__(prog, add_help=False, allow_abbrev=False, **more)
+        self._say = say
+        self.values = self.add_argument_group(say("usage.arguments"))
+        self.options = self.add_argument_group(say("usage.options"))
+
+    def format_help(self) -> str:
+        return super().format_help().replace("usage:", self._say("usage.title"), 1)
+
     def error(self, message: str) -> NoReturn:
-        raise bad_input("usage", problem=message, command=self.prog)
+        problem: object = message
+        for key, pattern in COMPLAINTS.items():
+            if match := re.fullmatch(pattern, message, re.DOTALL):
+                problem = Message(f"usage.{key}", names=match["names"])
+        raise bad_input("usage", problem=problem, command=self.prog)
 
 
 class ShowVersion(Action):
@@ -72,42 +99,43 @@ def language_of(arguments: list[str]) -> Language:
     return Language(asked[-1] if asked and asked[-1] in LANGUAGES else locale_language())
 
 
-def add_options(parser: ArgumentParser, names: tuple[str, ...], say: Language) -> None:
+def add_options(parser: Parser, names: tuple[str, ...], say: Language) -> None:
+    add = parser.options.add_argument
     for name in names:
+        about = say(f"option.{name}")
         if name in VALUES:
-            parser.add_argument(
-                f"--{name}",
-                metavar=VALUES[name],
-                default=DEFAULTS.get(name),
-                help=say(f"option.{name}"),
-            )
+            add(f"--{name}", metavar=VALUES[name], default=DEFAULTS.get(name), help=about)
         else:
-            parser.add_argument(f"--{name}", action="store_true", help=say(f"option.{name}"))
-    parser.add_argument("-h", "--help", action="help", help=say("option.help"))
+            add(f"--{name}", action="store_true", help=about)
+    add("-h", "--help", action="help", help=say("option.help"))
+
+
+def add_values(parser: Parser, command: str, say: Language) -> None:
+    add = parser.values.add_argument
+    if command in ("trace", "share"):
+        add("board", metavar="BOARD", help=say("option.board"))
+    if command == "trace":
+        add("ports", metavar="PORT", nargs="*", default=[], help=say("option.ports"))
+    if command == "verify":
+        add("file", metavar="FILE", help=say("option.file"))
+    if command == "analyze":
+        add("shots", metavar="SHOTS", help=say("option.shots"))
+    if command == "assist":
+        add("shots", metavar="SHOTS", nargs="?", help=say("option.shots"))
 
 
 def parse(arguments: list[str], say: Language) -> Namespace:
-    top = Parser(PROGRAM, description=say("command.about"), add_help=False, allow_abbrev=False)
-    top.add_argument(
+    top = Parser(PROGRAM, say, description=say("command.about"))
+    top.options.add_argument(
         "--version", action=ShowVersion, nargs=0, default=SUPPRESS, help=say("option.version")
     )
     add_options(top, ("lang",), say)
     commands = top.add_subparsers(title=say("command.title"), metavar="COMMAND")
     for name, options in OPTIONS.items():
         about, example = say(f"command.{name}"), say(f"example.{name}")
-        parser = commands.add_parser(
-            name, help=about, description=about, epilog=example, add_help=False, allow_abbrev=False
-        )
+        parser = commands.add_parser(name, say=say, help=about, description=about, epilog=example)
         parser.set_defaults(command=name)
-        if name == "trace":
-            parser.add_argument("board", metavar="BOARD", help=say("option.board"))
-            parser.add_argument(
-                "ports", metavar="PORT", nargs="*", default=[], help=say("option.ports")
-            )
-        if name == "verify":
-            parser.add_argument("file", metavar="FILE", help=say("option.file"))
-        if name == "analyze":
-            parser.add_argument("shots", metavar="SHOTS", help=say("option.shots"))
+        add_values(parser, name, say)
         add_options(parser, (*options, "output", "json", "lang"), say)
 
     # A command's own parser can take options between its arguments; the top one cannot.

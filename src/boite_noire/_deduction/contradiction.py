@@ -24,11 +24,12 @@ class Diagnosis(NamedTuple):
     other_counts: list[int]
 
 
-def diagnose(puzzle: Puzzle, shots: Sequence[Shot]) -> Diagnosis:
+def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
+    """Other numbers of balls are tried up to `reach` away from the puzzle's."""
     shots = list(dict.fromkeys(shots))
     culprits, smallest = blame(puzzle, shots)
     return Diagnosis(
-        tuple(culprits), smallest, other_rules(puzzle, shots), other_counts(puzzle, shots)
+        tuple(culprits), smallest, other_rules(puzzle, shots), other_counts(puzzle, shots, reach)
     )
 
 
@@ -96,8 +97,9 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
     return names
 
 
-def other_counts(puzzle: Puzzle, shots: list[Shot]) -> list[int]:
-    every_count = range(puzzle.grid.area + 1)
+def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
+    low, high = puzzle.counts[0] - reach, puzzle.counts[-1] + reach
+    every_count = range(max(0, low), min(puzzle.grid.area, high) + 1)
     prover = impatient(replace(puzzle, counts=every_count))
     given = [prover.gives(shot) for shot in shots]
     counts = []

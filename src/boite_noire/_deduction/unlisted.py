@@ -126,6 +126,10 @@ class Unlisted(Deduced):
     def exact(self) -> bool:
         return self._partials.exact
 
+    @property
+    def has_exact_chances(self) -> bool:
+        return bool(self._opening)
+
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
         unproven = (port for port in self.puzzle.grid.ports if port not in self._closed)

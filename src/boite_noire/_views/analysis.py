@@ -39,12 +39,10 @@ class AnalysisView:
         fit = style.paragraph(
             "analysis.fit", boards=boards, n=analysis.candidates, puzzle=self.puzzle.description
         )
-        legend = "analysis.legend" if analysis.exact else "analysis.legend_estimate"
         return page(
             style.history(analysis.shots),
             [style.heading("analysis"), *fit],
-            self._map(style),
-            style.paragraph(legend),
+            *self.chances(style),
             [
                 *style.paragraph("report.certain", cells=style.cells(analysis.certain_balls)),
                 *style.paragraph("analysis.guess", cells=style.cells(analysis.guess)),
@@ -53,6 +51,10 @@ class AnalysisView:
             self._costs(style),
             [style.paint(stamp(self.puzzle), "faint")],
         )
+
+    def chances(self, style: Style) -> list[list[str]]:
+        legend = "analysis.legend" if self.analysis.exact else "analysis.legend_estimate"
+        return [self._map(style), style.paragraph(legend)]
 
     def _ranked(self) -> list[tuple[int, Cost]]:
         return sorted((self.costs or {}).items(), key=lambda pair: pair[1].mean)

@@ -1,9 +1,10 @@
 """The exercise's report: the real grid, the guessed grid, the number of rays, every shot."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._grid import Board
+from boite_noire._grid import Board, Grid, Shot
 from boite_noire._puzzle import Puzzle
 from boite_noire._results import Findings, Solution
 from boite_noire._views.style import Style, page
@@ -18,6 +19,34 @@ def findings_json(findings: Findings) -> dict[str, object]:
         "certain_balls": sorted(findings.certain_balls),
         "certain_empty": sorted(findings.certain_empty),
     }
+
+
+def four_parts(
+    style: Style,
+    grid: Grid,
+    real: Board | None,
+    guess: Board,
+    shots: Sequence[Shot],
+    remarks: list[str] | None = None,
+    note: list[str] | None = None,
+) -> list[list[str]]:
+    return [
+        [] if real is None else [style.heading("real"), *style.exercise_grid(grid, real)],
+        [style.heading("guess"), *style.exercise_grid(grid, guess)],
+        note or [],
+        [style.say("report.rays", heading=style.heading("rays"), rays=len(shots))],
+        style.history(shots, remarks),
+    ]
+
+
+def twins_note(style: Style, solution: Solution) -> list[str]:
+    if solution.candidates == 1 and solution.exact:
+        return []
+    boards = style.amount(solution.candidates, solution.exact)
+    return [
+        *style.paragraph("report.twins", boards=boards),
+        *style.paragraph("report.certain", cells=style.cells(solution.certain_balls)),
+    ]
 
 
 @dataclass(frozen=True)
@@ -45,21 +74,8 @@ class Report:
             style.say("report.left", boards=style.amount(count, exact), n=count)
             for count, exact in self.counts or ()
         ]
+        note = twins_note(style, solution)
         return page(
-            [style.heading("real"), *style.exercise_grid(grid, self.real)],
-            [style.heading("guess"), *style.exercise_grid(grid, solution.guess)],
-            self._twins(style),
-            [style.say("report.rays", heading=style.heading("rays"), rays=solution.rays)],
-            style.history(solution.shots, remarks),
+            *four_parts(style, grid, self.real, solution.guess, solution.shots, remarks, note),
             [style.paint(stamp(self.puzzle, strategy=self.strategy, seed=self.seed), "faint")],
         )
-
-    def _twins(self, style: Style) -> list[str]:
-        solution = self.solution
-        if solution.candidates == 1 and solution.exact:
-            return []
-        boards = style.amount(solution.candidates, solution.exact)
-        return [
-            *style.paragraph("report.twins", boards=boards),
-            *style.paragraph("report.certain", cells=style.cells(solution.certain_balls)),
-        ]

@@ -2,11 +2,11 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from boite_noire._grid import EAST, NORTH, SOUTH, WEST, Cell, Grid, Shot, cell_name, shot_message
-from boite_noire._text import Language
+from boite_noire._text import Language, Message
 
 PENS = {"heading": "1", "faint": "2", "ball": "1;33", "ray": "36", "turn": "1;35"}
 ARROWS = {EAST: "→", WEST: "←", NORTH: "↑", SOUTH: "↓"}
@@ -27,7 +27,16 @@ class Style:
         return self.paint(self.say(f"heading.{name}"), "heading")
 
     def paragraph(self, key: str, /, **values: object) -> list[str]:
-        return textwrap.wrap(self.say(key, **values), self.width - 1, break_on_hyphens=False)
+        return self.sentences([Message(key, **values)])
+
+    def sentences(self, messages: Iterable[Message]) -> list[str]:
+        """Each on lines of its own, broken neither in a number nor before French punctuation."""
+        text = "\n".join(map(self.say.say, messages))
+        return [
+            wrapped.replace("\0", " ")
+            for line in re.sub(r" (?=[:;?!%»])|(?<=«) |(?<=\d) (?=\d{3}\b)", "\0", text).split("\n")
+            for wrapped in textwrap.wrap(line, self.width - 1, break_on_hyphens=False)
+        ]
 
     def cells(self, cells: Iterable[Cell]) -> str:
         return " ".join(map(cell_name, sorted(cells))) or self.say("word.none")
@@ -38,7 +47,7 @@ class Style:
             return self.say.number(count)
         return self.say("word.about", amount=self.say.number(round(count, 3 - len(str(count)))))
 
-    def history(self, shots: list[Shot], remarks: list[str] | None = None) -> list[str]:
+    def history(self, shots: Sequence[Shot], remarks: list[str] | None = None) -> list[str]:
         """A remark is written as a comment, so that the lines read back as shots."""
         lines = [self.say.say(shot_message(shot)) for shot in shots]
         if remarks:

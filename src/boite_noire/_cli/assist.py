@@ -1,0 +1,99 @@
+"""The `assist` command: the box is elsewhere, and a person reports what it answers."""
+
+from argparse import Namespace
+
+from boite_noire._cli.console import Console, View
+from boite_noire._cli.dialogue import Dialogue
+from boite_noire._cli.keyboard import Keyboard
+from boite_noire._cli.saving import own_file
+from boite_noire._cli.typed import not_understood
+from boite_noire._cli.values import seed_of
+from boite_noire._errors import ContradictionError, InputError, message_of
+from boite_noire._formats.settings import Settings
+from boite_noire._formats.shots import answered_shots, read_shots
+from boite_noire._game.coach import Coach
+from boite_noire._game.hints import ray_hint
+from boite_noire._game.state import Game
+from boite_noire._grid import Shot, shot_message
+from boite_noire._loading import settings_with
+from boite_noire._results import solution_of
+from boite_noire._text import Message, count_of
+from boite_noire._views.analysis import AnalysisView
+from boite_noire._views.ending import AssistReport
+from boite_noire._views.table import draw_table
+
+
+class Assist(Dialogue):
+    NAME = "assist"
+    TAKE_VALUES = ("save",)
+    COMMANDS = "undo", "why", "map", "show", "history", "save", "quit", "help"
+
+    @property
+    def source(self) -> str | None:
+        return self.args.shots or None
+
+    @property
+    def port(self) -> int | None:
+        return self.game.coach.advice(self.game.shots)
+
+    def welcome(self) -> None:
+        self.tell("assist.welcome", puzzle=self.game.puzzle.description)
+        self.keyboard.show([*self.shot_lines(), *self._count()])
+
+    def prompt(self) -> str | None:
+        if self.port is not None and self.args.json:
+            self.tell("analysis.next", port=self.port)
+        return None if self.port is None else self.say("assist.prompt", port=self.port)
+
+    def plain_line(self, line: str) -> None:
+        before = len(self.game.shots)
+        try:
+            shots = answered_shots(line, self.port or 0, self.game.puzzle.grid)
+        except InputError:
+            if any(map(str.isdigit, line)):
+                raise
+            raise not_understood(line, self.COMMANDS, self.say) from None
+        try:
+            self.game.record(shots)
+        except ContradictionError as error:
+            message = Message("assist.impossible", cause=message_of(error))
+            self.keyboard.show(self.style.sentences([message]))
+        else:
+            new = self.shot_lines()[before:] or self.style.paragraph("assist.known")
+            self.keyboard.show([*new, *self._count()])
+
+    def result(self) -> View:
+        return AssistReport(self.game.puzzle, solution_of(self.game.coach.refined(self.game.shots)))
+
+    def do_undo(self) -> None:
+        self.tell("assist.undone", shot=shot_message(self.game.take_back()))
+
+    def do_why(self) -> None:
+        hint = ray_hint(self.game.coach, self.game.shots)
+        self.keyboard.show(self.style.sentences([hint.message]))
+
+    def do_map(self) -> None:
+        view = AnalysisView(self.game.puzzle, self.game.coach.analysis(self.game.shots), None)
+        self.keyboard.show(*view.chances(self.style))
+
+    def do_show(self) -> None:
+        self.keyboard.show(draw_table(self.game, self.style))
+
+    def _count(self) -> list[str]:
+        position = self.game.coach.position(self.game.shots)
+        boards = count_of(position.count, position.exact)
+        return self.style.paragraph("hint.count", boards=boards, n=position.count)
+
+
+def assist(args: Namespace, console: Console) -> None:
+    settings, shots = Settings.parse(vars(args)), list[Shot]()
+    if args.shots is not None:
+        shots, settings = read_shots(args.shots, settings, console.skipped)
+    puzzle = settings_with(args.strategy, settings).puzzle()
+    game = Game(puzzle, None)
+    game.coach = Coach(puzzle, args.strategy, seed_of(args) or 0)
+    game.record(shots)
+    dialogue = Assist(game, args, console, Keyboard(console, aside=args.json))
+    if args.shots is not None and (name := own_file(args.shots, puzzle)):
+        game.name, dialogue.file = name, args.shots
+    dialogue.run()

@@ -1,0 +1,74 @@
+"""Lines from a person: with editing at a terminal, and as they come through a pipe."""
+
+import codecs
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from boite_noire._cli.console import Console, printable
+from boite_noire._formats.files import MARKS, MOST_BYTES, decode, tidy
+from boite_noire._views.style import Style, page
+
+LONGEST_LINE = 100_000
+
+
+def piped_lines() -> Iterator[str]:
+    stream = sys.stdin.buffer
+    while data := stream.readline(LONGEST_LINE):
+        if data.startswith(tuple(mark for mark, _ in MARKS)):
+            # A wide encoding cannot be cut at each byte 10.
+            yield from decode(data + stream.read(MOST_BYTES)).splitlines()
+            return
+        if len(data) == LONGEST_LINE and not data.endswith(b"\n"):
+            while (rest := stream.readline(LONGEST_LINE)) and not rest.endswith(b"\n"):
+                pass
+            data = data[:40] + b"..."
+        try:
+            text = data.removeprefix(codecs.BOM_UTF8).decode()
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", "replace")
+        yield from text.splitlines()
+
+
+class Keyboard:
+    """Both sides of a dialogue. With `--json` it is `aside`: on standard error, with no prompt."""
+
+    def __init__(self, console: Console, *, aside: bool) -> None:
+        self._console, self._aside = console, aside
+        self.style = Style(console.say) if aside else console.style
+        self.at_terminal = bool(sys.stdin) and sys.stdin.isatty()
+        self._lines = piped_lines() if sys.stdin else iter(())
+        self._editing = self.at_terminal and sys.stdout.isatty() and not aside
+        if self._editing:
+            sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+            with suppress(ImportError):
+                # Importing it is what gives `input` its editing keys and history.
+                import readline  # noqa: F401
+
+    def show(self, *blocks: list[str]) -> None:
+        self.write(page(*blocks))
+
+    def write(self, text: str) -> None:
+        if self._aside:
+            self._console.tell(text, end="")
+        else:
+            self._console.write(text)
+
+    def ask(self, prompt: str) -> str:
+        """Raises EOFError when there is no more input."""
+        if self._editing:
+            try:
+                return tidy(input(printable(f"{prompt} ", sys.stdout.encoding))).strip()
+            except EOFError:
+                self.write("\n")
+                raise
+        if not self._aside:
+            self.write(f"{prompt} ")
+        line = next(self._lines, None)
+        text = tidy(line or "").strip()
+        if not self._aside and (line is None or not self.at_terminal):
+            # No terminal echoes it, and a transcript should read like a dialogue.
+            self.write("".join(filter(str.isprintable, text[:200].expandtabs(1))) + "\n")
+        if line is None:
+            raise EOFError
+        return text

@@ -1,0 +1,200 @@
+"""The `play` command: the program hides the balls, and a person fires."""
+
+import re
+import sys
+from argparse import Namespace
+from getpass import getpass
+
+from boite_noire._cli.console import Console, View
+from boite_noire._cli.dialogue import Dialogue
+from boite_noire._cli.games import ask_puzzle
+from boite_noire._cli.keyboard import Keyboard
+from boite_noire._cli.saving import file_name
+from boite_noire._cli.typed import not_understood, split_command
+from boite_noire._cli.values import seed_of
+from boite_noire._errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
+from boite_noire._formats.codes import write_code
+from boite_noire._formats.document import Line
+from boite_noire._formats.files import tidy
+from boite_noire._formats.settings import Settings
+from boite_noire._game.coach import Coach
+from boite_noire._game.dealing import has_twin, hide
+from boite_noire._game.hints import STEPS, give_hint
+from boite_noire._game.saves import encode_game, read_game
+from boite_noire._game.state import Game, Help, Mark, new_name
+from boite_noire._grid import Board, shot_message
+from boite_noire._loading import settings_with
+from boite_noire._views.ending import GameReport, disproof_messages
+from boite_noire._views.sharing import Sharing
+from boite_noire._views.table import draw_table, tally
+
+
+class Play(Dialogue):
+    NAME = "play"
+    TAKE_VALUES = "fire", "ball", "empty", "clear", "hint", "save", "resume"
+    COMMANDS = (
+        *("fire", "ball", "empty", "clear", "undo", "redo", "hint", "check", "give_up"),
+        *("show", "history", "code", "save", "resume", "quit", "help"),
+    )
+
+    @property
+    def source(self) -> str | None:
+        return self.args.resume or self.args.board or None
+
+    def welcome(self) -> None:
+        game = self.game
+        if game.ending is None:
+            self.keyboard.show(
+                [
+                    *self.style.paragraph("play.welcome", puzzle=game.puzzle.description),
+                    self.say("play.code", code=write_code(game.puzzle, game.board)),
+                    *self.style.paragraph("play.start", last=game.puzzle.grid.ports[-1]),
+                    *self.shot_lines(),
+                ]
+            )
+            self.do_show()
+
+    def prompt(self) -> str | None:
+        return None if self.game.ending else ">"
+
+    def plain_line(self, line: str) -> None:
+        if re.fullmatch(r"\(?\d+\s*,\s*\d+\)?", line):
+            cells = self._cells(line)
+            self._mark(Mark.CLEAR if cells <= self.game.guess else Mark.BALL, cells)
+        elif re.match(r"-?\d", line):
+            self.do_fire(line)
+        else:
+            raise not_understood(line, self.COMMANDS, self.say)
+
+    def result(self) -> View:
+        try:
+            return GameReport(self.game, self.game.review())
+        except BoiteNoireError as error:
+            self.tell("review.missing", cause=message_of(error))
+            return GameReport(self.game, None)
+
+    def do_fire(self, text: str) -> None:
+        if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
+            raise bad_input("one_port", last=self.game.puzzle.grid.ports[-1])
+        self.keyboard.show([self.say.say(shot_message(self.game.fire(int(match[1]))))])
+        self.do_show()
+
+    def do_ball(self, text: str) -> None:
+        self._mark(Mark.BALL, self._cells(text))
+
+    def do_empty(self, text: str) -> None:
+        self._mark(Mark.EMPTY, self._cells(text))
+
+    def do_clear(self, text: str) -> None:
+        everything = split_command(text, ("all",)) == ("all", "")
+        self._mark(Mark.CLEAR, frozenset(self.game.marks) if everything else self._cells(text))
+
+    def do_undo(self) -> None:
+        self.game.undo()
+        self.do_show()
+
+    def do_redo(self) -> None:
+        self.game.redo()
+        self.do_show()
+
+    def do_hint(self, text: str) -> None:
+        steps: dict[str, Help | None] = {str(i): step for i, step in enumerate(STEPS, 1)}
+        if text and text not in steps:
+            raise bad_input("hint_step", last=len(STEPS))
+        hint = give_hint(self.game, steps.get(text))
+        step = STEPS.index(hint.kind) + 1
+        self.tell("hint.step", step=step, steps=len(STEPS), hint=hint.message)
+        if hint.shots:
+            self.keyboard.show([f"  {self.say.say(shot_message(shot))}" for shot in hint.shots])
+
+    def do_check(self) -> None:
+        if disproof := self.game.check():
+            self.keyboard.show(self.style.sentences(disproof_messages(disproof)))
+            self.do_show()
+
+    def do_give_up(self) -> None:
+        self.game.give_up()
+
+    def do_show(self) -> None:
+        self.keyboard.show([*draw_table(self.game, self.style), *tally(self.game, self.style)])
+
+    def do_code(self) -> None:
+        self.keyboard.write(Sharing(self.game.puzzle, self.game.board).text(self.style))
+
+    def do_resume(self, name: str) -> None:
+        if not (file := file_name(name) or self.file):
+            raise bad_input("resume_name")
+        other = coached(resumed(file), self.args)
+        game = self.game
+        if (game.shots or game.edits) and encode_game(game) != encode_game(other):
+            if game.name == other.name:
+                # It must not be saved over the earlier state that is being resumed.
+                game.name = new_name()
+            self.do_save("")
+        self.game, self.file = other, file
+        self.welcome()
+
+    def _cells(self, text: str) -> Board:
+        if not re.match(r"\W*\d", text):
+            raise bad_input("cell_text", text=Line(1, text).shown)
+        return cells_in([Line(1, text)], self.game.puzzle.grid, id)
+
+    def _mark(self, mark: Mark, cells: Board) -> None:
+        self.game.mark(mark, cells)
+        self.do_show()
+
+
+def coached(game: Game, args: Namespace) -> Game:
+    game.coach = Coach(game.puzzle, args.strategy)
+    return game
+
+
+def resumed(file: str) -> Game:
+    game = read_game(file)
+    if game.hidden is None:
+        raise bad_input("resume_assist", file=file)
+    return game
+
+
+def typed_unseen(asked: Settings, console: Console) -> tuple[Board, Settings]:
+    """A second person types the balls, and the terminal does not show them."""
+    while True:
+        try:
+            board, found = parse_board(tidy(getpass(console.say("play.hide") + " ")), asked)
+            return board, settings_for(board, asked, found)
+        except EOFError:
+            raise bad_input("no_board") from None
+        except InputError as error:
+            console.tell(console.say.say(message_of(error)))
+
+
+def new_game(args: Namespace, console: Console, keyboard: Keyboard) -> Game:
+    asked, seed = Settings.parse(vars(args)), seed_of(args)
+    if args.resume is not None:
+        game = resumed(args.resume)
+        if args.board is not None or asked.over(Settings.of(game.puzzle)).puzzle() != game.puzzle:
+            raise bad_input("resume_other", file=args.resume, puzzle=game.puzzle.description)
+        return game
+    if args.board is not None:
+        if args.board == "-" and sys.stdin and sys.stdin.isatty():
+            board, settings = typed_unseen(asked, console)
+        else:
+            board, settings = read_puzzle(args.board, asked, console.skipped)
+        puzzle = settings_with(args.strategy, settings).puzzle()
+        if args.unique and has_twin(puzzle, board):
+            raise bad_input("has_twin")
+        return Game(puzzle, board)
+    asked = settings_with(args.strategy, asked)
+    if asked.counts is None and not args.json:
+        puzzle = ask_puzzle(console, asked, keyboard.ask)
+    else:
+        puzzle = asked.puzzle()
+    return Game(puzzle, hide(puzzle, seed, unique=args.unique))
+
+
+def play(args: Namespace, console: Console) -> None:
+    keyboard = Keyboard(console, aside=args.json)
+    dialogue = Play(coached(new_game(args, console, keyboard), args), args, console, keyboard)
+    dialogue.file = args.resume
+    dialogue.run()

@@ -1,0 +1,28 @@
+"""The few shots that force a certain cell."""
+
+from boite_noire._deduction.prover import Prover
+from boite_noire._grid import Cell, Shot
+from boite_noire._puzzle import Puzzle
+
+Shots = tuple[Shot, ...]
+
+
+def shortest_proof(puzzle: Puzzle, shots: Shots, facts: dict[Cell, bool]) -> tuple[Cell, Shots]:
+    """One of these certain cells, and shots that force it, of which none can be left out."""
+    prover = Prover(puzzle)
+
+    def force(some: Shots, cell: Cell) -> bool:
+        otherwise = prover.holds(puzzle.grid.place(cell), not facts[cell])
+        return prover.find([*prover.fits(some), otherwise]) is None
+
+    proofs: dict[Cell, Shots] = {}
+    for cell in facts:
+        needed = shots
+        # Absorptions say the least, so they are the first to be done without.
+        for shot in sorted(shots, key=lambda shot: (shot[1] is not None, shot[1] != shot[0])):
+            if force(rest := tuple(other for other in needed if other != shot), cell):
+                needed = rest
+        proofs[cell] = needed
+        if len(needed) <= 1:
+            break
+    return min(proofs.items(), key=lambda proof: len(proof[1]))

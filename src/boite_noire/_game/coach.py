@@ -1,0 +1,55 @@
+"""What follows from a game's shots. A coach is never shown the hidden board."""
+
+from boite_noire._candidates import Deduced
+from boite_noire._grid import Shot
+from boite_noire._loading import load_strategy
+from boite_noire._puzzle import Puzzle
+from boite_noire._results import Analysis, analysis_of
+from boite_noire._solver import deduce, possible
+from boite_noire._strategy import next_port
+
+Shots = tuple[Shot, ...]
+
+
+class Coach:
+    def __init__(self, puzzle: Puzzle, strategy: str = "best", seed: int = 0) -> None:
+        self.puzzle, self.seed = puzzle, seed
+        self.strategy = load_strategy(strategy, puzzle)
+        self._positions: dict[Shots, Deduced] = {}
+        self._advice: dict[Shots, int | None] = {}
+        self._counts: dict[Shots, tuple[int, bool]] = {}
+        self._refined: Deduced | None = None
+
+    def position(self, shots: Shots) -> Deduced:
+        """Raises ContradictionError if no board fits."""
+        if shots not in self._positions:
+            before = self._positions.get(shots[:-1])
+            found = (
+                possible(before.after(shots[-1]), brief=True)
+                if before and shots
+                else deduce(self.puzzle, shots, self.seed, brief=True)
+            )
+            # The others can be large, and only these are likely to be asked for again.
+            near = {old: kept for old, kept in self._positions.items() if old in ((), shots[:-1])}
+            self._positions = near | {shots: found}
+        return self._positions[shots]
+
+    def refined(self, shots: Shots) -> Deduced:
+        if self._refined is None or self._refined.shots != shots:
+            self._refined = self.position(shots).refined()
+        return self._refined
+
+    def count(self, shots: Shots) -> tuple[int, bool]:
+        """The boards that fit, and whether that figure is exact."""
+        if shots not in self._counts:
+            self._counts[shots] = self.refined(shots).count, self.refined(shots).exact
+        return self._counts[shots]
+
+    def advice(self, shots: Shots) -> int | None:
+        """The port to fire, or None once the answer is settled."""
+        if shots not in self._advice:
+            self._advice[shots] = next_port(self.strategy, self.position(shots), self.seed)
+        return self._advice[shots]
+
+    def analysis(self, shots: Shots) -> Analysis:
+        return analysis_of(self.refined(shots), lambda _: self.advice(shots) or 0, self.seed)

@@ -1,0 +1,25 @@
+"""Hide a board, on request one that has no twin."""
+
+from random import Random
+
+from boite_noire._errors import bad_input
+from boite_noire._grid import Board
+from boite_noire._puzzle import Puzzle
+from boite_noire._solver import deduce
+
+MOST_DRAWS = 100
+
+
+def has_twin(puzzle: Puzzle, board: Board) -> bool:
+    shots = [(port, puzzle.fire(board, port)) for port in puzzle.grid.ports]
+    return len(deduce(puzzle, shots, 0).certain()) < puzzle.grid.area
+
+
+def hide(puzzle: Puzzle, seed: int | None, *, unique: bool) -> Board:
+    """One seed hides the same board as in `solve`, unless that one must be passed over."""
+    random = Random(seed)
+    for _ in range(MOST_DRAWS):
+        board = puzzle.deal(random)[0]
+        if not (unique and has_twin(puzzle, board)):
+            return board
+    raise bad_input("no_unique", draws=MOST_DRAWS, puzzle=puzzle.description)

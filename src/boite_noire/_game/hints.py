@@ -1,0 +1,97 @@
+"""Hints that teach, in three steps: the boards left, a certain cell, the best ray."""
+
+from typing import NamedTuple
+
+from boite_noire._game.coach import Coach, Shots
+from boite_noire._game.state import Event, Game, Help, Mark
+from boite_noire._grid import Cell, cell_name, outcome_message
+from boite_noire._puzzle import span_name
+from boite_noire._text import Amount, Message, count_of
+
+STEPS = Help.COUNT, Help.CELL, Help.RAY
+CELLS_TRIED = 6
+"""Of the certain cells, the one with the shortest proof among this many is told."""
+
+
+class Hint(NamedTuple):
+    kind: Help
+    message: Message
+    cell: Cell | None = None
+    port: int | None = None
+    shots: Shots = ()
+    """Those that force the cell."""
+
+
+def next_step(game: Game) -> Help:
+    """Each ray starts the steps again. After the last, more cells are told."""
+    given = {event.kind for event in game.events if event.rays == len(game.shots)}
+    return next((step for step in STEPS if step not in given), Help.CELL)
+
+
+def give_hint(game: Game, step: Help | None = None) -> Hint:
+    game.require_playing()
+    hint = hint_for(game, step or next_step(game))
+    game.note(event_of(hint, len(game.shots)))
+    return hint
+
+
+def event_of(hint: Hint, rays: int) -> Event:
+    return Event(hint.kind, rays, frozenset([hint.cell] if hint.cell else []), hint.port)
+
+
+def hint_for(game: Game, step: Help) -> Hint:
+    """Changes nothing in the game."""
+    if step is Help.CELL:
+        return cell_hint(game)
+    if step is Help.RAY:
+        return ray_hint(game.coach, game.shots)
+    count, exact = game.coach.count(game.shots)
+    return Hint(step, Message("hint.count", boards=count_of(count, exact), n=count))
+
+
+def cell_hint(game: Game) -> Hint:
+    # Loaded here because most games never need the prover.
+    from boite_noire._deduction.forcing import shortest_proof
+
+    puzzle, marks = game.puzzle, game.marks
+    certain = {
+        puzzle.grid.cells[i]: b for i, b in game.coach.position(game.shots).certain().items()
+    }
+    told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
+    urgency = {
+        # A wrong mark matters most, and then a ball.
+        cell: (cell in told, cell not in marks, not ball)
+        for cell, ball in certain.items()
+        if marks.get(cell) is not (Mark.BALL if ball else Mark.EMPTY)
+    }
+    if not urgency:
+        return Hint(Help.CELL, Message("hint.all_marked" if certain else "hint.no_cell"))
+    first = min(urgency.values())
+    cells = [cell for cell in urgency if urgency[cell] == first][:CELLS_TRIED]
+    cell, shots = shortest_proof(puzzle, game.shots, {cell: certain[cell] for cell in cells})
+    fact = Message("hint.ball" if certain[cell] else "hint.empty", cell=cell_name(cell))
+    balls = span_name(puzzle.counts)
+    key = "hint.forced" if shots else "hint.forced_by_count"
+    return Hint(Help.CELL, Message(key, fact=fact, balls=balls, n=len(shots)), cell, shots=shots)
+
+
+def ray_hint(coach: Coach, shots: Shots) -> Hint:
+    port = coach.advice(shots)
+    if port is None:
+        return Hint(Help.RAY, Message("hint.settled"))
+    position = coach.refined(shots)
+    chances = position.chances(port)
+    if len(chances) == 1:
+        return Hint(Help.RAY, Message("hint.rare", port=port), port=port)
+    likeliest = max(chances, key=chances.__getitem__)
+    left = max(1, round(position.count * sum(chance**2 for chance in chances.values())))
+    message = Message(
+        "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
+        port=port,
+        n=len(chances),
+        outcome=outcome_message((port, likeliest or None)),
+        percent=min(99, round(100 * chances[likeliest])),
+        left=Amount(round(left, 2 - len(str(left)))),
+        boards=count_of(position.count, position.exact),
+    )
+    return Hint(Help.RAY, message, port=port)

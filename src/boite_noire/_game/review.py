@@ -1,0 +1,51 @@
+"""A finished game, ray by ray, beside what the solver would have done."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from boite_noire._game.coach import Coach, Shots
+from boite_noire._grid import Outcome, Shot
+from boite_noire._lookahead import costs
+from boite_noire._solver import play
+
+
+class RayReview(NamedTuple):
+    shot: Shot
+    before: tuple[int, bool]
+    """The boards that fitted, and whether that figure is exact."""
+    after: tuple[int, bool]
+    best: int | None
+    """The solver's choice there; None if no ray was needed."""
+    saving: float
+    """The rays that its choice was expected to save, in the whole game."""
+    exact: bool
+
+
+class Review(NamedTuple):
+    rays: list[RayReview]
+    settled: int | None
+    """The number of rays after which no other could teach anything, if it came to that."""
+    par: int
+    """The rays that the solver fires on the same board."""
+
+
+def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
+    best, position = coach.advice(shots), coach.position(shots)
+    if best is None or port not in position.open_ports:
+        return 1.0, True
+    if port == best:
+        return 0.0, True
+    played, advised = costs(position, [port, best])
+    # A playout can flatter a ray that the deeper search behind the advice turned down.
+    return max(0.0, played.mean - advised.mean), played.exact
+
+
+def review_of(coach: Coach, shots: Shots, fire: Callable[[int], Outcome]) -> Review:
+    rays = []
+    for i, shot in enumerate(shots):
+        before, best = coach.count(shots[:i]), coach.advice(shots[:i])
+        saving = saving_of(coach, shots[:i], shot[0])
+        rays.append(RayReview(shot, before, coach.count(shots[: i + 1]), best, *saving))
+    settled = next((i for i in range(len(shots) + 1) if coach.advice(shots[:i]) is None), None)
+    positions = play(coach.position(()), fire, coach.strategy, coach.seed)
+    return Review(rays, settled, sum(1 for _ in positions) - 1)

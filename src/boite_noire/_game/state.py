@@ -1,0 +1,213 @@
+"""One game: the shots, the player's marks, the help received, and how it ended."""
+
+import os
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from boite_noire._errors import bad_input
+from boite_noire._game.coach import Coach, Shots
+from boite_noire._game.review import Review, review_of
+from boite_noire._grid import Board, Cell, Shot, shot_message
+from boite_noire._puzzle import Puzzle, span_name
+
+WRONG_BALL = 5
+"""Points, in the classic score."""
+
+
+class Mark(StrEnum):
+    BALL = auto()
+    EMPTY = auto()
+    CLEAR = auto()
+
+
+class Edit(NamedTuple):
+    mark: Mark
+    cells: Board
+
+
+class Help(StrEnum):
+    """The three steps of a hint, the map of probabilities, and an answer that was disproved."""
+
+    COUNT = auto()
+    CELL = auto()
+    RAY = auto()
+    MAP = auto()
+    WRONG = auto()
+
+
+class Event(NamedTuple):
+    kind: Help
+    rays: int
+    """How many had been fired by then."""
+    cells: Board = frozenset()
+    port: int | None = None
+
+
+class Ending(StrEnum):
+    WON = auto()
+    GAVE_UP = auto()
+
+
+class Disproof(NamedTuple):
+    real: Shot
+    guessed: Shot
+    """What the same ray does among the player's balls."""
+    fired: bool
+    """The ray was not yet on the board, and now counts."""
+
+
+class Points(NamedTuple):
+    """The classic score; lower is better."""
+
+    rays: int
+    wrong_balls: int
+
+    @property
+    def total(self) -> int:
+        return self.rays + WRONG_BALL * self.wrong_balls
+
+
+def new_name() -> str:
+    return os.urandom(8).hex()
+
+
+class Game:
+    """A move that raises leaves the game as it was."""
+
+    def __init__(self, puzzle: Puzzle, hidden: Board | None, name: str | None = None) -> None:
+        """With no `hidden` board the box is elsewhere, and its answers are given to `record`."""
+        self.puzzle, self.hidden = puzzle, hidden
+        self.name = name or new_name()
+        """Tells this game's saves from those of another game on the same board."""
+        self.shots: Shots = ()
+        self.edits: list[Edit] = []
+        self.undone: list[Edit] = []
+        self.events: list[Event] = []
+        self.ending: Ending | None = None
+        self._review: Review | None = None
+
+    @cached_property
+    def coach(self) -> Coach:
+        """The default one, unless another is assigned."""
+        return Coach(self.puzzle)
+
+    @property
+    def board(self) -> Board:
+        if self.hidden is None:
+            raise bad_input("box_elsewhere")
+        return self.hidden
+
+    @property
+    def marks(self) -> dict[Cell, Mark]:
+        marks = {cell: mark for mark, cells in self.edits for cell in cells}
+        return {cell: mark for cell, mark in marks.items() if mark is not Mark.CLEAR}
+
+    @property
+    def guess(self) -> Board:
+        return frozenset(cell for cell, mark in self.marks.items() if mark is Mark.BALL)
+
+    @property
+    def known(self) -> dict[int, Shot]:
+        """The ports with nothing left to tell, each with the shot that told it."""
+        both_ways = self.shots if self.puzzle.rules.reversible else ()
+        return {shot[1]: shot for shot in both_ways if shot[1]} | {s[0]: s for s in self.shots}
+
+    def fire(self, port: int) -> Shot:
+        self.require_playing()
+        shot = port, self.puzzle.fire(self.board, self._new_port(port))
+        self.shots += (shot,)
+        return shot
+
+    def record(self, shots: Iterable[Shot]) -> None:
+        """Take in what a box elsewhere answered. Raises ContradictionError if it cannot have."""
+        if self.hidden is not None:
+            raise bad_input("box_here")
+        longer = tuple(dict.fromkeys((*self.shots, *map(self.puzzle.grid.check_shot, shots))))
+        self.coach.position(longer)
+        self.shots = longer
+
+    def take_back(self) -> Shot:
+        """Forget the last answer of a box elsewhere."""
+        if self.hidden is not None:
+            raise bad_input("box_here")
+        if not self.shots:
+            raise bad_input("no_shot")
+        self.shots, last = self.shots[:-1], self.shots[-1]
+        return last
+
+    def mark(self, mark: Mark, cells: Iterable[Cell]) -> None:
+        self.require_playing()
+        marks, cells = self.marks, self.puzzle.grid.check_board(cells)
+        if changed := frozenset(c for c in cells if marks.get(c, Mark.CLEAR) is not mark):
+            self.edits.append(Edit(mark, changed))
+            self.undone.clear()
+
+    def undo(self) -> None:
+        self.require_playing()
+        if not self.edits:
+            raise bad_input("no_undo")
+        self.undone.append(self.edits.pop())
+
+    def redo(self) -> None:
+        self.require_playing()
+        if not self.undone:
+            raise bad_input("no_redo")
+        self.edits.append(self.undone.pop())
+
+    def note(self, event: Event) -> None:
+        if event not in self.events:
+            self.events.append(event)
+
+    def check(self) -> Disproof | None:
+        """End the game if the guess is the board or a twin of it; else show why it is not."""
+        self.require_playing()
+        guess, puzzle = self.guess, self.puzzle
+        if len(guess) not in puzzle.counts:
+            raise bad_input("guess_count", n=len(guess), balls=span_name(puzzle.counts))
+        telling = puzzle.telling_ports(self.board, guess)
+        if not telling:
+            self.ending = Ending.WON
+            return None
+        shown = next((shot for shot in self.shots if shot[0] in telling), None)
+        port = shown[0] if shown else telling[0]
+        self.note(Event(Help.WRONG, len(self.shots), guess, port))
+        return Disproof(shown or self.fire(port), (port, puzzle.fire(guess, port)), not shown)
+
+    def is_right(self, answer: Board) -> bool:
+        puzzle = self.puzzle
+        return len(answer) in puzzle.counts and not puzzle.telling_ports(self.board, answer)
+
+    def give_up(self) -> None:
+        self.require_playing()
+        if self.hidden is None:
+            raise bad_input("box_elsewhere")
+        self.ending = Ending.GAVE_UP
+
+    @property
+    def points(self) -> Points:
+        """The classic game takes one answer, so the first one is scored."""
+        board = self.board
+        answer = next((e.cells for e in self.events if e.kind is Help.WRONG), self.guess)
+        rays = sum(1 if outcome in (None, port) else 2 for port, outcome in self.shots)
+        return Points(
+            rays, 0 if self.is_right(answer) else max(len(board - answer), len(answer - board))
+        )
+
+    def review(self) -> Review:
+        if self.ending is None:
+            raise bad_input("game_on")
+        if self._review is None:
+            board = self.board
+            self._review = review_of(self.coach, self.shots, lambda p: self.puzzle.fire(board, p))
+        return self._review
+
+    def require_playing(self) -> None:
+        if self.ending is not None:
+            raise bad_input("game_over")
+
+    def _new_port(self, port: int) -> int:
+        if shot := self.known.get(self.puzzle.grid.check_port(port)):
+            raise bad_input("port_known", port=port, shot=shot_message(shot))
+        return port

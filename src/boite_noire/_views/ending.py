@@ -1,0 +1,171 @@
+"""How a person's game ended: the four-part report, then the score, the help and the review."""
+
+from dataclasses import dataclass
+
+from boite_noire._formats.codes import write_code
+from boite_noire._formats.settings import json_stamp, stamp
+from boite_noire._game.review import RayReview, Review
+from boite_noire._game.saves import event_json
+from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
+from boite_noire._grid import Shot, cell_name, outcome_message, shot_message
+from boite_noire._puzzle import Puzzle
+from boite_noire._results import Solution
+from boite_noire._text import Amount, Language, Message
+from boite_noire._views.report import findings_json, four_parts, twins_note
+from boite_noire._views.style import Style, page
+
+
+def verdict(game: Game) -> Message:
+    if game.ending is Ending.GAVE_UP:
+        return Message("ending.gave_up")
+    return Message("ending.won" if game.guess == game.hidden else "ending.won_twin")
+
+
+def disproof_messages(disproof: Disproof) -> list[Message]:
+    real, guessed = shot_message(disproof.real), outcome_message(disproof.guessed)
+    key = "play.wrong_new" if disproof.fired else "play.wrong_old"
+    return [Message(key), real, Message("play.wrong_yours", outcome=guessed)]
+
+
+def score(game: Game) -> Message:
+    points = game.points
+    return Message(
+        "ending.score",
+        total=points.total,
+        rays=points.rays,
+        n=points.wrong_balls,
+        penalty=WRONG_BALL * points.wrong_balls,
+    )
+
+
+def event_message(event: Event) -> Message:
+    cells = " ".join(map(cell_name, sorted(event.cells))) or Message("word.none")
+    port = event.port or Message("word.none")
+    what = Message(f"help.{event.kind}", cells=cells, port=port)
+    return Message("help.when", n=event.rays, what=what)
+
+
+def summary(review: Review) -> list[Message]:
+    fired, settled = len(review.rays), review.settled
+    if settled is None:
+        moment = Message("review.unsettled")
+    else:
+        key = "review.settled_early" if settled < fired else "review.settled"
+        moment = Message(key, n=settled, fired=fired)
+    return [moment, Message("review.par", n=review.par, fired=fired)]
+
+
+def figure(count: tuple[int, bool], say: Language) -> str:
+    """Short enough for a table, where ~ marks an estimate."""
+    number, exact = count
+    rounded = Amount(number if exact else round(number, 3 - len(str(number))))
+    return say("number.plain" if exact else "number.estimate", value=rounded)
+
+
+def short_shot(shot: Shot, say: Language) -> str:
+    entry, outcome = shot
+    letter = say("rim.reflected" if outcome else "rim.absorbed")
+    return f"{entry} {letter}" if outcome in (None, entry) else f"{entry}→{outcome}"
+
+
+def review_rows(review: Review, say: Language) -> list[list[str]]:
+    """Under a row of headings."""
+
+    def row(number: int, ray: RayReview) -> list[str]:
+        saving = say.number(ray.saving, 2)
+        return [
+            str(number),
+            short_shot(ray.shot, say),
+            figure(ray.before, say),
+            figure(ray.after, say),
+            str(ray.best or say("review.stop")),
+            saving if ray.exact else say("number.estimate", value=saving),
+        ]
+
+    names = "ray", "shot", "before", "after", "best", "saving"
+    return [
+        [say(f"review.{name}") for name in names],
+        *(row(number, ray) for number, ray in enumerate(review.rays, 1)),
+    ]
+
+
+def review_json(review: Review) -> dict[str, object]:
+    rays = [
+        {
+            "shot": ray.shot,
+            "before": ray.before[0],
+            "after": ray.after[0],
+            "counts_exact": ray.before[1] and ray.after[1],
+            "best": ray.best,
+            "saving": ray.saving,
+            "saving_exact": ray.exact,
+        }
+        for ray in review.rays
+    ]
+    return {"rays": rays, "settled": review.settled, "par": review.par}
+
+
+@dataclass(frozen=True)
+class GameReport:
+    game: Game
+    review: Review | None
+
+    def json(self) -> dict[str, object]:
+        game = self.game
+        return json_stamp(game.puzzle) | {
+            "code": write_code(game.puzzle, game.board),
+            "real": sorted(game.board),
+            "guess": sorted(game.guess),
+            "rays": len(game.shots),
+            "shots": game.shots,
+            "ending": game.ending,
+            "score": game.points.total,
+            "help": list(map(event_json, game.events)),
+            "review": self.review and review_json(self.review),
+        }
+
+    def text(self, style: Style) -> str:
+        game = self.game
+        by_check = {e.rays for e in game.events if e.kind is Help.WRONG and self._fired(e)}
+        remarks = [style.say("ending.by_check") * (i in by_check) for i in range(len(game.shots))]
+        result = [verdict(game), score(game), *map(event_message, game.events)]
+        result += [] if game.events else [Message("help.none")]
+        return page(
+            *four_parts(style, game.puzzle.grid, game.board, game.guess, game.shots, remarks),
+            [style.heading("ending"), *style.sentences(result)],
+            self._review(style),
+            [style.paint(stamp(game.puzzle, code=write_code(game.puzzle, game.board)), "faint")],
+        )
+
+    def _fired(self, event: Event) -> bool:
+        return [port for port, _ in self.game.shots[event.rays :][:1]] == [event.port]
+
+    def _review(self, style: Style) -> list[str]:
+        if self.review is None:
+            return []
+        rows = review_rows(self.review, style.say)
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+        return [
+            style.heading("review"),
+            *([*lines, *style.paragraph("review.legend")] if self.review.rays else []),
+            *style.sentences(summary(self.review)),
+        ]
+
+
+@dataclass(frozen=True)
+class AssistReport:
+    """The box is elsewhere, so there is no real grid to show."""
+
+    puzzle: Puzzle
+    solution: Solution
+
+    def json(self) -> dict[str, object]:
+        return json_stamp(self.puzzle) | {"rays": self.solution.rays} | findings_json(self.solution)
+
+    def text(self, style: Style) -> str:
+        solution, note = self.solution, twins_note(style, self.solution)
+        return page(
+            *four_parts(style, self.puzzle.grid, None, solution.guess, solution.shots, note=note),
+            [style.paint(stamp(self.puzzle), "faint")],
+        )

@@ -1,0 +1,28 @@
+"""The ways to hand a puzzle to someone else without showing its balls."""
+
+from dataclasses import dataclass
+
+from boite_noire._formats.codes import write_code
+from boite_noire._formats.settings import json_stamp
+from boite_noire._formats.tatham_ids import write_id
+from boite_noire._grid import Board
+from boite_noire._puzzle import Puzzle
+from boite_noire._views.style import Style, page
+
+
+@dataclass(frozen=True)
+class Sharing:
+    puzzle: Puzzle
+    board: Board
+
+    def json(self) -> dict[str, object]:
+        code, tatham = write_code(self.puzzle, self.board), write_id(self.puzzle, self.board)
+        return json_stamp(self.puzzle) | {"code": code, "tatham_id": tatham}
+
+    def text(self, style: Style) -> str:
+        """The ID is a comment, so that the text reads back as the code."""
+        lines = [write_code(self.puzzle, self.board)]
+        if tatham := write_id(self.puzzle, self.board):
+            same = self.puzzle.rules.name == "classic"
+            lines += ["# " + style.say("share.tatham" if same else "share.classic", name=tatham)]
+        return page(lines)

@@ -1,0 +1,68 @@
+"""A game in progress: the player's marks, and the results around the rim."""
+
+from boite_noire._game.state import Game, Mark
+from boite_noire._grid import Cell
+from boite_noire._puzzle import span_name
+from boite_noire._views.style import ARROWS, Style, framed
+
+
+def results_of(game: Game, style: Style) -> tuple[dict[int, str], dict[int, str]]:
+    """For each port that a ray touched, its label and the arrow in the frame."""
+    grid = game.puzzle.grid
+    labels, gates = {}, {}
+    for entry, outcome in game.shots:
+        if outcome not in (None, entry):
+            down, right = grid.start(outcome)[1]
+            labels[outcome], gates[outcome] = f"({entry})", ARROWS[-down, -right]
+    for entry, outcome in game.shots:
+        heading = grid.start(entry)[1]
+        both_ways = entry in gates or outcome == entry
+        gates[entry] = ("↕" if heading[0] else "↔") if both_ways else ARROWS[heading]
+        letter = style.say("rim.reflected" if outcome else "rim.absorbed")
+        labels[entry] = letter if outcome in (None, entry) else str(outcome)
+    return labels, gates
+
+
+def draw_table(game: Game, style: Style) -> list[str]:
+    grid, marks = game.puzzle.grid, game.marks
+    labels, gates = results_of(game, style)
+    margin = len(str(grid.ports[-1]))
+    width = max(2, margin) + 2
+    signs = {Mark.BALL: ("●", "ball"), Mark.EMPTY: ("×", ""), Mark.CLEAR: ("·", "faint")}
+
+    def inside(cell: Cell) -> str:
+        sign, pen = signs[marks.get(cell, Mark.CLEAR)]
+        return style.paint(f"{sign:>{width - 1}} ", pen)
+
+    def result(square: Cell, align: str) -> str:
+        label = labels.get(grid.port_at.get(square, 0), "")
+        # Above and below, a number stands over the port's own.
+        label += " " * (align == "^" and not label.endswith(")"))
+        return style.paint(f"{label:{align.replace('^', '>')}{width}}", "ray" if label else "")
+
+    def across(row: int) -> str:
+        results = (result((row, column), "^") for column in range(1, grid.columns + 1))
+        return " " * (width + margin + 3) + "".join(results)
+
+    box = framed(
+        grid,
+        width,
+        inside,
+        lambda port, text: style.paint(text, "heading" if port in labels else "faint"),
+        {port: style.paint(gate, "ray") for port, gate in gates.items()},
+    )
+    numbers = "".join(f"{column:>{width - 1}} " for column in range(1, grid.columns + 1))
+    return [
+        style.paint(f"{style.say('rim.column'):{width + margin + 3}}{numbers}", "faint"),
+        across(0),
+        *(
+            f"{result((row, 0), '>')} {line} {result((row, grid.columns + 1), '<')}"
+            for row, line in enumerate(box, -1)
+        ),
+        across(grid.rows + 1),
+    ]
+
+
+def tally(game: Game, style: Style) -> list[str]:
+    balls = span_name(game.puzzle.counts)
+    return [style.say("play.tally", rays=len(game.shots), placed=len(game.guess), balls=balls)]
