@@ -251,5 +251,6 @@ def test_a_second_person_types_the_balls_unseen(cli):
     child.sendline(EXAMPLE_CELLS)
     child.expect_exact("L8x8-4-88MBAD8")
     assert "5,3" not in child.before
+    child.expect_exact("> ")
     child.sendeof()
     assert finish(child)[0] == 0
