@@ -30,6 +30,10 @@ class ContradictionError(BoiteNoireError):
         self.shots = shots
 
 
+class OutOfTimeError(BoiteNoireError):
+    """Deduction did not finish within its time."""
+
+
 class CheckError(BoiteNoireError):
     """A strategy file is readable, but wrong."""
 

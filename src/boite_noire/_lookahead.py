@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._candidates import Candidates
+from boite_noire._patience import tick
 from boite_noire._replay import TWINS, replay
 from boite_noire._tree import Octets, Tree
 
@@ -106,6 +107,7 @@ class SmallSearch:
 
 def played_out(exits: Octets, port: int) -> Cost:
     """Fire `port`, then entropy's rays."""
+    tick()
     first = Tree(*np.array([[port], [0], [0]], np.uint8))
     fired = [int(level.sizes[level.ports != TWINS].sum()) for level in replay(exits, first)]
     return Cost(sum(fired) / len(exits), len(fired) - 1, exact=False)

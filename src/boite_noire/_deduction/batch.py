@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
+from boite_noire._patience import tick
 
 
 def as_set(flags: NDArray[np.bool_]) -> int:
@@ -74,6 +75,7 @@ class Batch:
         rays[maze.start(port)] = self.everything
         moving = True
         while moving:
+            tick()
             moving = False
             for place, moves in self._moves.items():
                 if here := rays[place]:

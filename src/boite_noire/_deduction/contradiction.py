@@ -1,14 +1,15 @@
 """Why no board fits: a smallest set of shots to blame, and settings under which they all fit."""
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from boite_noire._deduction.formula import Formula, OutOfTimeError
+from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.prover import Prover
+from boite_noire._errors import OutOfTimeError
 from boite_noire._grid import Board, Shot
+from boite_noire._patience import Patience, within
 from boite_noire._puzzle import Puzzle
 from boite_noire._rules import RULE_SETS
 
@@ -33,25 +34,20 @@ def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
     )
 
 
-def impatient(puzzle: Puzzle) -> Prover:
-    prover = Prover(puzzle)
-    prover.formula.deadline = time.monotonic() + PATIENCE
-    return prover
-
-
 def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
-    prover = impatient(puzzle)
+    prover = Prover(puzzle)
 
     def find(some: list[Shot]) -> Board | None:
         return prover.find(prover.fits(some))
 
     culprits = shots
     try:
-        # Dropping shots one by one gives an answer to fall back on, though maybe not a smallest.
-        for shot in shots:
-            if find(rest := [other for other in culprits if other != shot]) is None:
-                culprits = rest
-        return smaller_set(puzzle, shots, len(culprits), find) or culprits, True
+        with within(Patience(PATIENCE)):
+            # Dropping shots one by one gives an answer to fall back on, if not a smallest.
+            for shot in shots:
+                if find(rest := [other for other in culprits if other != shot]) is None:
+                    culprits = rest
+            return smaller_set(puzzle, shots, len(culprits), find) or culprits, True
     except OutOfTimeError:
         return culprits, False
 
@@ -65,7 +61,6 @@ def smaller_set(
     set that does this for the boards seen so far, until no new board fits it.
     """
     choice = Formula()
-    choice.deadline = time.monotonic() + PATIENCE
     chosen = dict(zip(shots, choice.new(len(shots)), strict=True))
     more_than = choice.counter(list(chosen.values()), below)
 
@@ -90,8 +85,8 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
     names = []
     for rules in RULE_SETS.values():
         if rules != puzzle.rules:
-            prover = impatient(replace(puzzle, rules=rules))
-            with suppress(OutOfTimeError):
+            prover = Prover(replace(puzzle, rules=rules))
+            with suppress(OutOfTimeError), within(Patience(PATIENCE)):
                 if prover.find(prover.fits(shots)) is not None:
                     names.append(rules.name)
     return names
@@ -100,10 +95,10 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
 def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
     low, high = puzzle.counts[0] - reach, puzzle.counts[-1] + reach
     every_count = range(max(0, low), min(puzzle.grid.area, high) + 1)
-    prover = impatient(replace(puzzle, counts=every_count))
+    prover = Prover(replace(puzzle, counts=every_count))
     given = [prover.gives(shot) for shot in shots]
     counts = []
-    with suppress(OutOfTimeError):
+    with suppress(OutOfTimeError), within(Patience(PATIENCE)):
         # Nearest first: those are the likely slips, should time run out.
         for count in sorted(every_count, key=lambda count: abs(count - puzzle.counts[0])):
             if prover.find(given + prover.counts(range(count, count + 1))) is not None:

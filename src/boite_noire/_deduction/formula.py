@@ -1,16 +1,13 @@
 """A thin layer over the SAT solver: variables, clauses, counting and an interruptible search."""
 
-import time
 from collections.abc import Iterable, Sequence
 
 from pysat.solvers import Solver
 
+from boite_noire._patience import tick
+
 # The solver is deaf to Ctrl-C, so it works in slices of this many conflicts.
 SLICE = 500
-
-
-class OutOfTimeError(Exception):
-    """The deadline of a `Formula` has passed."""
 
 
 class Formula:
@@ -19,7 +16,6 @@ class Formula:
     def __init__(self) -> None:
         self._solver = Solver(name="glucose4")
         self._variables = 0
-        self.deadline = float("inf")
 
     def new(self, count: int) -> range:
         self._variables += count
@@ -46,10 +42,10 @@ class Formula:
 
     def model(self, assumed: Iterable[int]) -> list[int] | None:
         assumed = list(assumed)
-        while time.monotonic() < self.deadline:
+        while True:
+            tick()
             self._solver.conf_budget(SLICE)
             # Without expect_interrupt, python-sat takes over SIGINT and jumps out of the solver.
             found = self._solver.solve_limited(assumed, expect_interrupt=True)
             if found is not None:
                 return self._solver.get_model() if found else None
-        raise OutOfTimeError

@@ -9,6 +9,7 @@ import numpy as np
 
 from boite_noire._deduction.maze import Fork, Maze, maze_of
 from boite_noire._deduction.partial import Indexes, Partials, cells_in, pack
+from boite_noire._patience import tick
 
 NO_ROOM = -1
 """Marks a partial board with too few free cells left for its balls."""
@@ -71,6 +72,7 @@ def spread(front: Partials, port: int, cap: Cap) -> Iterator[tuple[Partials, Ind
     most_balls, most_empty = puzzle.counts[-1], puzzle.grid.area - puzzle.counts[0]
     at = np.full(len(front), questions.first[port])
     while len(at):
+        tick()
         cell = questions.cell.take(at, axis=1)
         following = questions.next.take(2 * at + (front.balls & cell).any(axis=0))
         free = np.flatnonzero((cell & ~front.known).any(axis=0))
