@@ -5,6 +5,7 @@ import shutil
 from typing import NamedTuple
 
 import pytest
+from serving import Server
 
 from boite_noire._cli import run
 
@@ -45,15 +46,22 @@ def cli(capsys, monkeypatch, tmp_path):
     return call
 
 
+def missing(what):
+    """CI installs everything that the tests need, so there it may not be missing."""
+    stop = pytest.fail if os.environ.get("BOITE_NOIRE_NO_SKIPS") else pytest.skip
+    stop(f"{what} is not installed")
+
+
 @pytest.fixture(scope="session")
 def program():
-    """Find a program that some tests need. CI installs them all, so there it may not be missing."""
-
-    def find(name):
-        path = shutil.which(name) or shutil.which(name, path="/usr/games")
-        if path is None:
-            stop = pytest.fail if os.environ.get("BOITE_NOIRE_NO_SKIPS") else pytest.skip
-            stop(f"{name} is not installed")
-        return path
+    def find(*names):
+        paths = (shutil.which(name, path=path) for name in names for path in (None, "/usr/games"))
+        return next(filter(None, paths), None) or missing(names[0])
 
     return find
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("games")) as running:
+        yield running

@@ -24,7 +24,9 @@ def test_both_catalogues_hold_the_same_sentences_with_the_same_values():
 
 
 def test_the_source_raises_exactly_the_errors_of_the_catalogue():
-    raised = re.findall(r"""(?:bad_input\(\s*"|failure\(\s*"|["']error\.)(\w+)""", SOURCE)
+    raised = re.findall(
+        r"""(?:bad_input\(\s*"|refuse\([\w.]+, "|failure\(\s*"|["']error\.)(\w+)""", SOURCE
+    )
     assert {f"error.{name}" for name in raised} == {k for k in catalogue("en") if "error." in k}
 
 

@@ -13,7 +13,7 @@ from boite_noire._cli.options import PROGRAM, language_of, parse
 from boite_noire._errors import BoiteNoireError, CheckError, ContradictionError, message_of
 
 MODULES = {"bench": "measure", "verify": "measure", "tree": "measure", "optimize": "optimize"}
-MODULES |= {"play": "play", "assist": "assist"}
+MODULES |= {"play": "play", "assist": "assist", "serve": "serve"}
 """Where a command lives, if not in `games`. Each is loaded only when it is run."""
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

@@ -19,7 +19,7 @@ from boite_noire._loading import settings_with
 from boite_noire._results import solution_of
 from boite_noire._text import Message, count_of
 from boite_noire._views.analysis import AnalysisView
-from boite_noire._views.ending import AssistReport
+from boite_noire._views.ending import SolverReport
 from boite_noire._views.table import draw_table
 
 
@@ -48,7 +48,7 @@ class Assist(Dialogue):
     def plain_line(self, line: str) -> None:
         before = len(self.game.shots)
         try:
-            shots = answered_shots(line, self.port or 0, self.game.puzzle.grid)
+            shots = answered_shots(line, self.port, self.game.puzzle.grid)
         except InputError:
             if any(map(str.isdigit, line)):
                 raise
@@ -63,7 +63,7 @@ class Assist(Dialogue):
             self.keyboard.show([*new, *self._count()])
 
     def result(self) -> View:
-        return AssistReport(self.game.puzzle, solution_of(self.game.coach.refined(self.game.shots)))
+        return SolverReport(self.game.puzzle, solution_of(self.game.coach.refined(self.game.shots)))
 
     def do_undo(self) -> None:
         self.tell("assist.undone", shot=shot_message(self.game.take_back()))

@@ -11,6 +11,8 @@ PROGRAM = "boite-noire"
 VALUES = {
     "board": "BOARD",
     "resume": "FILE",
+    "port": "N",
+    "folder": "FOLDER",
     "rules": "left-turn|classic",
     "size": "ROWSxCOLS",
     "balls": "N|LOW-HIGH",
@@ -36,6 +38,7 @@ OPTIONS = {
     "solve": ("board", *SEARCH, "counts"),
     "play": ("board", "resume", "unique", *SEARCH),
     "assist": SEARCH,
+    "serve": ("port", "folder", "no-browser", "time"),
     "trace": ("rules", "size", "svg"),
     "analyze": (*SEARCH, "costs"),
     "share": BOX,
@@ -99,10 +102,12 @@ def language_of(arguments: list[str]) -> Language:
     return Language(asked[-1] if asked and asked[-1] in LANGUAGES else locale_language())
 
 
-def add_options(parser: Parser, names: tuple[str, ...], say: Language) -> None:
+def add_options(parser: Parser, names: tuple[str, ...], say: Language, command: str = "") -> None:
     add = parser.options.add_argument
     for name in names:
-        about = say(f"option.{name}")
+        about = say(
+            "option.thinking" if name == "time" and command != "optimize" else f"option.{name}"
+        )
         if name in VALUES:
             add(f"--{name}", metavar=VALUES[name], default=DEFAULTS.get(name), help=about)
         else:
@@ -136,7 +141,8 @@ def parse(arguments: list[str], say: Language) -> Namespace:
         parser = commands.add_parser(name, say=say, help=about, description=about, epilog=example)
         parser.set_defaults(command=name)
         add_values(parser, name, say)
-        add_options(parser, (*options, "output", "json", "lang"), say)
+        output = () if name == "serve" else ("output",)
+        add_options(parser, (*options, *output, "json", "lang"), say, name)
 
     # A command's own parser can take options between its arguments; the top one cannot.
     at = (

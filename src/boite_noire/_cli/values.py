@@ -7,6 +7,7 @@ from boite_noire._errors import bad_input
 from boite_noire._machine import usable_cores
 
 MOST_JOBS = 1024
+THINKING_TIME = 600.0
 
 
 def integer(name: str, text: str) -> int:
@@ -40,6 +41,10 @@ def memory_size(text: str) -> int:
 
 def seed_of(args: Namespace) -> int | None:
     return None if args.seed is None else integer("--seed", args.seed)
+
+
+def thinking_time(args: Namespace) -> float:
+    return THINKING_TIME if args.time is None else positive("--time", args.time)
 
 
 def jobs_of(args: Namespace) -> int:

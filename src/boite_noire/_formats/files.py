@@ -30,6 +30,7 @@ REASONS = {
     errno.EPERM: "forbidden",
     errno.EROFS: "forbidden",
     errno.ENOSPC: "full",
+    errno.EADDRINUSE: "in_use",
 }
 
 

@@ -1,6 +1,7 @@
 """Read shots as people type and save them."""
 
 import re
+from contextlib import suppress
 
 from boite_noire._errors import InputError, bad_input
 from boite_noire._formats.document import (
@@ -64,6 +65,17 @@ def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list
     return shots_in(lines, settings.grid_or_default, skipped), settings
 
 
+def shots_over(text: str, defaults: Settings) -> tuple[list[Shot], Settings]:
+    """As `parse_shots`, but the settings that the text records come first."""
+    with suppress(InputError):
+        shots, own = parse_shots(text, Settings())
+        if own.grid:
+            return shots, Settings(
+                own.rules or defaults.rules, own.grid, own.counts or defaults.counts
+            )
+    return parse_shots(text, defaults)
+
+
 def shots_in(lines: list[Line], grid: Grid, skipped: Skipped) -> list[Shot]:
     shots: list[Shot] = []
     columns, titles = None, []
@@ -114,9 +126,9 @@ def not_a_shot(line: Line) -> InputError:
     return bad_input("shot_text", text=line.shown)
 
 
-def answered_shots(text: str, port: int, grid: Grid) -> list[Shot]:
+def answered_shots(text: str, port: int | None, grid: Grid) -> list[Shot]:
     """What is typed about the ray just fired at `port`: its outcome alone, or whole shots."""
-    alone = re.fullmatch("(?:X[XE]*)?[NAR]", tokens_of(text)[1])
+    alone = port and re.fullmatch("(?:X[XE]*)?[NAR]", tokens_of(text)[1])
     shots = shots_on(f"{port} {text}" if alone else text, Line(1, text), grid)
     if not shots:
         raise not_a_shot(Line(1, text))

@@ -79,19 +79,23 @@ def ray_hint(coach: Coach, shots: Shots) -> Hint:
     port = coach.advice(shots)
     if port is None:
         return Hint(Help.RAY, Message("hint.settled"))
+    return Hint(
+        Help.RAY, Message("hint.fire", port=port, why=reason_for(coach, shots, port)), port=port
+    )
+
+
+def reason_for(coach: Coach, shots: Shots, port: int) -> Message:
     position = coach.refined(shots)
     chances = position.chances(port)
     if len(chances) == 1:
-        return Hint(Help.RAY, Message("hint.rare", port=port), port=port)
+        return Message("hint.rare")
     likeliest = max(chances, key=chances.__getitem__)
     left = max(1, round(position.count * sum(chance**2 for chance in chances.values())))
-    message = Message(
+    return Message(
         "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
-        port=port,
         n=len(chances),
         outcome=outcome_message((port, likeliest or None)),
         percent=min(99, round(100 * chances[likeliest])),
         left=Amount(round(left, 2 - len(str(left)))),
         boards=count_of(position.count, position.exact),
     )
-    return Hint(Help.RAY, message, port=port)

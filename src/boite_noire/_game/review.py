@@ -6,7 +6,9 @@ from typing import NamedTuple
 from boite_noire._game.coach import Coach, Shots
 from boite_noire._grid import Outcome, Shot
 from boite_noire._lookahead import costs
+from boite_noire._patience import announce
 from boite_noire._solver import play
+from boite_noire._text import Message
 
 
 class RayReview(NamedTuple):
@@ -43,9 +45,11 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
 def review_of(coach: Coach, shots: Shots, fire: Callable[[int], Outcome]) -> Review:
     rays = []
     for i, shot in enumerate(shots):
+        announce(Message("stage.review", ray=i + 1, rays=len(shots)), i / (len(shots) + 1))
         before, best = coach.count(shots[:i]), coach.advice(shots[:i])
         saving = saving_of(coach, shots[:i], shot[0])
         rays.append(RayReview(shot, before, coach.count(shots[: i + 1]), best, *saving))
     settled = next((i for i in range(len(shots) + 1) if coach.advice(shots[:i]) is None), None)
+    announce(Message("stage.par"), len(shots) / (len(shots) + 1))
     positions = play(coach.position(()), fire, coach.strategy, coach.seed)
     return Review(rays, settled, sum(1 for _ in positions) - 1)

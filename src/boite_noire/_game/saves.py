@@ -18,6 +18,7 @@ from boite_noire._text import Message
 T = TypeVar("T")
 
 KIND = "boite-noire game"
+NAME = "[0-9a-f]{16}"
 
 
 def event_json(event: Event) -> dict[str, object]:
@@ -100,7 +101,7 @@ def game_of(data: dict[str, Any]) -> Game:
 
 
 def checked_name(name: str) -> str:
-    if not re.fullmatch("[0-9a-f]{16}", name):
+    if not re.fullmatch(NAME, name):
         raise ValueError(name)
     return name
 

@@ -86,7 +86,6 @@ class Game:
         self.undone: list[Edit] = []
         self.events: list[Event] = []
         self.ending: Ending | None = None
-        self._review: Review | None = None
 
     @cached_property
     def coach(self) -> Coach:
@@ -196,12 +195,13 @@ class Game:
         )
 
     def review(self) -> Review:
+        self.require_over()
+        board = self.board
+        return review_of(self.coach, self.shots, lambda port: self.puzzle.fire(board, port))
+
+    def require_over(self) -> None:
         if self.ending is None:
             raise bad_input("game_on")
-        if self._review is None:
-            board = self.board
-            self._review = review_of(self.coach, self.shots, lambda p: self.puzzle.fire(board, p))
-        return self._review
 
     def require_playing(self) -> None:
         if self.ending is not None:

@@ -7,7 +7,7 @@ from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
 from boite_noire._game.saves import event_json
 from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
-from boite_noire._grid import Shot, cell_name, outcome_message, shot_message
+from boite_noire._grid import Board, Shot, cell_name, outcome_message, shot_message
 from boite_noire._puzzle import Puzzle
 from boite_noire._results import Solution
 from boite_noire._text import Amount, Language, Message
@@ -154,11 +154,12 @@ class GameReport:
 
 
 @dataclass(frozen=True)
-class AssistReport:
-    """The box is elsewhere, so there is no real grid to show."""
+class SolverReport:
+    """What the solver found. A box that is elsewhere has no real grid to show."""
 
     puzzle: Puzzle
     solution: Solution
+    real: Board | None = None
 
     def json(self) -> dict[str, object]:
         return json_stamp(self.puzzle) | {"rays": self.solution.rays} | findings_json(self.solution)
@@ -166,6 +167,8 @@ class AssistReport:
     def text(self, style: Style) -> str:
         solution, note = self.solution, twins_note(style, self.solution)
         return page(
-            *four_parts(style, self.puzzle.grid, None, solution.guess, solution.shots, note=note),
+            *four_parts(
+                style, self.puzzle.grid, self.real, solution.guess, solution.shots, note=note
+            ),
             [style.paint(stamp(self.puzzle), "faint")],
         )

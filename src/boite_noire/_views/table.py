@@ -38,7 +38,9 @@ def draw_table(game: Game, style: Style) -> list[str]:
         label = labels.get(grid.port_at.get(square, 0), "")
         # Above and below, a number stands over the port's own.
         label += " " * (align == "^" and not label.endswith(")"))
-        return style.paint(f"{label:{align.replace('^', '>')}{width}}", "ray" if label.strip() else "")
+        return style.paint(
+            f"{label:{align.replace('^', '>')}{width}}", "ray" if label.strip() else ""
+        )
 
     def across(row: int) -> str:
         results = (result((row, column), "^") for column in range(1, grid.columns + 1))

@@ -1,0 +1,81 @@
+"""Time the page in Chromium, from a click to the frame that shows its answer. Needs Playwright."""
+
+import shutil
+import subprocess
+import sys
+from random import Random
+from statistics import quantiles
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, sync_playwright
+
+CLICK = """(selector) => new Promise((done) => {
+    const target = document.querySelector(selector);
+    const start = performance.now();
+    const observer = new MutationObserver(() => {
+        observer.disconnect();
+        requestAnimationFrame(() => done(performance.now() - start));
+    });
+    observer.observe(target, { childList: true, subtree: true });
+    target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+})"""
+ROUNDS = 6
+
+
+def open_view(page: Page, address: str) -> None:
+    page.goto("about:blank")
+    page.goto(address)
+    page.wait_for_selector("[data-view]")
+
+
+def measure(page: Page, address: str) -> dict[str, list[float]]:
+    random, times = Random(0), {"Firing": [], "Marking": [], "Sandbox edit": []}
+
+    def click_cells(name: str) -> None:
+        for _ in range(16):
+            cell = f'[data-square="{random.randint(1, 8)},{random.randint(1, 8)}"]'
+            times[name] += [page.evaluate(CLICK, cell), page.evaluate(CLICK, cell)]
+
+    for _ in range(ROUNDS):
+        open_view(page, f"{address}#L8x8-4-88MBAD8")
+        times["Firing"] += [page.evaluate(CLICK, f'[data-port="{port}"]') for port in range(1, 33)]
+        click_cells("Marking")
+        open_view(page, f"{address}#sandbox")
+        click_cells("Sandbox edit")
+    return times
+
+
+def start_thinking(page: Page, address: str) -> None:
+    open_view(page, f"{address}#w20h20m60M60#1")
+    for port in range(1, 21, 2):
+        page.click(f'[data-port="{port}"]')
+    page.dblclick("#give-up")
+    page.wait_for_selector("#work:visible")
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        command = [sys.executable, "-m", "boite_noire", "serve", "--port", "0", "--folder", folder]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        try:
+            address = server.stdout.readline().strip()
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page()
+            idle = measure(page, address)
+            start_thinking(other := browser.new_page(reduced_motion="reduce"), address)
+            busy = measure(page, address)
+            if not other.is_visible("#work"):
+                sys.exit("the other tab finished thinking too soon")
+        finally:
+            server.terminate()
+    print("| Click | Median, ms | 95% within, ms | The same while another tab thinks |")
+    print("|---|--:|--:|--:|")
+    for name in idle:
+        alone, beside = quantiles(idle[name], n=20), quantiles(busy[name], n=20)
+        print(
+            f"| {name} | {alone[9]:.0f} | {alone[18]:.0f} | {beside[9]:.0f} and {beside[18]:.0f} |"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The `serve` command: the web page, on loopback."""
+
+import errno
+import json
+import socket
+import sys
+import threading
+import webbrowser
+from argparse import Namespace
+from pathlib import Path
+
+import uvicorn
+
+from boite_noire._cli.console import Console
+from boite_noire._cli.values import thinking_time, whole_number
+from boite_noire._errors import bad_input
+from boite_noire._formats.files import reason
+from boite_noire._web.app import application
+from boite_noire._web.guard import Guard
+from boite_noire._web.store import Store, default_folder
+from boite_noire._web.thinking import Thinker
+
+USUAL_PORTS = range(8032, 8042)
+"""The first that is free. Keeping to the same one keeps links and open tabs working."""
+
+
+class Server(uvicorn.Server):
+    thinker: Thinker
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.thinker.stop()
+        await super().shutdown(sockets)
+
+
+def listener(ports: range) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", ports[0]))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE and len(ports) > 1:
+            return listener(ports[1:])
+        raise bad_input("listen", port=ports[0], reason=reason(error)) from None
+
+
+def serve(args: Namespace, console: Console) -> None:
+    ports = USUAL_PORTS
+    if args.port is not None:
+        asked = whole_number("--port", args.port, 0, 65535)
+        ports = range(asked, asked + 1)
+    thinker = Thinker(thinking_time(args))
+    store = Store(Path(args.folder) if args.folder else default_folder())
+    with listener(ports) as entrance:
+        # Accepted sockets inherit this. Without it, an answer's body waits 40 ms for its headers.
+        entrance.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = entrance.getsockname()[1]
+        address = f"http://127.0.0.1:{port}/" + (f"?lang={args.lang}" if args.lang else "")
+        app = Guard(application(store, thinker), port)
+        server = Server(
+            uvicorn.Config(
+                app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
+            )
+        )
+        server.thinker = thinker
+        console.write((json.dumps({"address": address}) if args.json else address) + "\n")
+        console.tell(console.say("note.serving", folder=store.folder))
+        if sys.stdout.isatty() and not (args.json or args.no_browser):
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        # A move gives up the interpreter at each system call, and must get it back soon.
+        sys.setswitchinterval(0.0005)
+        server.run([entrance])

@@ -1,0 +1,1 @@
+"""The web page and its server. The page draws what it is sent; the rules stay on this side."""

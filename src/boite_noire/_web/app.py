@@ -1,0 +1,119 @@
+"""The routes. Only the page's own scripts use those under /api, and they change with it."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Route
+
+from boite_noire._errors import BoiteNoireError
+from boite_noire._web.bodies import Body, answer, language_of, refusal, refuse
+from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
+from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, Reply, new_game
+from boite_noire._web.scenes import Scene, board_scene, game_scene
+from boite_noire._web.setup import setup_scene
+from boite_noire._web.store import Store
+from boite_noire._web.thinking import Thinker
+
+STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
+# Not left to the system, whose table calls a script plain text on some Windows machines.
+KINDS = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+}
+
+
+def static(request: Request) -> Response:
+    if not (path := STATIC.get(request.path_params.get("file", "index.html"))):
+        raise refuse(404, "no_route")
+    return FileResponse(path, media_type=KINDS.get(path.suffix))
+
+
+def setup(request: Request) -> Response:
+    return answer(setup_scene(language_of(request)))
+
+
+async def trace(request: Request) -> Response:
+    body, say = await Body.of(request, BOARD_KEYS), language_of(request)
+    return answer(await run_in_threadpool(lambda: board_scene(*board_in(body), say)))
+
+
+class Games:
+    def __init__(self, store: Store, thinker: Thinker) -> None:
+        self._store, self._thinker = store, thinker
+
+    async def create(self, request: Request) -> Response:
+        body = await Body.of(request, NEW_GAME_KEYS)
+        if body.flag("unique") or "file" in body:
+            game = await self._thinker.think(request, None, lambda: new_game(self._store, body))
+        else:
+            game = await run_in_threadpool(new_game, self._store, body)
+        await run_in_threadpool(self._store.add, game)
+        return answer({"id": game.name}, 201)
+
+    def show(self, request: Request) -> Response:
+        game = self._store.load(request.path_params["name"])
+        return answer({"game": game_scene(game, language_of(request))})
+
+    async def move(self, request: Request) -> Response:
+        body, say = await Body.of(request, MOVE_KEYS), language_of(request)
+
+        def work() -> Scene:
+            with self._store.changing(request.path_params["name"]) as game:
+                said = make_move(game, body, say)
+            return said | {"game": game_scene(game, say)}
+
+        return answer(await run_in_threadpool(work))
+
+    async def ask(self, request: Request) -> Response:
+        body, say = await Body.of(request, QUESTION_KEYS), language_of(request)
+        question, name = QUESTIONS[body.choice("ask", QUESTIONS)], request.path_params["name"]
+        copy = await run_in_threadpool(self._store.load, name)
+        position = copy.shots, copy.ending
+
+        def think() -> Reply:
+            with self._thinker.coaching(copy):
+                return question(copy, body, say)
+
+        def keep(reply: Reply) -> Scene:
+            if reply.change is None:
+                return reply.scene
+            with self._store.changing(name) as game:
+                if (game.shots, game.ending) != position:
+                    raise refuse(409, "stale")
+                reply.change(game)
+            return reply.scene | {"game": game_scene(game, say)}
+
+        reply = await self._thinker.think(request, name, think)
+        return answer(await run_in_threadpool(keep, reply))
+
+    async def progress(self, request: Request) -> Response:
+        name, say = request.path_params["name"], language_of(request)
+        work = [
+            {"stage": patience.stage and say.say(patience.stage), "done": patience.done}
+            for game, patience in self._thinker.running
+            if game == name
+        ]
+        return answer({"work": work})
+
+
+def application(store: Store, thinker: Thinker) -> Starlette:
+    games = Games(store, thinker)
+    routes = [
+        Route("/", static),
+        Route("/static/{file}", static),
+        Route("/api/setup", setup),
+        Route("/api/trace", trace, methods=["POST"]),
+        Route("/api/games", games.create, methods=["POST"]),
+        Route("/api/games/{name}", games.show),
+        Route("/api/games/{name}/moves", games.move, methods=["POST"]),
+        Route("/api/games/{name}/questions", games.ask, methods=["POST"]),
+        Route("/api/games/{name}/progress", games.progress),
+    ]
+    expected = BoiteNoireError, HTTPException, ClientDisconnect, MemoryError
+    return Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, refusal))

@@ -1,0 +1,44 @@
+"""What the page asks for first: its words, the presets, and the tour of the rules."""
+
+from boite_noire._grid import Cell
+from boite_noire._presets import PRESETS
+from boite_noire._puzzle import DEFAULT_SIZE, Puzzle
+from boite_noire._rules import RULE_SETS
+from boite_noire._text import LANGUAGES, Language, catalogue
+from boite_noire._web.bodies import LONGEST_SIDE, MOST_BODY
+from boite_noire._web.scenes import Scene
+
+EXAMPLE = [(5, 3), (8, 1), (8, 6), (8, 7)]
+TOUR: dict[str, tuple[str, list[Cell], int]] = {
+    "straight": ("left-turn", EXAMPLE, 2),
+    "absorbed": ("left-turn", EXAMPLE, 5),
+    "edge": ("left-turn", EXAMPLE, 16),
+    "left": ("left-turn", EXAMPLE, 31),
+    "either_side": ("left-turn", EXAMPLE, 6),
+    "one_way": ("left-turn", EXAMPLE, 4),
+    "between": ("left-turn", [(4, 3), (4, 5)], 12),
+    "away": ("classic", EXAMPLE, 6),
+    "ahead": ("classic", EXAMPLE, 26),
+}
+"""Each step's rules, balls and port."""
+
+
+def tour_step(name: str, say: Language) -> Scene:
+    rules, cells, port = TOUR[name]
+    puzzle = Puzzle.of(rules, DEFAULT_SIZE, len(cells))
+    text = say(f"tour.{name}", entry=port, exit=puzzle.fire(frozenset(cells), port))
+    return {"rules": rules, "size": str(puzzle.grid), "cells": cells, "port": port, "text": text}
+
+
+def setup_scene(say: Language) -> Scene:
+    shown = "page.", "rim."
+    return {
+        "lang": say.code,
+        "languages": {code: Language(code)("page.language_name") for code in LANGUAGES},
+        "words": {key: text for key, text in catalogue(say.code).items() if key.startswith(shown)},
+        "rules": {name: say(f"rules.{name}") for name in RULE_SETS},
+        "presets": PRESETS,
+        "tour": [tour_step(name, say) for name in TOUR],
+        "longest_side": LONGEST_SIDE,
+        "largest_file": MOST_BODY * 7 // 10,
+    }

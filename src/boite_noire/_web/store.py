@@ -1,0 +1,66 @@
+"""The page's games, each an ordinary saved game in one folder."""
+
+import os
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from boite_noire._errors import bad_input
+from boite_noire._formats.files import reason, write_file
+from boite_noire._game.saves import NAME, encode_game, read_game
+from boite_noire._game.state import Game
+from boite_noire._web.bodies import on_page, refuse
+
+MOST_GAMES = 1000
+MOST_BYTES = 1_000_000
+
+
+def default_folder() -> Path:
+    base = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_STATE_HOME")
+    return Path(base or Path.home() / ".local" / "state") / "boite-noire" / "games"
+
+
+class Store:
+    """The files are the only state, so a move that fails leaves no trace."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise bad_input("unwritable", file=folder, reason=reason(error)) from None
+        self.folder, self._lock = folder, threading.Lock()
+
+    def load(self, name: str) -> Game:
+        if not re.fullmatch(NAME, name) or not self._path(name).is_file():
+            raise refuse(404, "no_game")
+        game = read_game(str(self._path(name)))
+        on_page(game.puzzle)
+        game.name = name
+        return game
+
+    def add(self, game: Game) -> None:
+        with self._lock:
+            self._write(game)
+            ours = [path for path in self.folder.glob("*.json") if re.fullmatch(NAME, path.stem)]
+            if len(ours) > MOST_GAMES:
+                with suppress(OSError):
+                    ours.sort(key=lambda path: (path.stem == game.name, path.stat().st_mtime_ns))
+                    for path in ours[:-MOST_GAMES]:
+                        path.unlink()
+
+    @contextmanager
+    def changing(self, name: str) -> Iterator[Game]:
+        with self._lock:
+            yield (game := self.load(name))
+            self._write(game)
+
+    def _path(self, name: str) -> Path:
+        return self.folder / f"{name}.json"
+
+    def _write(self, game: Game) -> None:
+        data = encode_game(game).encode()
+        if len(data) > MOST_BYTES:
+            raise refuse(413, "game_large", most=MOST_BYTES // 10**6)
+        write_file(str(self._path(game.name)), data)

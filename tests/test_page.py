@@ -1,0 +1,320 @@
+"""The four uses of the page, in a real Chromium. Any console error fails the test."""
+
+import re
+from pathlib import Path
+
+import pytest
+from conftest import missing
+from playwright.sync_api import expect, sync_playwright
+from reference import DATA, EXAMPLE, EXAMPLE_SHOTS
+from serving import Server, wait_until
+from test_terminal import posix
+
+from boite_noire import solve, trace
+
+pytestmark = posix
+CODE = "L8x8-4-88MBAD8"
+AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
+SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
+PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
+expect.set_options(timeout=30_000)
+
+
+class Visitor:
+    def __init__(self, context, server):
+        self.page, self.address, self.errors = context.new_page(), server.address, []
+        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", lambda r: self.address[:-1] in r.url or self.errors.append(r.url))
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def go(self, place, view=None):
+        self.page.goto(f"{self.address}#{place}")
+        expect(self("body")).to_have_attribute("data-view", view or place.split("/")[0])
+        return self
+
+    def port(self, number):
+        return self(f'[data-port="{number}"]')
+
+    def cell(self, row, column):
+        return self(f'[data-square="{row},{column}"]')
+
+    def fire(self, *ports):
+        for number in ports:
+            self.port(number).click()
+            expect(self.port(number)).to_have_class(re.compile("used"))
+
+    def refused(self, message):
+        """The browser itself logs a refusal."""
+        expect(self("[role=alert]").filter(has_text=message)).to_be_visible()
+        assert "status of 4" in self.errors.pop()
+
+    def download(self):
+        with self.page.expect_download() as event:
+            self("#download").click()
+        return event.value.path()
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser, server):
+    visitors = []
+
+    def open_page(at=server, **options):
+        visitors.append(Visitor(browser.new_context(**{"locale": "en-GB"} | options), at))
+        return visitors[-1]
+
+    yield open_page
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert [error for visitor in visitors for error in visitor.errors] == []
+
+
+def test_play_to_the_end(visit, cli):
+    user = visit().go(CODE, "play")
+    user.fire(*(port for port, _ in EXAMPLE_SHOTS), 4)
+    expect(user.port(4)).to_have_accessible_name("Port 4, exit at 31, exit of the ray from 6")
+    user.port(6).hover()
+    expect(user(".port.lit")).to_have_count(2)
+    expect(user.port(4)).to_have_class(re.compile("lit"))
+
+    for cell in [(5, 3), (8, 1), (8, 7), (1, 1)]:
+        user.cell(*cell).click()
+    user.cell(2, 2).click(button="right")
+    expect(user.cell(2, 2)).to_have_accessible_name("Row 2, column 2, marked empty")
+    user("#test").check()
+    guess = {(5, 3), (8, 1), (8, 7), (1, 1)}
+    ticks = ["✓" if trace(guess, port) == end else "✗" for port, end in [*EXAMPLE_SHOTS, (4, 31)]]
+    expect(user(".tick-true, .tick-false")).to_have_text(ticks)
+    expect(user(".ray:visible")).to_have_count(8)
+    user("#check").click()
+    expect(user("#said")).to_contain_text("do not explain this shot")
+    for name in ("undo", "undo", "redo", "undo"):
+        user(f"#{name}").click()
+    expect(user("#placed")).to_have_text("3 / 4")
+
+    for words in ("Still possible", "holds a ball|is empty", "Fire at port|No ray can"):
+        user("#hint").click()
+        expect(user("#said")).to_contain_text(re.compile(words))
+    user("#map").check()
+    expect(user(".void").first).to_be_visible()
+    user.page.reload()
+    user.cell(8, 6).click()
+    user("#check").click()
+    expect(user("#verdict")).to_have_text("Right: you found the hidden board.")
+    expect(user("#par")).to_have_text(str(len(SOLVED)))
+    expect(user("#review tbody tr").first).to_contain_text("91,390")
+    expect(user(".found")).to_have_count(4)
+    report = user.download()
+    assert "map of probabilities" in report.read_text("utf-8")
+    assert set(map(tuple, cli("trace", report, "--json").json["real"])) == EXAMPLE
+
+
+def test_play_by_keyboard_alone(visit):
+    user = visit().go(CODE, "play")
+    user("#new").focus()
+    for key in ("Tab", "ArrowDown", "Enter", "ArrowRight", " ", "ArrowRight", "x", "Control+z"):
+        user.page.keyboard.press(key)
+    expect(user("#redo")).to_be_enabled()
+    expect(user("#spoken")).to_have_text("FIRED: 2 EXIT: 23")
+    expect(user.cell(2, 1)).to_have_accessible_name("Row 2, column 1, your ball")
+    expect(user.cell(2, 2)).to_be_focused()
+    user.page.keyboard.press("Tab")
+    expect(user("[name=tool]:checked")).to_be_focused()
+
+
+def test_play_by_touch_in_french(visit):
+    user = visit(locale="fr-FR", **PHONE).go(CODE, "play")
+    user.port(5).tap()
+    user("[name=tool][value=empty]").tap()
+    user.cell(1, 1).tap()
+    expect(user.cell(1, 1)).to_have_accessible_name("Ligne 1, colonne 1, marquée vide")
+    expect(user("#shots")).to_contain_text("LANCEMENT : 5 ABSORPTION")
+    assert user.page.evaluate("document.documentElement.scrollWidth") == 360
+    user("#language").select_option("en")
+    expect(user("#shots")).to_contain_text("FIRED: 5 ABSORBED")
+
+
+def test_the_box_is_chosen_and_a_link_reopens_its_puzzle(visit):
+    user = visit().go("play")
+    user("#new").click()
+    user("[name=preset]").select_option(label="8x8, 3-6 balls")
+    user("[name=rules]").select_option("classic")
+    user("[name=code]").fill("<img src=x>")
+    user("#settings .main").click()
+    user.refused("'<img src=x>' is not a valid game code")
+    user("[name=code]").clear()
+    user("#settings .main").click()
+    expect(user("#box")).to_have_text("8x8, 3-6 balls, classic rules")
+    user("#link").click()
+    link = user("[name=link_field]").input_value()
+    user.page.keyboard.press("Escape")
+    boards = []
+    for player in (user, visit().go(link.partition("#")[2], "play")):
+        player("#give-up").dblclick()
+        expect(player("#verdict")).to_contain_text("gave up")
+        cells = player(".cell:has(.missed)").all()
+        boards.append([cell.get_attribute("data-square") for cell in cells])
+    assert boards[0] == boards[1] != []
+
+
+def test_a_game_survives_a_restart_of_the_server(visit, tmp_path):
+    with (server := Server(tmp_path)):
+        user = visit(server).go(CODE, "play")
+        user.fire(2)
+    user.port(5).click()
+    expect(user("#notice")).to_contain_text("does not answer")
+    assert "ERR_CONNECTION" in user.errors.pop()
+    with server:
+        user.fire(5)
+        expect(user.go("play")("#rays")).to_have_text("2")
+
+
+def test_watch_the_solver(visit, server):
+    user = visit().go(f"watch/{server.new_game(name=CODE)[-16:]}")
+    expect(user("#count")).to_contain_text("635,376")
+    expect(user(".percent")).to_have_text(["6"] * 64)
+    user("#step").click()
+    expect(user("#fall li")).to_have_count(2)
+    expect(user(".ray.guessed")).to_have_count(1)
+    user("#auto").click()
+    expect(user("#verdict")).to_have_text(f"Solved in {len(SOLVED)} rays.")
+    expect(user(".found")).to_have_count(4)
+    assert "Real grid" in user.download().read_text("utf-8")
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_rays_are_animated_unless_motion_is_reduced(visit, motion, moves):
+    user = visit(reduced_motion=motion).go("sandbox")
+    count = user.port(6).evaluate(
+        """(port) => {
+            port.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+            return document.getAnimations().length;
+        }"""
+    )
+    assert (count > 0) == moves
+
+
+def test_the_sandbox(visit):
+    user = visit().go("sandbox")
+    expect(user(".ray")).to_have_count(32)
+    expect(user.port(6)).to_have_accessible_name(re.compile("exit at 4"))
+    user("[name=rules][value=classic]").check()
+    expect(user.port(6)).to_have_accessible_name(re.compile("exit at 28"))
+    user.cell(5, 3).drag_to(user.cell(2, 5))
+    expect(user.port(2)).to_have_accessible_name("Port 2, absorption")
+    user.cell(8, 1).click()
+    expect(user("#box")).to_have_text("8x8, 3 balls, classic rules")
+    user("#to-friend").click()
+    friend = visit().go(user("#sharing [name=code]").input_value(), "play")
+    friend.fire(2)
+    expect(friend("#shots")).to_contain_text("FIRED: 2 ABSORBED")
+    user.page.keyboard.press("Escape")
+    user("#to-solver").click()
+    expect(user("#count")).to_contain_text("41,664")
+    expect(user(".ball")).to_have_count(3)
+
+
+def test_a_finger_drags_a_ball(visit):
+    user = visit(**PHONE).go("sandbox")
+    session = user.page.context.new_cdp_session(user.page)
+    for kind, row in [("touchStart", 5), ("touchMove", 4), ("touchMove", 3), ("touchMove", 2)]:
+        box = user.cell(row, 3).bounding_box()
+        point = {"x": box["x"] + 12, "y": box["y"] + 12}
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(user.cell(2, 3)).to_have_accessible_name("Row 2, column 3, ball")
+    expect(user(".ball")).to_have_count(4)
+
+
+def test_the_tour_shows_what_it_says(visit):
+    user = visit().go("sandbox")
+    user("#tour").click()
+    shown = ["2 EXIT: 23", "5 ABSORBED", "16 EXIT: 16", "31 EXIT: 29", "6 EXIT: 4", "4 EXIT: 31"]
+    for shot in [*shown, "12 EXIT: 12", "6 EXIT: 28", "26 ABSORBED"]:
+        expect(user("#said")).to_contain_text(shot)
+        expect(user("#tour-text")).to_contain_text(f"{shot.split()[0]}")
+        user("#next").click()
+    expect(user(".ray")).to_have_count(32)
+
+
+def test_assist(visit):
+    user = visit().go("assist")
+    expect(user("#verdict")).to_have_text(f"Fire at port {SOLVED[0][0]}")
+    user("#absorbed").click()
+    user("#typed").fill(f"{SOLVED[0][0]} R")
+    user("#typed").press("Enter")
+    user.refused("cannot all hold")
+    user("#take-back").click()
+    for entry, outcome in SOLVED:
+        expect(user("#verdict")).to_have_text(f"Fire at port {entry}")
+        (user.port(outcome) if outcome else user("#absorbed")).click()
+    expect(user("#verdict")).to_contain_text("the board is found")
+    expect(user.cell(5, 3)).to_have_accessible_name("Row 5, column 3, ball")
+    assert f"Number of rays fired: {len(SOLVED)}" in user.download().read_text("utf-8")
+
+
+def test_assist_from_files(visit):
+    user = visit().go("assist")
+    transfer = user.page.evaluate_handle(
+        """() => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File(["2 23\\n5 absorbé"], "shots.txt"));
+            return transfer;
+        }"""
+    )
+    user(".drop").dispatch_event("drop", {"dataTransfer": transfer})
+    expect(user("#count")).to_contain_text("28,263")
+    user("#file").set_input_files(DATA / "tatham-saves" / "basic.sav")
+    expect(user("#box")).to_have_text("8x8, 5 balls, classic rules")
+    expect(user("#count")).to_contain_text("979 boards")
+
+
+def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit, server):
+    game = server.slow_game()
+    user = visit().go(f"play/{game[-16:]}")
+    expect(user("#stage")).to_contain_text("Reviewing ray")
+    user("#stop").click()
+    wait_until(lambda: not server.is_thinking(game))
+    user("#retry").click()
+    wait_until(lambda: server.is_thinking(game))
+    user.go("sandbox")
+    wait_until(lambda: not server.is_thinking(game))
+    expect(user("#work")).to_be_hidden()
+
+
+@pytest.mark.parametrize("options", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}])
+def test_accessibility(visit, options):
+    script = AXE.read_text("utf-8") if AXE.exists() else missing("axe-core (run npm install)")
+    user = visit(**options).go(CODE, "play")
+    user.page.evaluate(script)
+
+    def check(ready):
+        expect(user(ready).first).to_be_visible()
+        faults = user.page.evaluate("axe.run()")["violations"]
+        assert [(fault["id"], fault["nodes"][0]["html"]) for fault in faults] == []
+
+    user.fire(2, 5)
+    for control in ("#test", "#map", "#hint"):
+        user(control).click()
+    check(".percent")
+    for opener, dialog in (("#new", "#settings"), ("#link", "#sharing")):
+        user(opener).click()
+        check(dialog)
+        user.page.keyboard.press("Escape")
+    user("#give-up").dblclick()
+    check("#review tbody")
+    user.go("watch")("#step").click()
+    check(".port.used")
+    user.go("sandbox")("#tour").click()
+    check("#tour-text")
+    user.go("assist")
+    check(".advised")
