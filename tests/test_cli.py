@@ -7,7 +7,7 @@ import pytest
 from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
 
 from boite_noire import analyze
-from boite_noire._deduction import unlisted
+from boite_noire._deduction import inquiry
 
 GRID = DATA / "example" / "grid.txt"
 SHOTS = DATA / "example" / "shots.txt"
@@ -67,7 +67,7 @@ def test_twins_are_reported(cli):
 
 def test_estimates_say_what_they_are(cli, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(unlisted, name, 200)
+        monkeypatch.setattr(inquiry, name, 200)
     out = cli("analyze", "-", "--balls", 9, stdin="4 H").out
     assert re.search(r"an estimated [\d,]+,000 boards", out)
     assert "Estimated chance" in out
@@ -210,7 +210,7 @@ def test_a_strategy_that_fails_is_named_with_its_line(cli, command):
         ("solve --balls four", "not 'four'"),
         ("solve --size 8", "ROWSxCOLS"),
         ("solve --size 65x1", "out of range"),
-        ("solve --size 30x30", "at most 400"),
+        ("bench --size 30x30", "at most 400"),
         ("solve --rules modern", "unknown rules 'modern'"),
         ("solve --lang de", "unknown language 'de'"),
         ("solve --seed x", "--seed must be a whole number"),

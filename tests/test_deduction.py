@@ -6,12 +6,12 @@ import reference
 from reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
 
 from boite_noire import InputError, analyze
-from boite_noire._deduction import unlisted
+from boite_noire._deduction import inquiry, unlisted
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Partials
-from boite_noire._deduction.split import Cap
+from boite_noire._deduction.split import Cap, narrow_all
 from boite_noire._solver import deduce
 
 
@@ -54,8 +54,9 @@ def test_deduction_agrees_with_brute_force(rules, size, balls, listed, monkeypat
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("room", [2, 16])
 def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE"):
-        monkeypatch.setattr(unlisted, name, room)
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+        monkeypatch.setattr(inquiry, name, room)
+    monkeypatch.setattr(unlisted, "SAMPLE", room)
     puzzle, estimates = box(rules, (4, 4), 4), 0
     for seed in range(30):
         shots = some_shots(puzzle, seed)
@@ -86,7 +87,7 @@ def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
     shots = [(4, None), (13, None), (21, 21)]
     exact = analyze(shots, 6, rules=rules)
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(unlisted, name, 4000)
+        monkeypatch.setattr(inquiry, name, 4000)
     estimate = analyze(shots, 6, rules=rules, seed=3)
     assert (exact.exact, estimate.exact) == (True, False)
     assert estimate == analyze(shots, 6, rules=rules, seed=3)
@@ -97,10 +98,8 @@ def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
 def test_thinning_is_unbiased():
     puzzle, shots = box("classic", (5, 5), 5), [(3, None), (8, None)]
     start = Partials.given(puzzle, {})
-    exact = unlisted.narrow_all(start, shots, Cap(10**6))
-    runs = [
-        unlisted.narrow_all(start, shots, Cap(40, np.random.default_rng(i))) for i in range(100)
-    ]
+    exact = narrow_all(start, shots, Cap(10**6))
+    runs = [narrow_all(start, shots, Cap(40, np.random.default_rng(i))) for i in range(100)]
     assert not any(run.exact for run in runs)
     assert mean(run.count for run in runs) == pytest.approx(exact.count, rel=0.03)
 
@@ -108,7 +107,7 @@ def test_thinning_is_unbiased():
 @pytest.mark.parametrize("balls", [3, (1, 4)])
 def test_samples_come_as_often_as_the_boards_are_likely(balls):
     puzzle, shots = box("left-turn", (3, 4), balls), [(2, None)]
-    partials = unlisted.narrow_all(Partials.given(puzzle, {}), shots, Cap(10**6))
+    partials = narrow_all(Partials.given(puzzle, {}), shots, Cap(10**6))
     flags = sample_boards(partials, 40_000, np.random.default_rng(0))
     distinct, times = np.unique(flags, axis=1, return_counts=True)
     boards = [frozenset(puzzle.grid.cells[i] for i in np.flatnonzero(row)) for row in distinct.T]
@@ -143,7 +142,8 @@ def test_counts_too_large_for_a_float_are_exact():
         ([], {"balls": -1}, "cannot be negative"),
         ([], {"balls": (5, 3)}, "smaller number"),
         ([], {"balls": "4"}, "balls is a whole number"),
-        ([], {"size": (21, 20)}, "at most 400"),
+        ([], {"size": (65, 20)}, "from 1 to 64"),
+        ([], {"time": "1"}, "number of seconds"),
     ],
 )
 def test_bad_arguments(shots, options, message):

@@ -159,7 +159,7 @@ def test_unique_refuses_a_given_board_that_has_a_twin(cli):
     )
 
 
-def test_the_largest_box_is_played_without_hints(cli):
+def test_the_largest_box_is_played_without_a_review(cli):
     status, out, _ = cli(
         "play", "--size", "64x64", "--balls", 9, stdin=typed(200, "hint", "reveal")
     )

@@ -4,7 +4,13 @@ The names in `__all__` are the whole public interface; modules that start with `
 """
 
 from boite_noire._api import analyze, solve, trace
-from boite_noire._errors import BoiteNoireError, ContradictionError, InputError, StrategyError
+from boite_noire._errors import (
+    BoiteNoireError,
+    ContradictionError,
+    InputError,
+    StrategyError,
+    UnfinishedError,
+)
 from boite_noire._results import Analysis, Solution
 from boite_noire._strategy import Position, Strategy
 
@@ -17,6 +23,7 @@ __all__ = [
     "Solution",
     "Strategy",
     "StrategyError",
+    "UnfinishedError",
     "analyze",
     "solve",
     "trace",

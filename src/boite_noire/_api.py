@@ -1,14 +1,16 @@
 """The three public functions."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
+from math import inf
+from numbers import Real
 from os import PathLike
 from random import Random
 
 from boite_noire._errors import bad_input
 from boite_noire._grid import Cell, Grid, Outcome, Shot
+from boite_noire._patience import Patience, within
 from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
-from boite_noire._results import Analysis, Solution, analysis_of, solution_of
+from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
 from boite_noire._rules import rule_set
 from boite_noire._solver import deduce, play
 from boite_noire._strategy import Strategy
@@ -38,17 +40,22 @@ def solve(
     size: tuple[int, int] = DEFAULT_SIZE,
     strategy: str | PathLike[str] | Strategy = "best",
     seed: int | None = None,
+    time: float | None = None,
 ) -> Solution:
     """Find the balls in a box, given only `fire(port)`, which returns an exit port or None.
 
-    Raises ContradictionError if no board gives the answers that `fire` gave.
+    Raises ContradictionError if no board gives the answers that `fire` gave, and UnfinishedError
+    after `time` seconds, or if deduction outgrows its memory budget.
     """
     puzzle = Puzzle.of(rules, size, balls)
     chooser = strategy_for(strategy, puzzle)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
-    game = play(deduce(puzzle, (), seed or 0), fire, chooser, given_or_fresh(seed))
-    return solution_of(deque(game, maxlen=1).pop())
+    with Trail([]) as trail, within(patience_of(time)):
+        start = deduce(puzzle, (), seed or 0)
+        for candidates in play(start, trail.firing(fire), chooser, given_or_fresh(seed)):
+            trail.last = candidates
+        return solution_of(candidates)
 
 
 def analyze(
@@ -59,15 +66,26 @@ def analyze(
     size: tuple[int, int] = DEFAULT_SIZE,
     strategy: str | PathLike[str] | Strategy = "best",
     seed: int | None = None,
+    time: float | None = None,
 ) -> Analysis:
     """Say what these (entry, exit) pairs prove, and which port to fire next.
 
-    Raises ContradictionError if no board fits them.
+    Raises ContradictionError if no board fits them, and UnfinishedError as `solve` does.
     """
     puzzle = Puzzle.of(rules, size, balls)
     chooser = strategy_for(strategy, puzzle)
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
-    return analysis_of(deduce(puzzle, checked, seed or 0), chooser, given_or_fresh(seed))
+    with Trail(checked) as trail, within(patience_of(time)):
+        trail.last = deduce(puzzle, checked, seed or 0)
+        return analysis_of(trail.last, chooser, given_or_fresh(seed))
+
+
+def patience_of(time: object) -> Patience:
+    if time is None:
+        return Patience(inf)
+    if isinstance(time, bool) or not isinstance(time, Real) or not float(time) >= 0:
+        raise bad_input("seconds", name="time", value=repr(time))
+    return Patience(float(time))
 
 
 def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:

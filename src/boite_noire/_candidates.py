@@ -33,7 +33,15 @@ class Candidates(ABC):
     @property
     @abstractmethod
     def open_ports(self) -> tuple[int, ...]:
-        """The ports on which two fitting boards differ. Never an estimate."""
+        """Ports on which two fitting boards differ. Empty only once proven that none does.
+
+        On a large box, a port where only a very rare board differs may be left out.
+        """
+
+    @property
+    def closed_ports(self) -> tuple[int, ...]:
+        """Ports proven to have one outcome."""
+        return tuple(port for port in self.puzzle.grid.ports if port not in self.open_ports)
 
     @abstractmethod
     def chances(self, port: int) -> dict[int, float]:
@@ -65,12 +73,23 @@ class Deduced(Candidates):
 
     @abstractmethod
     def certain(self) -> dict[int, bool]:
-        """For each cell on which all fitting boards agree, whether it holds a ball. Proven."""
+        """For each cell on which all fitting boards are proven to agree, whether it holds a ball.
+
+        That is every such cell, except on a large box in the middle of a game.
+        """
+
+    def certain_so_far(self) -> dict[int, bool]:
+        """As many of those as are known with no more thinking."""
+        return self.certain()
 
     @abstractmethod
     def guess(self) -> Board:
         """A likeliest board that fits; among equals, the one with the likeliest cells."""
 
-    def refined(self) -> "Deduced":
+    def counted(self) -> "Deduced":
         """The same boards, with the whole memory budget spent on making the figures exact."""
+        return self
+
+    def refined(self) -> "Deduced":
+        """As `counted`, with a finer estimate where that fails."""
         return self

@@ -30,8 +30,12 @@ class ContradictionError(BoiteNoireError):
         self.shots = shots
 
 
-class OutOfTimeError(BoiteNoireError):
-    """Deduction did not finish within its time."""
+class UnfinishedError(BoiteNoireError):
+    """Deduction ran out of time or memory. It holds the shots, and the cells proven by then."""
+
+    shots: tuple[tuple[int, int | None], ...] = ()
+    certain_balls: frozenset[tuple[int, int]] = frozenset()
+    certain_empty: frozenset[tuple[int, int]] = frozenset()
 
 
 class CheckError(BoiteNoireError):

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
 
-from boite_noire._errors import OutOfTimeError
+from boite_noire._errors import UnfinishedError
 from boite_noire._text import Message
 
 
@@ -41,11 +41,15 @@ def within(patience: Patience) -> Iterator[None]:
 def tick() -> None:
     for patience in LIMITS.get():
         if patience.stopped:
-            raise OutOfTimeError(Message("error.stopped"))
+            raise UnfinishedError(Message("error.stopped"))
         if time.monotonic() >= patience.deadline:
-            raise OutOfTimeError(Message("error.out_of_time", seconds=f"{patience.seconds:g}"))
+            raise UnfinishedError(Message("error.out_of_time", seconds=f"{patience.seconds:g}"))
         if patience.on_tick:
             patience.on_tick()
+
+
+def seconds_allowed() -> float:
+    return min((patience.seconds for patience in LIMITS.get()), default=inf)
 
 
 def announce(stage: Message, done: float | None = None) -> None:

@@ -15,7 +15,7 @@ DEFAULT_RULES = "left-turn"
 DEFAULT_SIZE = (8, 8)
 DEFAULT_BALLS = 4
 MOST_CELLS = 400
-"""The largest grid on which a board can be searched for. Tracing has no such limit."""
+"""The largest grid for tables, trees and playouts. Tracing and deduction have no such limit."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Puzzle:
         """The puzzle for arguments that come from a user."""
         return cls(rule_set(rules), Grid.of(size), ball_counts(balls))
 
-    def require_deducible(self) -> None:
+    def require_searchable(self) -> None:
         if self.grid.area > MOST_CELLS:
             raise bad_input("size_deduction", size=self.grid, cells=self.grid.area, most=MOST_CELLS)
 

@@ -1,9 +1,11 @@
 """What a game or an analysis ends with, as plain values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from boite_noire._candidates import Deduced
-from boite_noire._grid import Cell, Shot
+from boite_noire._errors import UnfinishedError
+from boite_noire._grid import Cell, Outcome, Shot
 from boite_noire._strategy import Strategy, next_port
 
 
@@ -17,9 +19,9 @@ class Findings:
     guess: frozenset[Cell]
     """A likeliest board that fits every shot."""
     certain_balls: frozenset[Cell]
-    """The cells that hold a ball on every fitting board. Proven, even if not `exact`."""
+    """Cells that hold a ball on every fitting board. Proven, even if not `exact`."""
     certain_empty: frozenset[Cell]
-    """The cells that hold a ball on none. Proven, even if not `exact`."""
+    """Cells that hold a ball on none. Proven, even if not `exact`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,36 @@ class Analysis(Findings):
     """The port to fire, or None once no ray can tell two fitting boards apart."""
 
 
+@dataclass
+class Trail:
+    """What is known so far. As a context, it hands that to an UnfinishedError on its way out."""
+
+    shots: list[Shot]
+    last: Deduced | None = None
+    """The latest position that was worked out, which may lack the last shot."""
+
+    def firing(self, fire: Callable[[int], Outcome]) -> Callable[[int], Outcome]:
+        def noted(port: int) -> Outcome:
+            self.shots.append((port, outcome := fire(port)))
+            return outcome
+
+        return noted
+
+    def certain(self, ball: bool) -> frozenset[Cell]:
+        if self.last is None:
+            return frozenset()
+        cells, known = self.last.puzzle.grid.cells, self.last.certain_so_far()
+        return frozenset(cells[place] for place, state in known.items() if state == ball)
+
+    def __enter__(self) -> "Trail":
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, UnfinishedError):
+            error.shots = tuple(self.shots)
+            error.certain_balls, error.certain_empty = self.certain(True), self.certain(False)
+
+
 def findings_of(candidates: Deduced) -> Findings:
     cells, certain = candidates.puzzle.grid.cells, candidates.certain()
     return Findings(
@@ -59,8 +91,9 @@ def solution_of(candidates: Deduced) -> Solution:
 
 def analysis_of(candidates: Deduced, strategy: Strategy, seed: int) -> Analysis:
     refined = candidates.refined()
-    return Analysis(
-        **vars(findings_of(refined)),
-        probabilities=refined.puzzle.grid.in_rows(refined.probabilities()),
-        next=next_port(strategy, refined, seed),
-    )
+    return analysis_with(refined, next_port(strategy, refined, seed))
+
+
+def analysis_with(candidates: Deduced, port: int | None) -> Analysis:
+    probabilities = candidates.puzzle.grid.in_rows(candidates.probabilities())
+    return Analysis(**vars(findings_of(candidates)), probabilities=probabilities, next=port)

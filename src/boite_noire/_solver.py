@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 from boite_noire._candidates import Candidates, Deduced
 from boite_noire._errors import ContradictionError, InputError, bad_input
 from boite_noire._grid import Outcome, Shot, shot_message
+from boite_noire._patience import tick
 from boite_noire._puzzle import Puzzle, span_name
 from boite_noire._strategy import Strategy, next_port
 from boite_noire._text import Message
@@ -18,11 +19,10 @@ NEARBY = 2
 
 def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
     """The boards that fit these shots. Raises ContradictionError if there is none."""
-    puzzle.require_deducible()
     # Loaded here so that tracing does not wait for NumPy.
-    from boite_noire._deduction.unlisted import Inquiry
+    from boite_noire._deduction.unlisted import candidates_for
 
-    return possible(Inquiry(puzzle, seed).start(tuple(shots)), brief=brief)
+    return possible(candidates_for(puzzle, tuple(shots), seed), brief=brief)
 
 
 def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:
@@ -30,6 +30,7 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
     candidates = start
     yield candidates
     while (port := next_port(strategy, candidates, seed)) is not None:
+        tick()
         outcome = fire(port)
         try:
             shot = start.puzzle.grid.check_shot((port, outcome))

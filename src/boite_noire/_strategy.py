@@ -35,7 +35,7 @@ class Position:
 
     @property
     def open_ports(self) -> tuple[int, ...]:
-        """The ports whose outcome is not yet proven, in rising order. Never empty."""
+        """Ports where two fitting boards differ, in rising order. Never empty."""
         return self._candidates.open_ports
 
     @property

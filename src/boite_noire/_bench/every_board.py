@@ -9,7 +9,7 @@ import numpy as np
 from boite_noire._candidates import Candidates
 from boite_noire._errors import bad_input
 from boite_noire._planned import Planned
-from boite_noire._puzzle import Puzzle
+from boite_noire._puzzle import MOST_CELLS, Puzzle
 from boite_noire._replay import replay, solved
 from boite_noire._strategy import Strategy, entropy, next_port, random
 from boite_noire._text import Amount
@@ -27,7 +27,8 @@ def table_bytes(puzzle: Puzzle) -> int:
 
 
 def has_table(puzzle: Puzzle) -> bool:
-    return len(puzzle.counts) == 1 and table_bytes(puzzle) <= TABLE_BYTES
+    small = puzzle.grid.area <= MOST_CELLS
+    return small and len(puzzle.counts) == 1 and table_bytes(puzzle) <= TABLE_BYTES
 
 
 def require_table(puzzle: Puzzle) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from functools import lru_cache
+from math import inf
 from random import Random
 
 from boite_noire._bench.every_board import has_table, whole_table
@@ -16,6 +17,7 @@ from boite_noire._candidates import Candidates
 from boite_noire._errors import bad_input
 from boite_noire._grid import Board, Shot
 from boite_noire._loading import load_strategy
+from boite_noire._patience import Patience, within
 from boite_noire._puzzle import Puzzle
 from boite_noire._solver import deduce
 from boite_noire._strategy import Strategy, choose_port
@@ -25,46 +27,61 @@ MOST_TASKS = 500
 
 
 def on_random_boards(
-    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int, compiling: Callable[[], None]
+    puzzle: Puzzle,
+    strategy: str,
+    seed: int,
+    games: int,
+    jobs: int,
+    compiling: Callable[[], None],
+    seconds: float,
 ) -> Generator[Counter[int], None, None]:
-    """Yield games by number of rays, a few at a time. The seed alone picks the boards."""
+    """Yield games by number of rays, a few at a time. The seed alone picks the boards.
+
+    Games share their thinking, so the `seconds` are for each ray.
+    """
     if has_table(puzzle):
         start = whole_table(puzzle, jobs, compiling)
-        yield from play_games(start, load_strategy(strategy, puzzle), seed, range(games))
+        yield from play_games(start, load_strategy(strategy, puzzle), seed, range(games), inf)
     else:
-        yield from play_in_processes(puzzle, strategy, seed, games, jobs)
+        yield from play_in_processes(puzzle, strategy, seed, games, jobs, seconds)
 
 
 def play_games(
-    start: Candidates, strategy: Strategy, seed: int, numbers: range
+    start: Candidates, strategy: Strategy, seed: int, numbers: range, seconds: float
 ) -> Iterator[Counter[int]]:
     for first in numbers[::GAMES_TOGETHER]:
         batch = range(first, min(first + GAMES_TOGETHER, numbers.stop))
         games = [start.puzzle.deal(Random(f"{seed} {number}")) for number in batch]
-        yield from play_together(start, strategy, games)
+        yield from play_together(start, strategy, games, seconds)
 
 
 def play_together(
-    candidates: Candidates, strategy: Strategy, games: list[tuple[Board, int]]
+    candidates: Candidates, strategy: Strategy, games: list[tuple[Board, int]], seconds: float
 ) -> Iterator[Counter[int]]:
     """Games share their positions for as long as they share their shots."""
-    if not candidates.open_ports:
-        yield Counter({len(candidates.shots): len(games)})
-        return
     by_shot = defaultdict[Shot, list[tuple[Board, int]]](list)
-    for board, seed in games:
-        port = choose_port(strategy, candidates, seed)
-        by_shot[port, candidates.puzzle.fire(board, port)].append((board, seed))
+    with within(Patience(seconds)):
+        for board, seed in games if candidates.open_ports else ():
+            port = choose_port(strategy, candidates, seed)
+            by_shot[port, candidates.puzzle.fire(board, port)].append((board, seed))
+    if not by_shot:
+        yield Counter({len(candidates.shots): len(games)})
     for shot, alike in by_shot.items():
-        yield from play_together(candidates.after(shot), strategy, alike)
+        with within(Patience(seconds)):
+            following = candidates.after(shot)
+        yield from play_together(following, strategy, alike, seconds)
 
 
 opening = lru_cache(maxsize=1)(deduce)
 
 
-def play_task(puzzle: Puzzle, strategy: str, seed: int, numbers: range) -> Counter[int]:
+def play_task(
+    puzzle: Puzzle, strategy: str, seed: int, numbers: range, seconds: float
+) -> Counter[int]:
     return sum(
-        play_games(opening(puzzle, (), seed), load_strategy(strategy, puzzle), seed, numbers),
+        play_games(
+            opening(puzzle, (), seed), load_strategy(strategy, puzzle), seed, numbers, seconds
+        ),
         Counter(),
     )
 
@@ -81,7 +98,7 @@ def die_with_parent() -> None:
 
 
 def play_in_processes(
-    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int
+    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int, seconds: float
 ) -> Iterator[Counter[int]]:
     step = -(-games // MOST_TASKS)
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
@@ -92,7 +109,9 @@ def play_in_processes(
         # Workers inherit this, so Ctrl-C reaches only us and they print nothing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            tasks = [pool.submit(play_task, puzzle, strategy, seed, share) for share in shares]
+            tasks = [
+                pool.submit(play_task, puzzle, strategy, seed, share, seconds) for share in shares
+            ]
         finally:
             signal.signal(signal.SIGINT, handler)
         try:

@@ -10,7 +10,13 @@ from pathlib import Path
 
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import PROGRAM, language_of, parse
-from boite_noire._errors import BoiteNoireError, CheckError, ContradictionError, message_of
+from boite_noire._errors import (
+    BoiteNoireError,
+    CheckError,
+    ContradictionError,
+    UnfinishedError,
+    message_of,
+)
 
 MODULES = {"bench": "measure", "verify": "measure", "tree": "measure", "optimize": "optimize"}
 MODULES |= {"play": "play", "assist": "assist", "serve": "serve"}
@@ -27,7 +33,11 @@ def run(arguments: list[str]) -> int:
         getattr(module, args.command)(args, console)
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say.say(message_of(error))}")
-        return FAILED if isinstance(error, ContradictionError | CheckError) else BAD_INPUT
+        return (
+            FAILED
+            if isinstance(error, ContradictionError | CheckError | UnfinishedError)
+            else BAD_INPUT
+        )
     except MemoryError:
         console.tell(f"{PROGRAM}: {console.say('error.memory')}")
         return FAILED

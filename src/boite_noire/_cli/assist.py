@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue import Dialogue
+from boite_noire._cli.games import limited
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import own_file
 from boite_noire._cli.typed import not_understood
@@ -16,7 +17,7 @@ from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
 from boite_noire._grid import Shot, shot_message
 from boite_noire._loading import settings_with
-from boite_noire._results import solution_of
+from boite_noire._results import Trail, solution_of
 from boite_noire._text import Message, count_of
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport
@@ -34,7 +35,8 @@ class Assist(Dialogue):
 
     @property
     def port(self) -> int | None:
-        return self.game.coach.advice(self.game.shots)
+        with self.thinking():
+            return self.game.coach.advice(self.game.shots)
 
     def welcome(self) -> None:
         self.tell("assist.welcome", puzzle=self.game.puzzle.description)
@@ -54,7 +56,8 @@ class Assist(Dialogue):
                 raise
             raise not_understood(line, self.COMMANDS, self.say) from None
         try:
-            self.game.record(shots)
+            with self.thinking():
+                self.game.record(shots)
         except ContradictionError as error:
             message = Message("assist.impossible", cause=message_of(error))
             self.keyboard.show(self.style.sentences([message]))
@@ -63,24 +66,29 @@ class Assist(Dialogue):
             self.keyboard.show([*new, *self._count()])
 
     def result(self) -> View:
-        return SolverReport(self.game.puzzle, solution_of(self.game.coach.refined(self.game.shots)))
+        with self.thinking():
+            found = solution_of(self.game.coach.position(self.game.shots))
+        return SolverReport(self.game.puzzle, found)
 
     def do_undo(self) -> None:
         self.tell("assist.undone", shot=shot_message(self.game.take_back()))
 
     def do_why(self) -> None:
-        hint = ray_hint(self.game.coach, self.game.shots)
+        with self.thinking():
+            hint = ray_hint(self.game.coach, self.game.shots)
         self.keyboard.show(self.style.sentences([hint.message]))
 
     def do_map(self) -> None:
-        view = AnalysisView(self.game.puzzle, self.game.coach.analysis(self.game.shots), None)
+        with self.thinking():
+            view = AnalysisView(self.game.puzzle, self.game.coach.analysis(self.game.shots), None)
         self.keyboard.show(*view.chances(self.style))
 
     def do_show(self) -> None:
         self.keyboard.show(draw_table(self.game, self.style))
 
     def _count(self) -> list[str]:
-        position = self.game.coach.position(self.game.shots)
+        with self.thinking():
+            position = self.game.coach.position(self.game.shots)
         boards = count_of(position.count, position.exact)
         return self.style.paragraph("hint.count", boards=boards, n=position.count)
 
@@ -92,7 +100,8 @@ def assist(args: Namespace, console: Console) -> None:
     puzzle = settings_with(args.strategy, settings).puzzle()
     game = Game(puzzle, None)
     game.coach = Coach(puzzle, args.strategy, seed_of(args) or 0)
-    game.record(shots)
+    with limited(args, console, puzzle, Trail(shots)):
+        game.record(shots)
     dialogue = Assist(game, args, console, Keyboard(console, aside=args.json))
     if args.shots is not None and (name := own_file(args.shots, puzzle)):
         game.name, dialogue.file = name, args.shots

@@ -7,12 +7,13 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from boite_noire._errors import InputError, bad_input, message_of
 from boite_noire._formats.files import reason, write_file
+from boite_noire._patience import Patience, within
 from boite_noire._text import Language
 from boite_noire._views.style import Style
 
@@ -106,12 +107,26 @@ class Console:
         finally:
             progress.close()
 
+    @contextmanager
+    def thinking(self, seconds: float, unit: str | None = None) -> Iterator["Progress"]:
+        """Limit deduction, and once it is slow show that it is alive."""
+
+        def pulse() -> None:
+            progress.advance(0)
+            progress.remark(self.say.say(patience.stage) if patience.stage else "")
+
+        patience = Patience(seconds, pulse if sys.stderr.isatty() else None)
+        progress = Progress(self.say(unit or "note.thinking"), None, 1, counts=bool(unit))
+        with closing(progress), within(patience):
+            yield progress
+
 
 class Progress:
     """A bar at a terminal, and nothing elsewhere. Quick work does not even load tqdm."""
 
-    def __init__(self, unit: str, total: int | None, delay: float) -> None:
+    def __init__(self, unit: str, total: int | None, delay: float, counts: bool = True) -> None:
         self._unit, self._total, self._done = unit, total, 0
+        self._layout = "{n} " * counts + "{unit} [{elapsed}]"
         self._due = time.monotonic() + delay if sys.stderr.isatty() else float("inf")
         self._bar: tqdm[Any] | None = None
 
@@ -125,19 +140,19 @@ class Progress:
             from tqdm import tqdm
 
             meter = "{percentage:3.0f}%|{bar}| {n}/{total} {unit} [{elapsed}<{remaining}]"
-            layout = "{desc}" + (meter if self._total else "{n} {unit}")
+            layout = "{desc}" + (meter if self._total else self._layout)
             self._bar = tqdm(
                 total=self._total,
                 initial=self._done,
                 unit=self._unit,
                 bar_format=layout,
                 leave=False,
-                miniters=1,
+                miniters=0,
             )
 
     def remark(self, text: str) -> None:
         """Shown beside the bar until it next moves."""
-        if self._bar is not None and not self._bar.desc:
+        if text and self._bar is not None and self._bar.desc != f"{text} ":
             self._bar.set_description_str(f"{text} ")
 
     def close(self) -> None:

@@ -5,13 +5,14 @@ import signal
 from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import ClassVar
 
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name, quoted, save_anywhere, save_as
 from boite_noire._cli.typed import split_command, words_for
+from boite_noire._cli.values import thinking_time
 from boite_noire._errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
@@ -48,6 +49,7 @@ class Dialogue(ABC):
         self.game, self.args, self.console, self.keyboard = game, args, console, keyboard
         self.say, self.style = console.say, keyboard.style
         self.file: str | None = None
+        self._seconds = thinking_time(args)
 
     @abstractmethod
     def welcome(self) -> None: ...
@@ -83,6 +85,10 @@ class Dialogue(ABC):
     @abstractmethod
     def source(self) -> str | None:
         """The file that the game came from, which its report must not replace."""
+
+    def thinking(self) -> AbstractContextManager[object]:
+        """For one question. Nothing may be shown meanwhile, since a bar may be."""
+        return self.console.thinking(self._seconds)
 
     def tell(self, key: str, /, **values: object) -> None:
         self.keyboard.show(self.style.paragraph(key, **values))

@@ -1,23 +1,26 @@
 """The commands about one game: `solve`, `trace`, `analyze` and `share`."""
 
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from random import Random
 
 from boite_noire._api import given_or_fresh
-from boite_noire._cli.console import Console
-from boite_noire._cli.values import integer, seed_of
-from boite_noire._errors import InputError, bad_input, message_of
+from boite_noire._cli.console import Console, Progress
+from boite_noire._cli.values import integer, seed_of, thinking_time
+from boite_noire._errors import InputError, UnfinishedError, bad_input, message_of
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
+from boite_noire._grid import Board
 from boite_noire._loading import load_strategy, settings_with
 from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts
-from boite_noire._results import analysis_of, solution_of
+from boite_noire._results import Trail, analysis_of, solution_of
 from boite_noire._solver import deduce, play
 from boite_noire._tracer import follow
 from boite_noire._views.report import Report
+from boite_noire._views.unfinished import UnfinishedView
 
 
 def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
@@ -32,6 +35,20 @@ def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) 
             return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
         except InputError as error:
             console.tell(console.say.say(message_of(error)))
+
+
+@contextmanager
+def limited(
+    args: Namespace, console: Console, puzzle: Puzzle, trail: Trail, real: Board | None = None
+) -> Iterator[Progress]:
+    """Think within `--time`, and if that fails deliver what is known."""
+    try:
+        with console.thinking(thinking_time(args), None if real is None else "note.rays") as bar:
+            yield bar
+    except (UnfinishedError, MemoryError):
+        source = args.shots if real is None else args.board
+        console.deliver(UnfinishedView(puzzle, trail, real), args, source)
+        raise
 
 
 def solve(args: Namespace, console: Console) -> None:
@@ -54,15 +71,19 @@ def solve(args: Namespace, console: Console) -> None:
     dealt, solver_seed = puzzle.deal(Random(seed))
     real = dealt if given is None else given
 
-    counts = []
-    with console.progress("note.rays", delay=1) as progress:
+    counts, trail = [], Trail([])
+    with limited(args, console, puzzle, trail, real) as progress:
         start = deduce(puzzle, (), solver_seed)
-        for candidates in play(start, partial(puzzle.fire, real), strategy, solver_seed):
+        fire = trail.firing(partial(puzzle.fire, real))
+        for candidates in play(start, fire, strategy, solver_seed):
+            trail.last = candidates
             progress.advance(bool(candidates.shots))
             if args.counts and candidates.shots:
-                candidates = candidates.refined()
-                counts.append((candidates.count, candidates.exact))
+                counted = candidates.counted()
+                counts.append((counted.count, counted.exact))
         solution = solution_of(candidates)
+    if counts:
+        counts[-1] = solution.candidates, solution.exact
     report = Report(puzzle, real, solution, args.strategy, seed, counts if args.counts else None)
     console.deliver(report, args, args.board)
 
@@ -106,10 +127,14 @@ def analyze(args: Namespace, console: Console) -> None:
     shots, settings = read_shots(args.shots, Settings.parse(vars(args)), console.skipped)
     puzzle = settings_with(args.strategy, settings).puzzle()
     seed, strategy = seed_of(args), load_strategy(args.strategy, puzzle)
+    if args.costs:
+        puzzle.require_searchable()
     if not shots:
         console.tell(console.say("note.no_shots", file=source_name(args.shots)))
-    candidates = deduce(puzzle, shots, seed or 0)
-    analysis = analysis_of(candidates, strategy, given_or_fresh(seed))
-    ports = candidates.open_ports
-    by_port = dict(zip(ports, costs(candidates, ports), strict=True)) if args.costs else None
-    console.deliver(AnalysisView(puzzle, analysis, by_port), args, args.shots)
+    with limited(args, console, puzzle, trail := Trail(shots)):
+        trail.last = candidates = deduce(puzzle, shots, seed or 0)
+        analysis = analysis_of(candidates, strategy, given_or_fresh(seed))
+        ports = candidates.open_ports
+        by_port = dict(zip(ports, costs(candidates, ports), strict=True)) if args.costs else None
+    view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
+    console.deliver(view, args, args.shots)

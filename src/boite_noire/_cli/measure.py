@@ -10,7 +10,7 @@ from boite_noire._api import given_or_fresh
 from boite_noire._bench.every_board import has_table, on_every_board, require_table, whole_table
 from boite_noire._bench.score import Score
 from boite_noire._cli.console import Console, Progress
-from boite_noire._cli.values import jobs_of, seed_of, whole_number
+from boite_noire._cli.values import jobs_of, seed_of, thinking_time, whole_number
 from boite_noire._errors import bad_input
 from boite_noire._formats.settings import Settings
 from boite_noire._loading import is_repeatable, load_strategy, settings_with
@@ -36,10 +36,11 @@ def score_of(
 
 def bench(args: Namespace, console: Console) -> None:
     puzzle = settings_with(args.strategy, Settings.parse(vars(args))).puzzle()
-    puzzle.require_deducible()
     seed, jobs = given_or_fresh(seed_of(args)), jobs_of(args)
+    seconds = thinking_time(args)
     games = None if args.games is None else whole_number("--games", args.games, 1)
     if games is None:
+        puzzle.require_searchable()
         require_table(puzzle)
     strategy = load_strategy(args.strategy, puzzle)
 
@@ -50,7 +51,7 @@ def bench(args: Namespace, console: Console) -> None:
         else:
             from boite_noire._bench.random_games import on_random_boards
 
-            parts = on_random_boards(puzzle, args.strategy, seed, games, jobs, compiling)
+            parts = on_random_boards(puzzle, args.strategy, seed, games, jobs, compiling, seconds)
         score = score_of(parts, progress, exhaustive=games is None)
     by_chance = games is not None or not is_repeatable(args.strategy)
     console.deliver(
@@ -74,7 +75,7 @@ def tree(args: Namespace, console: Console) -> None:
     from boite_noire._views.crib import Crib
 
     puzzle = settings_with(args.strategy, Settings.parse(vars(args))).puzzle()
-    puzzle.require_deducible()
+    puzzle.require_searchable()
     if len(puzzle.counts) > 1:
         raise bad_input("one_count", command="tree")
     if not has_table(puzzle):

@@ -35,14 +35,14 @@ DEFAULTS = {"strategy": "best"}
 BOX = "rules", "size", "balls"
 SEARCH = *BOX, "strategy", "seed"
 OPTIONS = {
-    "solve": ("board", *SEARCH, "counts"),
-    "play": ("board", "resume", "unique", *SEARCH),
-    "assist": SEARCH,
+    "solve": ("board", *SEARCH, "time", "counts"),
+    "play": ("board", "resume", "unique", *SEARCH, "time"),
+    "assist": (*SEARCH, "time"),
     "serve": ("port", "folder", "no-browser", "time"),
     "trace": ("rules", "size", "svg"),
-    "analyze": (*SEARCH, "costs"),
+    "analyze": (*SEARCH, "time", "costs"),
     "share": BOX,
-    "bench": ("games", *SEARCH, "jobs"),
+    "bench": ("games", *SEARCH, "time", "jobs"),
     "tree": ("depth", *SEARCH),
     "optimize": (
         *BOX,

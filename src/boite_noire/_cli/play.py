@@ -11,7 +11,7 @@ from boite_noire._cli.games import ask_puzzle
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name
 from boite_noire._cli.typed import not_understood, split_command
-from boite_noire._cli.values import seed_of
+from boite_noire._cli.values import seed_of, thinking_time
 from boite_noire._errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code
@@ -69,7 +69,8 @@ class Play(Dialogue):
 
     def result(self) -> View:
         try:
-            return GameReport(self.game, self.game.review())
+            with self.thinking():
+                return GameReport(self.game, self.game.review())
         except BoiteNoireError as error:
             self.tell("review.missing", cause=message_of(error))
             return GameReport(self.game, None)
@@ -102,7 +103,8 @@ class Play(Dialogue):
         steps: dict[str, Help | None] = {str(i): step for i, step in enumerate(STEPS, 1)}
         if text and text not in steps:
             raise bad_input("hint_step", last=len(STEPS))
-        hint = give_hint(self.game, steps.get(text))
+        with self.thinking():
+            hint = give_hint(self.game, steps.get(text))
         step = STEPS.index(hint.kind) + 1
         self.tell("hint.step", step=step, steps=len(STEPS), hint=hint.message)
         if hint.shots:
@@ -182,15 +184,17 @@ def new_game(args: Namespace, console: Console, keyboard: Keyboard) -> Game:
         else:
             board, settings = read_puzzle(args.board, asked, console.skipped)
         puzzle = settings_with(args.strategy, settings).puzzle()
-        if args.unique and has_twin(puzzle, board):
-            raise bad_input("has_twin")
+        with console.thinking(thinking_time(args)):
+            if args.unique and has_twin(puzzle, board):
+                raise bad_input("has_twin")
         return Game(puzzle, board)
     asked = settings_with(args.strategy, asked)
     if asked.counts is None and not args.json:
         puzzle = ask_puzzle(console, asked, keyboard.ask)
     else:
         puzzle = asked.puzzle()
-    return Game(puzzle, hide(puzzle, seed, unique=args.unique))
+    with console.thinking(thinking_time(args)):
+        return Game(puzzle, hide(puzzle, seed, unique=args.unique))
 
 
 def play(args: Namespace, console: Console) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.prover import Prover
-from boite_noire._errors import OutOfTimeError
+from boite_noire._errors import UnfinishedError
 from boite_noire._grid import Board, Shot
 from boite_noire._patience import Patience, within
 from boite_noire._puzzle import Puzzle
@@ -48,7 +48,7 @@ def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
                 if find(rest := [other for other in culprits if other != shot]) is None:
                     culprits = rest
             return smaller_set(puzzle, shots, len(culprits), find) or culprits, True
-    except OutOfTimeError:
+    except UnfinishedError:
         return culprits, False
 
 
@@ -86,7 +86,7 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
     for rules in RULE_SETS.values():
         if rules != puzzle.rules:
             prover = Prover(replace(puzzle, rules=rules))
-            with suppress(OutOfTimeError), within(Patience(PATIENCE)):
+            with suppress(UnfinishedError), within(Patience(PATIENCE)):
                 if prover.find(prover.fits(shots)) is not None:
                     names.append(rules.name)
     return names
@@ -98,7 +98,7 @@ def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
     prover = Prover(replace(puzzle, counts=every_count))
     given = [prover.gives(shot) for shot in shots]
     counts = []
-    with suppress(OutOfTimeError), within(Patience(PATIENCE)):
+    with suppress(UnfinishedError), within(Patience(PATIENCE)):
         # Nearest first: those are the likely slips, should time run out.
         for count in sorted(every_count, key=lambda count: abs(count - puzzle.counts[0])):
             if prover.find(given + prover.counts(range(count, count + 1))) is not None:

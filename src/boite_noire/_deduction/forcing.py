@@ -6,6 +6,9 @@ from boite_noire._puzzle import Puzzle
 
 Shots = tuple[Shot, ...]
 
+CONFLICTS = 3000
+"""A shot is kept if the prover needs more than these to do without it, as on a large box."""
+
 
 def shortest_proof(puzzle: Puzzle, shots: Shots, facts: dict[Cell, bool]) -> tuple[Cell, Shots]:
     """One of these certain cells, and shots that force it, of which none can be left out."""
@@ -13,7 +16,7 @@ def shortest_proof(puzzle: Puzzle, shots: Shots, facts: dict[Cell, bool]) -> tup
 
     def force(some: Shots, cell: Cell) -> bool:
         otherwise = prover.holds(puzzle.grid.place(cell), not facts[cell])
-        return prover.find([*prover.fits(some), otherwise]) is None
+        return prover.allows([*prover.fits(some), otherwise], CONFLICTS) is False
 
     proofs: dict[Cell, Shots] = {}
     for cell in facts:

@@ -13,6 +13,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._patience import tick
 from boite_noire._puzzle import Puzzle
 
 Words: TypeAlias = NDArray[np.uint64]
@@ -43,7 +44,7 @@ def cells_in(words: Words) -> Indexes:
 def chance_table(puzzle: Puzzle) -> Floats:
     """`[placed, free]`: the chance, before any ray, that the hidden board fits a partial board."""
     area = puzzle.grid.area
-    table = np.zeros((area + 2, area + 1))
+    table = np.zeros((puzzle.counts[-1] + 2, area + 1))
     for count in puzzle.counts:
         table[count, 0] = 1 / (comb(area, count) * len(puzzle.counts))
     for free in range(1, area + 1):
@@ -114,6 +115,20 @@ class Partials:
             total += (boards * top + bottom // 2) // bottom
         return total
 
+    def agreed(self) -> dict[int, bool]:
+        """For each cell on which all these boards agree, whether it holds a ball."""
+        area, counts = self.puzzle.grid.area, self.puzzle.counts
+
+        def in_any(words: Words) -> NDArray[np.bool_]:
+            return unpack(np.bitwise_or.reduce(words, axis=1, keepdims=True), area)[:, 0]
+
+        free = ~self.known
+        ball = in_any(self.balls) | in_any(free[:, self.placed < counts[-1]])
+        empty = in_any(self.known & ~self.balls) | in_any(
+            free[:, self.placed + self.free > counts[0]]
+        )
+        return {cell: bool(ball[cell]) for cell in np.flatnonzero(ball != empty).tolist()}
+
     def thinned(self, keep: int, random: "np.random.Generator") -> tuple["Partials", Indexes]:
         """About `keep` of these, and which they are.
 
@@ -136,6 +151,7 @@ class Partials:
         if_free = table[self.placed + 1, np.maximum(self.free - 1, 0)] * self.copies
         sums = np.empty(self.puzzle.grid.area)
         for cell in range(len(sums)):
+            tick()
             word, bit = cell // 64, np.uint64(1 << cell % 64)
             sums[cell] = self.chances.sum(where=self.balls[word] & bit != 0)
             sums[cell] += if_free.sum(where=self.known[word] & bit == 0)

@@ -5,6 +5,7 @@ variable for each place of the maze, forced true wherever its ray goes. A shot t
 end but its own: rays never loop, so that one must be reached.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from boite_noire._deduction.formula import Formula
@@ -31,6 +32,7 @@ class Prover:
         ]
         self._rays: dict[int, range] = {}
         self._shots: dict[Shot, int] = {}
+        self._given_up = Counter[int]()
 
     def holds(self, cell: int, ball: bool) -> int:
         return self._cells[cell] if ball else -self._cells[cell]
@@ -44,13 +46,14 @@ class Prover:
     def gives(self, shot: Shot) -> int:
         if shot not in self._shots:
             port, outcome = shot
-            self._shots[shot] = literal = self.formula.new(1)[0]
-            allowed = self._maze.ends(port, outcome or 0)
-            for end in range(self._maze.reflected + 1):
-                if end not in allowed:
-                    self.formula.add(-literal, -self._ray(port)[end])
-            if self._puzzle.rules.reversible and outcome is not None:
-                self.formula.add(-literal, self.gives((outcome, port)))
+            reverse = self._puzzle.rules.reversible and outcome not in (None, port)
+            literal = self.formula.new(1)[0]
+            for entry, end in [shot, (outcome or 0, port)] if reverse else [shot]:
+                allowed, reaches = self._maze.ends(entry, end or 0), self._ray(entry)
+                for place in range(self._maze.reflected + 1):
+                    if place not in allowed:
+                        self.formula.add(-literal, -reaches[place])
+            self._shots[shot] = literal
         return self._shots[shot]
 
     def avoids(self, shot: Shot) -> list[int]:
@@ -67,16 +70,38 @@ class Prover:
             return None
         return frozenset(cell for i, cell in enumerate(self._puzzle.grid.cells) if model[i] > 0)
 
-    def certain(self, conditions: list[int], example: Board) -> dict[int, bool]:
-        """The cells on which every board that meets the conditions agrees with `example`."""
-        cells = self._puzzle.grid.cells
-        agreed = {place: cell in example for place, cell in enumerate(cells)}
-        for place in range(len(cells)):
-            if place in agreed:
-                other = self.find([*conditions, self.holds(place, not agreed[place])])
-                if other is not None:
-                    agreed = {i: ball for i, ball in agreed.items() if (cells[i] in other) == ball}
-        return agreed
+    def allows(self, conditions: Iterable[int], conflicts: int | None) -> bool | None:
+        """Whether some board meets them; None if so many conflicts do not tell."""
+        return self.formula.allows(conditions, conflicts)
+
+    def certain(
+        self, conditions: list[int], doubted: dict[int, bool], conflicts: int | None, failures: int
+    ) -> dict[int, bool]:
+        """The facts about cells that are proven before `failures` proofs are given up."""
+        proven: dict[int, bool] = {}
+        if conflicts is not None:
+            doubted = {place: doubted[place] for place in sorted(doubted, key=self._hardness)}
+        while doubted and failures:
+            (place, ball), *rest = doubted.items()
+            possible = self.allows([*conditions, self.holds(place, not ball)], conflicts)
+            if possible:
+                model = self.formula.last_model
+                rest = [(i, fact) for i, fact in rest if (model[i] > 0) == fact]
+            elif possible is None:
+                failures -= 1
+                self._given_up[place] += 1
+            else:
+                proven[place] = ball
+                conditions = [*conditions, self.holds(place, ball)]
+            doubted = dict(rest)
+        return proven
+
+    def _hardness(self, place: int) -> tuple[int, int]:
+        """Proofs come sooner near the rim, and one hard cell must not always stand in the way."""
+        (row, column), grid = self._puzzle.grid.cells[place], self._puzzle.grid
+        return self._given_up[place], min(
+            row, column, grid.rows + 1 - row, grid.columns + 1 - column
+        )
 
     def _branches(self, fork: Fork, unless: Literals) -> Iterator[tuple[Literals, int]]:
         """Each next place, after the literals of which any one keeps the ray from going there."""
@@ -89,6 +114,7 @@ class Prover:
 
     def _ray(self, port: int) -> range:
         if port not in self._rays:
+            self.formula.require_room()
             self._rays[port] = reaches = self.formula.new(self._maze.size)
             self.formula.add(reaches[self._maze.start(port)])
             for place, unless, target in self._moves:

@@ -1,14 +1,14 @@
 """Follow a ray through many partial boards at once, splitting them at the free cells it meets."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from boite_noire._deduction.maze import Fork, Maze, maze_of
-from boite_noire._deduction.partial import Indexes, Partials, cells_in, pack
+from boite_noire._deduction.partial import Indexes, Partials, Words
+from boite_noire._grid import Shot
 from boite_noire._patience import tick
 
 NO_ROOM = -1
@@ -36,7 +36,7 @@ class Questions:
 
     def __init__(self, maze: Maze) -> None:
         self.ends = maze.reflected + 1
-        asked = [maze.grid.area] * self.ends
+        asked = [0] * self.ends
         answers = [(end, end) for end in range(self.ends)]
         first = {end: end for end in range(self.ends)}
         for place, fork in maze.forks.items():
@@ -57,7 +57,8 @@ class Questions:
             if not isinstance(fork, int):
                 answers[first[place]] = number(fork[2]), number(fork[1])
         self.first = {port: first[maze.start(port)] for port in maze.grid.ports}
-        self.cell = pack(np.arange(maze.grid.area)[:, None] == np.array(asked))
+        self.word = np.array(asked, np.intp) // 64
+        self.bit = np.uint64(1) << np.array(asked, np.uint64) % np.uint64(64)
         self.next = np.array(answers, np.intp).ravel()
         """At `2 * question + 1` for a ball, and `2 * question` for none."""
 
@@ -65,60 +66,112 @@ class Questions:
 questions_of = lru_cache(maxsize=8)(Questions)
 
 
-def spread(front: Partials, port: int, cap: Cap) -> Iterator[tuple[Partials, Indexes]]:
-    """Yield the pieces of `front` as the ray ends in them, each with the place where it ends."""
-    puzzle = front.puzzle
+class Front:
+    """Partial boards that a ray is crossing, changed in place.
+
+    A step reads one word of each, so its cost does not grow with the grid.
+    """
+
+    def __init__(self, partials: Partials) -> None:
+        self._fill(partials, 0)
+
+    def _fill(self, partials: Partials, needed: int) -> None:
+        self._puzzle, self._exact = partials.puzzle, partials.exact
+        self._used = size = len(partials)
+        self._room = size + max(needed, size // 2) + 8000
+        self._balls: Words = np.empty((len(partials.balls), self._room), np.uint64)
+        self._known: Words = np.empty_like(self._balls)
+        self._copies = np.empty(self._room)
+        self._placed, self._seen = np.empty((2, self._room), np.int16)
+        self._balls[:, :size], self._known[:, :size] = partials.balls, partials.known
+        self._copies[:size], self._placed[:size] = partials.copies, partials.placed
+        self._seen[:size] = partials.puzzle.grid.area - partials.free
+        self.moving: Indexes = np.arange(size)
+
+    def partials(self, among_moving: Indexes | slice) -> Partials:
+        chosen = self.moving[among_moving]
+        balls, known = self._balls.take(chosen, axis=1), self._known.take(chosen, axis=1)
+        return Partials(self._puzzle, balls, known, self._copies.take(chosen), self._exact)
+
+    def step(self, questions: Questions, at: Indexes) -> Indexes:
+        """Answer each one's question. Returns the next ones, in the order of `moving`."""
+        word, bit = questions.word.take(at), questions.bit.take(at)
+        spots = word * self._room + self.moving
+        free = np.flatnonzero(self._known.take(spots) & bit == 0)
+        if self._used + len(free) > self._room:
+            self._fill(self.partials(slice(None)), len(free))
+            spots = word * self._room + self.moving
+        following: Indexes = questions.next.take(2 * at + (self._balls.take(spots) & bit != 0))
+        if not len(free):
+            return following
+        # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
+        puzzle, split = self._puzzle, self.moving.take(free)
+        placed, seen = self._placed.take(split), self._seen.take(split)
+        following[free[seen - placed >= puzzle.grid.area - puzzle.counts[0]]] = NO_ROOM
+        self._known.reshape(-1)[spots.take(free)] |= bit.take(free)
+        self._seen[split] = seen + 1
+        with_ball = free[placed < puzzle.counts[-1]]
+        parents, new = self.moving.take(with_ball), slice(self._used, self._used + len(with_ball))
+        for rows in (self._balls, self._known):
+            rows[:, new] = rows.take(parents, axis=1)
+        self._copies[new], self._seen[new] = self._copies.take(parents), self._seen.take(parents)
+        self._placed[new] = self._placed.take(parents) + 1
+        born, self._used = np.arange(new.start, new.stop), new.stop
+        self._balls.reshape(-1)[word.take(with_ball) * self._room + born] |= bit.take(with_ball)
+        self.moving = np.concatenate([self.moving, born])
+        return np.concatenate([following, questions.next.take(2 * at.take(with_ball) + 1)])
+
+
+def spread(
+    partials: Partials, port: int, ends: Sequence[int], cap: Cap
+) -> Iterator[tuple[Partials, Indexes]]:
+    """Yield the pieces in which the ray comes to one of these ends, each with its end."""
+    puzzle = partials.puzzle
     questions = questions_of(maze_of(puzzle.rules, puzzle.grid))
-    most_balls, most_empty = puzzle.counts[-1], puzzle.grid.area - puzzle.counts[0]
-    at = np.full(len(front), questions.first[port])
+    # One longer, so that NO_ROOM finds False.
+    wanted = np.isin(np.arange(questions.ends + 1), ends)
+    front, at = Front(partials), np.full(len(partials), questions.first[port])
     while len(at):
         tick()
-        cell = questions.cell.take(at, axis=1)
-        following = questions.next.take(2 * at + (front.balls & cell).any(axis=0))
-        free = np.flatnonzero((cell & ~front.known).any(axis=0))
-        placed = cells_in(front.balls.take(free, axis=1))
-        with_ball = free[placed < most_balls]
-        empties = cells_in(front.known.take(free, axis=1)) - placed
-        following[free[empties >= most_empty]] = NO_ROOM
-        # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
-        front = replace(front, known=front.known | cell)
-        if len(with_ball):
-            born = front.take(with_ball)
-            born.balls[:] |= cell.take(with_ball, axis=1)
-            front = Partials.join([front, born])
-            following = np.concatenate([following, questions.next.take(2 * at[with_ball] + 1)])
-        at = following
-        if at.min() < questions.ends:
-            done = np.flatnonzero((at != NO_ROOM) & (at < questions.ends))
-            yield front.take(done), at[done]
-            moving = np.flatnonzero(at >= questions.ends)
-            front, at = front.take(moving), at[moving]
+        at = front.step(questions, at)
+        if len(over := np.flatnonzero(at < questions.ends)):
+            if len(done := over[wanted[at.take(over)]]):
+                yield front.partials(done), at.take(done)
+            going = at >= questions.ends
+            front.moving, at = front.moving[going], at[going]
         if len(at) > cap.most:
-            front, kept = cap.enforce(front)
-            at = at[kept]
+            survivors, kept = cap.enforce(front.partials(slice(None)))
+            front, at = Front(survivors), at.take(kept)
     # Empty, but it tells whether anything was thinned away.
-    yield front, at
+    yield front.partials(slice(None)), at
 
 
 def narrow(partials: Partials, port: int, outcome: int, cap: Cap) -> Partials:
     """The boards that give this outcome."""
     ends = maze_of(partials.puzzle.rules, partials.puzzle.grid).ends(port, outcome)
-    kept = [partials.take(np.arange(0))]
-    size = 0
-    for pieces, end in spread(partials, port, cap):
-        kept.append(pieces.take(np.flatnonzero((end == ends[0]) | (end == ends[-1]))))
-        size += len(kept[-1])
+    kept, size = [], 0
+    for pieces, _ in spread(partials, port, ends, cap):
+        kept.append(pieces)
+        size += len(pieces)
         if size > cap.most:
             kept = [cap.enforce(Partials.join(kept))[0]]
             size = len(kept[0])
     return Partials.join(kept)
 
 
+def narrow_all(partials: Partials, shots: Iterable[Shot], cap: Cap) -> Partials:
+    # Exits say the most and split the least; absorptions are the opposite.
+    for port, outcome in sorted(shots, key=lambda shot: (shot[1] is None, shot[1] == shot[0])):
+        partials = narrow(partials, port, outcome or 0, cap)
+    return partials
+
+
 def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[int, float]:
     """The chance of each outcome that some board gives."""
     reflected = maze_of(partials.puzzle.rules, partials.puzzle.grid).reflected
-    pieces, ends = zip(*spread(partials, port, cap), strict=True)
-    outcomes = np.concatenate(ends)
-    outcomes[outcomes == reflected] = port
-    chances = np.bincount(outcomes, Partials.join(list(pieces)).chances)
+    chances = np.zeros(reflected + 1)
+    for pieces, ends in spread(partials, port, range(reflected + 1), cap):
+        chances += np.bincount(
+            np.where(ends == reflected, port, ends), pieces.chances, len(chances)
+        )
     return {i: chance for i, chance in enumerate((chances / chances.sum()).tolist()) if chance}

@@ -1,122 +1,46 @@
 """The candidates while they are too many to list: partial boards count, the prover decides."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
-from random import Random
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._candidates import Deduced
+from boite_noire._deduction import inquiry as limits
 from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.inquiry import QUICK, Effort, Inquiry, Knowledge, Shots
 from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
-from boite_noire._deduction.partial import Partials
-from boite_noire._deduction.split import Cap, TooManyError, narrow, outcome_chances
+from boite_noire._deduction.split import Cap, TooManyError, outcome_chances
 from boite_noire._grid import Board, Shot
 from boite_noire._puzzle import Puzzle
 
-if TYPE_CHECKING:
-    from boite_noire._deduction.prover import Prover
-
-BUDGET = 2_000_000
-"""Partial boards held for an exact figure, on a grid of up to 64 cells; fewer on a larger one."""
-ESTIMATING = 100_000
-"""Partial boards held for a figure that the budget cannot make exact."""
-CHOOSING = 12_000
-"""Partial boards held between two rays, where only the choice of a port depends on them."""
 LISTED_CELLS = 1 << 24
 """Boards are listed once their cells number this many in all: 262,144 boards on 8x8."""
 SAMPLE = 8_000
 """Boards drawn to estimate the chances of a port's outcomes."""
 
 
-class Inquiry:
-    """What all the positions of one game share."""
-
-    def __init__(self, puzzle: Puzzle, seed: int) -> None:
-        self.puzzle, self._seed = puzzle, seed
-
-    @cached_property
-    def prover(self) -> "Prover":
-        # Loaded here because the default game never needs it.
-        from boite_noire._deduction.prover import Prover
-
-        return Prover(self.puzzle)
-
-    def dice(self, purpose: str, shots: tuple[Shot, ...]) -> "np.random.Generator":
-        return np.random.default_rng(Random(f"{self._seed} {purpose} {shots}").getrandbits(64))
-
-    def start(self, shots: tuple[Shot, ...]) -> Deduced:
-        return self.extend(Partials.given(self.puzzle, {}), shots, shots, frozenset())
-
-    def extend(
-        self,
-        partials: Partials,
-        new: Iterable[Shot],
-        shots: tuple[Shot, ...],
-        closed: frozenset[int],
-    ) -> Deduced:
-        """Apply the `new` shots to what fits the others, or start afresh if that is not exact."""
-        if partials.exact:
-            try:
-                return self.hold(narrow_all(partials, new, Cap(CHOOSING)), shots, closed)
-            except TooManyError:
-                pass
-        example = self.prover.find(self.prover.fits(shots))
-        if example is None:
-            return self.hold(replace(partials.take(np.arange(0)), exact=True), shots, closed)
-        certain = self.prover.certain(self.prover.fits(shots), example)
-        return self.hold(self.estimate(shots, certain, CHOOSING), shots, closed, certain)
-
-    def estimate(self, shots: tuple[Shot, ...], certain: dict[int, bool], most: int) -> Partials:
-        """At least one of the boards that fit, and all of them if `most` partial boards do."""
-        dice = self.dice("thin", shots)
-        # Starting from the certain cells spares most splits, and makes thinning far more accurate.
-        start = Partials.given(self.puzzle, certain)
-        for room in (most, 4 * most):
-            if len(partials := narrow_all(start, shots, Cap(room, dice))):
-                return partials
-        # Thinning lost every board that fits, so the prover supplies one.
-        example = self.prover.find(self.prover.fits(shots)) or frozenset()
-        cells = {place: cell in example for place, cell in enumerate(self.puzzle.grid.cells)}
-        return replace(Partials.given(self.puzzle, cells), exact=False)
-
-    def hold(
-        self,
-        partials: Partials,
-        shots: tuple[Shot, ...],
-        closed: frozenset[int],
-        certain: dict[int, bool] | None = None,
-    ) -> Deduced:
-        if partials.exact and partials.count * self.puzzle.grid.area <= LISTED_CELLS:
-            return Listed.of(partials, shots)
-        return Unlisted(self, partials, shots, closed, certain)
+def candidates_for(puzzle: Puzzle, shots: Shots, seed: int) -> Deduced:
+    inquiry = Inquiry(puzzle, seed)
+    return hold(inquiry, inquiry.extend(inquiry.nothing_known(), shots), frozenset())
 
 
-def narrow_all(partials: Partials, shots: Iterable[Shot], cap: Cap) -> Partials:
-    # Exits say the most and split the least; absorptions are the opposite.
-    for port, outcome in sorted(shots, key=lambda shot: (shot[1] is None, shot[1] == shot[0])):
-        partials = narrow(partials, port, outcome or 0, cap)
-    return partials
+def hold(inquiry: Inquiry, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
+    shots, partials, _ = knowledge
+    if partials.exact and partials.count * inquiry.puzzle.grid.area <= LISTED_CELLS:
+        return Listed.of(partials, shots)
+    return Unlisted(inquiry, knowledge, closed)
 
 
 class Unlisted(Deduced):
-    def __init__(
-        self,
-        inquiry: Inquiry,
-        partials: Partials,
-        shots: tuple[Shot, ...],
-        closed: frozenset[int],
-        certain: dict[int, bool] | None,
-    ) -> None:
+    def __init__(self, inquiry: Inquiry, knowledge: Knowledge, closed: frozenset[int]) -> None:
         """`closed` are ports already proven to have one outcome."""
-        self.puzzle, self.shots = inquiry.puzzle, shots
-        self._inquiry, self._partials, self._certain = inquiry, partials, certain
-        self._closed = closed | {port for port, _ in shots}
+        self.puzzle, self.shots = inquiry.puzzle, knowledge.shots
+        self._inquiry, self._knowledge, self._partials = inquiry, knowledge, knowledge.partials
+        exits = (end for _, end in self.shots if end and self.puzzle.rules.reversible)
+        self._closed = closed | {port for port, _ in self.shots} | set(exits)
 
     @property
     def count(self) -> int:
@@ -132,10 +56,25 @@ class Unlisted(Deduced):
 
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
-        unproven = (port for port in self.puzzle.grid.ports if port not in self._closed)
-        ports = tuple(filter(self._is_open, unproven))
-        self._closed = frozenset(self.puzzle.grid.ports).difference(ports)
-        return ports
+        unproven = [port for port in self.puzzle.grid.ports if port not in self._closed]
+        ports = {port for port in unproven if len(self.chances(port)) > 1}
+        effort = self._inquiry.effort(QUICK)
+        failures = 0
+        for port in unproven:
+            if port in ports:
+                continue
+            if effort and ports and failures >= effort.failures:
+                break
+            # While no port is known to be open, the end of the game depends on the answer.
+            verdict = self._is_open(port, effort if ports else None)
+            failures += verdict is None
+            ports |= {port} if verdict else set()
+            self._closed |= {port} if verdict is False else set()
+        return tuple(sorted(ports))
+
+    @property
+    def closed_ports(self) -> tuple[int, ...]:
+        return tuple(sorted(set(super().closed_ports) & self._closed))
 
     def chances(self, port: int) -> dict[int, float]:
         return self._opening.get(port) or self._sample.chances(port)
@@ -153,42 +92,41 @@ class Unlisted(Deduced):
         return self._sample.exits(most)
 
     def after(self, shot: Shot) -> Deduced:
-        return self._inquiry.extend(self._partials, [shot], (*self.shots, shot), self._closed)
+        return hold(self._inquiry, self._inquiry.extend(self._knowledge, [shot]), self._closed)
 
     def certain(self) -> dict[int, bool]:
-        if self._certain is None:
-            prover = self._inquiry.prover
-            example = self._sample.guess()
-            self._certain = prover.certain(prover.fits(self.shots), example)
         return self._certain
+
+    def certain_so_far(self) -> dict[int, bool]:
+        return self._partials.agreed() if self.exact else self._knowledge.certain
 
     def guess(self) -> Board:
         return self._sample.likeliest(self.probabilities())
 
+    def counted(self) -> Deduced:
+        if self.exact:
+            return self
+        return hold(self._inquiry, self._inquiry.counted(self._knowledge), self._closed)
+
     def refined(self) -> Deduced:
         if self.exact:
             return self
-        inquiry, certain = self._inquiry, self.certain()
-        budget = BUDGET // len(self._partials.known)
-        # The copies add up to an estimate of the partial boards needed, seldom too high.
-        if self._partials.copies.sum() <= 2 * budget:
-            try:
-                partials = narrow_all(Partials.given(self.puzzle, certain), self.shots, Cap(budget))
-                return inquiry.hold(partials, self.shots, self._closed, certain)
-            except TooManyError:
-                pass
-        partials = inquiry.estimate(self.shots, certain, ESTIMATING)
-        return inquiry.hold(partials, self.shots, self._closed, certain)
+        knowledge = self._inquiry.counted(self._knowledge)
+        if not knowledge.partials.exact:
+            knowledge = self._inquiry.estimated(knowledge, limits.ESTIMATING)
+        return hold(self._inquiry, knowledge, self._closed)
 
-    def _is_open(self, port: int) -> bool:
-        outcome, *others = self.chances(port)
-        if others:
-            return True
-        prover = self._inquiry.prover
-        return (
-            prover.find(prover.fits(self.shots) + prover.avoids((port, outcome or None)))
-            is not None
-        )
+    def _is_open(self, port: int, effort: Effort | None) -> bool | None:
+        prover, [outcome] = self._inquiry.prover, self.chances(port)
+        otherwise = prover.fits(self.shots) + prover.avoids((port, outcome or None))
+        return prover.allows(otherwise, effort and effort.conflicts)
+
+    @cached_property
+    def _certain(self) -> dict[int, bool]:
+        """Once the game is over, every certain cell is found, whatever it takes."""
+        if self.exact or (self._inquiry.effort(QUICK) and not self.open_ports):
+            return self._inquiry.proven(self._knowledge, None).certain
+        return self._knowledge.certain
 
     @cached_property
     def _sample(self) -> Listed:
@@ -202,8 +140,9 @@ class Unlisted(Deduced):
         if self.shots:
             return {}
         step, last = self.puzzle.grid.rotation, self.puzzle.grid.ports[-1]
+        cap = Cap(limits.CHOOSING)
         try:
-            side = [outcome_chances(self._partials, p, Cap(CHOOSING)) for p in range(1, step + 1)]
+            side = [outcome_chances(self._partials, port, cap) for port in range(1, step + 1)]
         except TooManyError:
             return {}
         return {

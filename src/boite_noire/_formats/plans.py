@@ -76,7 +76,7 @@ def decode_plan(data: bytes) -> Plan:
 
 def plan_from(header: Any, packed: bytes) -> Plan:
     puzzle = Puzzle.of(header["rules"], header["size"], whole(header["balls"]))
-    puzzle.require_deducible()
+    puzzle.require_searchable()
     count = whole(header["nodes"])
     if not 0 <= count < min(puzzle.boards, MOST_NODES):
         raise ValueError(count)

@@ -4,7 +4,7 @@ from boite_noire._candidates import Deduced
 from boite_noire._grid import Shot
 from boite_noire._loading import load_strategy
 from boite_noire._puzzle import Puzzle
-from boite_noire._results import Analysis, analysis_of
+from boite_noire._results import Analysis, analysis_with
 from boite_noire._solver import deduce, possible
 from boite_noire._strategy import next_port
 
@@ -18,7 +18,7 @@ class Coach:
         self._positions: dict[Shots, Deduced] = {}
         self._advice: dict[Shots, int | None] = {}
         self._counts: dict[Shots, tuple[int, bool]] = {}
-        self._refined: Deduced | None = None
+        self._counted: Deduced | None = None
 
     def position(self, shots: Shots) -> Deduced:
         """Raises ContradictionError if no board fits."""
@@ -34,15 +34,16 @@ class Coach:
             self._positions = near | {shots: found}
         return self._positions[shots]
 
-    def refined(self, shots: Shots) -> Deduced:
-        if self._refined is None or self._refined.shots != shots:
-            self._refined = self.position(shots).refined()
-        return self._refined
+    def counted(self, shots: Shots) -> Deduced:
+        """Exact if it can be. Someone is waiting, so an estimate is not refined."""
+        if self._counted is None or self._counted.shots != shots:
+            self._counted = self.position(shots).counted()
+        return self._counted
 
     def count(self, shots: Shots) -> tuple[int, bool]:
         """The boards that fit, and whether that figure is exact."""
         if shots not in self._counts:
-            self._counts[shots] = self.refined(shots).count, self.refined(shots).exact
+            self._counts[shots] = self.counted(shots).count, self.counted(shots).exact
         return self._counts[shots]
 
     def advice(self, shots: Shots) -> int | None:
@@ -52,4 +53,4 @@ class Coach:
         return self._advice[shots]
 
     def analysis(self, shots: Shots) -> Analysis:
-        return analysis_of(self.refined(shots), lambda _: self.advice(shots) or 0, self.seed)
+        return analysis_with(self.counted(shots), self.advice(shots))

@@ -6,7 +6,7 @@ from boite_noire._game.coach import Coach, Shots
 from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._grid import Cell, cell_name, outcome_message
 from boite_noire._puzzle import span_name
-from boite_noire._text import Amount, Message, count_of
+from boite_noire._text import Message, count_of, rounded
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
 CELLS_TRIED = 6
@@ -54,9 +54,7 @@ def cell_hint(game: Game) -> Hint:
     from boite_noire._deduction.forcing import shortest_proof
 
     puzzle, marks = game.puzzle, game.marks
-    certain = {
-        puzzle.grid.cells[i]: b for i, b in game.coach.position(game.shots).certain().items()
-    }
+    certain = {puzzle.grid.cells[i]: b for i, b in game.coach.counted(game.shots).certain().items()}
     told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
     urgency = {
         # A wrong mark matters most, and then a ball.
@@ -85,17 +83,17 @@ def ray_hint(coach: Coach, shots: Shots) -> Hint:
 
 
 def reason_for(coach: Coach, shots: Shots, port: int) -> Message:
-    position = coach.refined(shots)
-    chances = position.chances(port)
+    position = coach.position(shots)
+    chances, (count, exact) = position.chances(port), coach.count(shots)
     if len(chances) == 1:
         return Message("hint.rare")
     likeliest = max(chances, key=chances.__getitem__)
-    left = max(1, round(position.count * sum(chance**2 for chance in chances.values())))
+    left = max(1, round(count * sum(chance**2 for chance in chances.values())))
     return Message(
         "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
         n=len(chances),
         outcome=outcome_message((port, likeliest or None)),
         percent=min(99, round(100 * chances[likeliest])),
-        left=Amount(round(left, 2 - len(str(left)))),
-        boards=count_of(position.count, position.exact),
+        left=rounded(left, 2),
+        boards=count_of(count, exact),
     )

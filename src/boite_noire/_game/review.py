@@ -34,7 +34,7 @@ class Review(NamedTuple):
 def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
     best, position = coach.advice(shots), coach.position(shots)
     if best is None or port not in position.open_ports:
-        return 1.0, True
+        return 1.0, port in position.closed_ports
     if port == best:
         return 0.0, True
     played, advised = costs(position, [port, best])
@@ -43,6 +43,7 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
 
 
 def review_of(coach: Coach, shots: Shots, fire: Callable[[int], Outcome]) -> Review:
+    coach.puzzle.require_searchable()
     rays = []
     for i, shot in enumerate(shots):
         announce(Message("stage.review", ray=i + 1, rays=len(shots)), i / (len(shots) + 1))

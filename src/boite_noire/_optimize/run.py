@@ -54,7 +54,7 @@ def require_room(order: Order) -> None:
     puzzle, needed = order.puzzle, Amount(-(-order.bytes_needed // 10**9))
     if len(puzzle.counts) > 1:
         raise bad_input("one_count", command="optimize")
-    puzzle.require_deducible()
+    puzzle.require_searchable()
     facts = {"puzzle": puzzle.description, "boards": Amount(puzzle.boards), "needed": needed}
     if order.bytes_needed > memory_bytes():
         raise bad_input("optimize_memory", most=int(memory_bytes() / 10**9), **facts)

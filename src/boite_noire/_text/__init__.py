@@ -24,11 +24,15 @@ class Amount:
         self.value = value
 
 
+def rounded(count: int, digits: int) -> Amount:
+    return Amount(round(count, digits - len(str(count))))
+
+
 def count_of(count: int, exact: bool) -> Amount | Message:
     """A number of boards; an estimate keeps three digits and says what it is."""
     if exact:
         return Amount(count)
-    return Message("word.about", amount=Amount(round(count, 3 - len(str(count)))))
+    return Message("word.about", amount=rounded(count, 3))
 
 
 @cache

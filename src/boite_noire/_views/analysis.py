@@ -20,6 +20,7 @@ class AnalysisView:
     analysis: Analysis
     costs: dict[int, Cost] | None
     """On request, for each open port."""
+    closed: tuple[int, ...] = ()
 
     def json(self) -> dict[str, object]:
         more: dict[str, object] = {
@@ -65,7 +66,7 @@ class AnalysisView:
         exact = all(cost.exact for cost in self.costs.values())
         items = [f"{port:>3} {style.say.number(cost.mean, 3):>7}" for port, cost in self._ranked()]
         rows = -(-len(items) // 5)
-        settled = " ".join(str(port) for port in self.puzzle.grid.ports if port not in self.costs)
+        settled = " ".join(map(str, self.closed))
         return [
             *style.paragraph("analysis.costs" if exact else "analysis.costs_estimate"),
             *("    ".join(items[row::rows]) for row in range(rows)),
@@ -85,15 +86,19 @@ class AnalysisView:
             (p for cell, p in chances.items() if cell not in analysis.certain_balls), default=1
         )
 
+        # A wide grid gives up a column a cell rather than wrap.
+        width = 3 if style.width < 4 * grid.columns + 8 and grid.ports[-1] < 100 else 4
+
         def inside(cell: Cell) -> str:
             if cell in analysis.certain_balls:
-                return style.paint("  ● ", "ball")
+                return style.paint("● ".rjust(width), "ball")
             if cell in analysis.certain_empty:
-                return style.paint("  · ", "faint")
+                return style.paint("· ".rjust(width), "faint")
             percent = round(100 * chances[cell])
             text = "<1" if percent < 1 else ">99" if percent > 99 else str(percent)
             return style.paint(
-                f"{text:>3} ", HEAT[round(chances[cell] / hottest * (len(HEAT) - 1))]
+                f"{text[1 - width :]} ".rjust(width),
+                HEAT[round(chances[cell] / hottest * (len(HEAT) - 1))],
             )
 
         def label(port: int, text: str) -> str:
@@ -102,4 +107,4 @@ class AnalysisView:
         gates = {}
         if analysis.next is not None:
             gates[analysis.next] = style.paint(ARROWS[grid.start(analysis.next)[1]], "turn")
-        return framed(grid, 4, inside, label, gates)
+        return framed(grid, width, inside, label, gates)

@@ -10,7 +10,7 @@ from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, H
 from boite_noire._grid import Board, Shot, cell_name, outcome_message, shot_message
 from boite_noire._puzzle import Puzzle
 from boite_noire._results import Solution
-from boite_noire._text import Amount, Language, Message
+from boite_noire._text import Amount, Language, Message, rounded
 from boite_noire._views.report import findings_json, four_parts, twins_note
 from boite_noire._views.style import Style, page
 
@@ -58,8 +58,8 @@ def summary(review: Review) -> list[Message]:
 def figure(count: tuple[int, bool], say: Language) -> str:
     """Short enough for a table, where ~ marks an estimate."""
     number, exact = count
-    rounded = Amount(number if exact else round(number, 3 - len(str(number))))
-    return say("number.plain" if exact else "number.estimate", value=rounded)
+    value = Amount(number) if exact else rounded(number, 3)
+    return say("number.plain" if exact else "number.estimate", value=value)
 
 
 def short_shot(shot: Shot, say: Language) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from boite_noire._grid import EAST, NORTH, SOUTH, WEST, Cell, Grid, Shot, cell_name, shot_message
-from boite_noire._text import Language, Message
+from boite_noire._text import Language, Message, count_of
 
 PENS = {"heading": "1", "faint": "2", "ball": "1;33", "ray": "36", "turn": "1;35"}
 ARROWS = {EAST: "→", WEST: "←", NORTH: "↑", SOUTH: "↓"}
@@ -43,9 +43,11 @@ class Style:
 
     def amount(self, count: int, exact: bool) -> str:
         """A number of boards; an estimate keeps three digits and says what it is."""
-        if exact:
-            return self.say.number(count)
-        return self.say("word.about", amount=self.say.number(round(count, 3 - len(str(count)))))
+        return (
+            self.say.number(count)
+            if exact
+            else self.say("number.plain", value=count_of(count, exact))
+        )
 
     def history(self, shots: Sequence[Shot], remarks: list[str] | None = None) -> list[str]:
         """A remark is written as a comment, so that the lines read back as shots."""

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from boite_noire._errors import (
     BoiteNoireError,
     ContradictionError,
-    OutOfTimeError,
+    UnfinishedError,
     bad_input,
     message_of,
 )
@@ -55,7 +55,7 @@ def refusal(request: Request, error: Exception) -> Response:
         error = refuse(error.status_code, "no_route")
     elif not isinstance(error, BoiteNoireError):
         error = refuse(507, "memory") if isinstance(error, MemoryError) else refuse(400, "body")
-    status = 422 if isinstance(error, ContradictionError | OutOfTimeError) else 400
+    status = 422 if isinstance(error, ContradictionError | UnfinishedError) else 400
     text = language_of(request).say(message_of(error))[:LONGEST_MESSAGE]
     return answer({"error": text}, error.status if isinstance(error, RefusalError) else status)
 

@@ -45,7 +45,6 @@ def new_game(store: Store, body: Body) -> Game:
         game = Game(on_page(settings.puzzle()), None)
         if shots:
             game.record(shots)
-        game.puzzle.require_deducible()
         return game
     puzzle = on_page(body.settings.puzzle())
     return Game(puzzle, hide(puzzle, None, unique=body.flag("unique")))
@@ -132,7 +131,7 @@ def solution(game: Game, body: Body, say: Language) -> Reply:
         game.require_over()
     if game.coach.advice(game.shots) is not None:
         raise bad_input("game_on")
-    found = solution_of(game.coach.refined(game.shots))
+    found = solution_of(game.coach.position(game.shots))
     return Reply({"report": SolverReport(game.puzzle, found, game.hidden).text(Style(say))})
 
 

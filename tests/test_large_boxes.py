@@ -1,0 +1,134 @@
+"""Boxes where proofs may be put off and figures estimated, and where deduction must give up."""
+
+import json
+from random import Random
+
+import numpy as np
+import pytest
+import reference
+from reference import RULES, box, fitting, hidden, some_shots
+from test_terminal import at_terminal, finish, posix
+
+from boite_noire import UnfinishedError, _patience, analyze, solve, trace
+from boite_noire._deduction import formula, inquiry, unlisted
+from boite_noire._solver import deduce
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("conflicts", [0, 2])
+def test_what_is_claimed_holds_when_proofs_are_given_up(rules, conflicts, monkeypatch):
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+        monkeypatch.setattr(inquiry, name, 8)
+    monkeypatch.setattr(unlisted, "SAMPLE", 4)
+    monkeypatch.setattr(inquiry.Inquiry, "effort", lambda *_: inquiry.Effort(conflicts, 2))
+    puzzle, put_off = box(rules, (4, 4), (3, 4)), 0
+    for seed in range(30):
+        shots = some_shots(puzzle, seed)
+        candidates, boards = deduce(puzzle, shots, seed).refined(), fitting(puzzle, shots)
+        open_ports = set(reference.open_ports(puzzle, boards))
+        assert set(candidates.open_ports) <= open_ports
+        assert bool(candidates.open_ports) == bool(open_ports)
+        assert not open_ports & set(candidates.closed_ports)
+        for place, ball in candidates.certain().items():
+            assert {puzzle.grid.cells[place] in board for board in boards} == {ball}
+        assert candidates.guess() in boards
+        put_off += set(candidates.open_ports) < open_ports
+    assert put_off or conflicts
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "balls"), [((10, 10), (4, 10)), ((12, 12), 8), ((64, 64), 1)])
+def test_a_game_on_a_large_box(rules, size, balls):
+    puzzle = box(rules, size, balls)
+    board = hidden(puzzle, 0)
+    found = solve(lambda port: puzzle.fire(board, port), balls, rules=rules, size=size)
+    assert len(found.guess) in puzzle.counts
+    assert puzzle.telling_ports(found.guess, board) == []
+    assert found.certain_balls <= board
+    assert not found.certain_empty & board
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch):
+    puzzle = box(rules, (10, 10), (4, 6))
+    shots = [(port, puzzle.fire(hidden(puzzle, 3), port)) for port in (3, 14, 26, 37)]
+    exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
+    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+        monkeypatch.setattr(inquiry, name, 400 if name == "CHOOSING" else 800)
+    estimate = analyze(shots, (4, 6), rules=rules, size=(10, 10), seed=1)
+    assert (exact.exact, estimate.exact) == (True, False)
+    assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).mean() < 0.02
+
+
+def test_a_range_draws_the_count_first():
+    puzzle, random = box("classic", (8, 8), (3, 6)), Random(0)
+    counts = [len(puzzle.deal(random)[0]) for _ in range(4000)]
+    assert [counts.count(n) for n in range(3, 7)] == pytest.approx([1000] * 4, rel=0.1)
+    assert analyze([], (3, 6)).probabilities[0][0] == pytest.approx(4.5 / 64)
+
+
+def test_time_runs_out_with_the_shots_and_what_they_proved(monkeypatch):
+    board, fired = {(2, 2), (5, 7), (9, 3)}, []
+
+    class Clock:
+        """Each ray takes a minute, and thinking none."""
+
+        monotonic = staticmethod(lambda: 60 * len(fired))
+
+    def fire(port):
+        fired.append((port, trace(board, port, size=(10, 10))))
+        return fired[-1][1]
+
+    monkeypatch.setattr(_patience, "time", Clock)
+    with pytest.raises(UnfinishedError, match="within 150 s") as caught:
+        solve(fire, 3, size=(10, 10), time=150)
+    assert (list(caught.value.shots), len(fired)) == (fired, 3)
+    assert caught.value.certain_balls <= board
+    assert caught.value.certain_empty
+    assert not caught.value.certain_empty & board
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("12x20 15 0.5", "within 0.5 s"), ("64x64 300 600", "cannot hold this many boards")],
+)
+def test_solve_gives_what_is_known_and_status_1(cli, options, message):
+    size, balls, seconds = options.split()
+    game = "solve", "--size", size, "--balls", balls, "--time", seconds, "--seed", 1
+    status, out, err = cli(*game, "--json")
+    report = json.loads(out)
+    assert (status, message in err, report["unfinished"], report["guess"]) == (1, True, True, None)
+    assert len(report["real"]) == int(balls)
+    assert cli(*game, "--output", "report").status == 1
+    assert cli("trace", "report", 1, "--json").json["real"] == report["real"]
+
+
+def test_the_provers_memory_is_bounded(cli, monkeypatch):
+    monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
+    status, out, err = cli("analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 2 3")
+    assert (status, "memory budget" in err, "FIRED: 20 ABSORBED" in out) == (1, True, True)
+
+
+def test_a_dialogue_and_a_bench_run_out_of_time_too(cli):
+    options = "--size", "12x20", "--balls", 15, "--time", 0
+    status, out, _ = cli("play", *options, stdin="5\nhint\n9\ngive up\n")
+    assert (status, out.count("did not finish"), "rays fired: 2" in out) == (0, 2, True)
+    assert cli("assist", *options).status == 1
+    assert cli("bench", "--games", 1, *options)[::2] == (
+        1,
+        "boite-noire: deduction did not finish within 0 s; --time allows more\n",
+    )
+
+
+def test_a_wide_map_fits_80_columns(cli):
+    out = cli("analyze", "-", "--size", "12x20", "--balls", 2, stdin="1 52").out
+    assert max(map(len, out.splitlines())) <= 80
+
+
+@posix
+def test_long_thinking_shows_that_it_is_alive(tmp_path):
+    (shots := tmp_path / "shots").write_text("\n".join(f"{port} H" for port in range(1, 80, 3)))
+    child = at_terminal("analyze", str(shots), "--size", "20x20", "--balls", "60")
+    child.expect(r"thinking \[00:0")
+    child.sendintr()
+    assert finish(child)[0] == 130
