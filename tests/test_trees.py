@@ -45,14 +45,14 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
     ("rules", "totals", "worsts"),
     [
         ("left-turn", [162, 7905, 226_073, 4_458_715, 66_501_534], [4, 5, 8, 10]),
-        ("classic", [148, 7260, 209_760, 4_246_815, 65_624_624], [4, 5, 8, 11]),
+        ("classic", [148, 7260, 209_760, 4_246_332, 65_624_624], [4, 5, 8, 11]),
     ],
 )
 def test_shipped_trees_are_at_least_this_good(rules, totals, worsts):
     for balls, total in enumerate(totals, 1):
         best, safest = (shipped_plan(box(rules, balls=balls), o) for o in ("mean", "worst"))
         assert best.total_rays <= total
-        assert best.proven or balls > 3
+        assert best.proven or balls > (4 if rules == "classic" else 3)
         assert safest.worst <= best.worst
         assert balls == 5 or (safest.worst <= worsts[balls - 1] and safest.proven)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from boite_noire._errors import bad_input
-from boite_noire._formats.plans import read_plan
+from boite_noire._formats.plans import file_name_for, read_plan
 from boite_noire._formats.settings import Settings
 from boite_noire._planned import Planned
 from boite_noire._puzzle import Puzzle
@@ -41,8 +41,7 @@ def is_repeatable(name: str) -> bool:
 
 @lru_cache(maxsize=4)
 def shipped_plan(puzzle: Puzzle, objective: str) -> Plan | None:
-    name = f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
-    path = Path(__file__).with_name("_shipped") / name
+    path = Path(__file__).with_name("_shipped") / file_name_for(puzzle, objective)
     return read_plan(path) if path.is_file() else None
 
 

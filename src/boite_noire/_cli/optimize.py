@@ -10,7 +10,7 @@ from boite_noire._cli.console import Console
 from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
 from boite_noire._errors import InputError, bad_input
 from boite_noire._formats.files import write_file
-from boite_noire._formats.plans import OBJECTIVES, encode_plan, read_plan
+from boite_noire._formats.plans import OBJECTIVES, encode_plan, file_name_for, read_plan
 from boite_noire._formats.settings import Settings
 from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
@@ -26,7 +26,7 @@ def order_of(args: Namespace) -> tuple[Order, str]:
     puzzle, objective = Settings.parse(vars(args)).puzzle(), args.objective or "mean"
     if objective not in OBJECTIVES:
         raise bad_input("objective", name=repr(objective), known=", ".join(OBJECTIVES))
-    output = args.output or f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
+    output = args.output or file_name_for(puzzle, objective)
     if output == "-" or (Path(output).exists() and not Path(output).is_file()):
         raise bad_input("optimize_output", file=output)
     stages = (

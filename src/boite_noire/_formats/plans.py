@@ -22,6 +22,11 @@ MOST_NODES = 100_000_000
 DIGEST_BYTES = 32
 
 
+def file_name_for(puzzle: Puzzle, objective: str) -> str:
+    """What `optimize` writes by default, and so the name that a tree ships under."""
+    return f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
+
+
 def header_of(plan: Plan) -> dict[str, object]:
     return {
         "rules": plan.puzzle.rules.name,
