@@ -5,9 +5,8 @@ import json
 import shlex
 import sys
 from math import sqrt
-from pathlib import Path
 from statistics import mean, median, stdev
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from run import OWN_BASELINE, PROGRAM, RULES, RUN_ONCE_ABOVE, Run, measure
 
@@ -19,16 +18,15 @@ STUDENT = {5: 2.776, 20: 2.093}
 
 
 def game(size: str, balls: str, rules: str, strategy: str, seed: int) -> tuple[int, Run]:
-    with TemporaryDirectory() as folder:
-        output = Path(folder, "report.json")
-        options = f"--size {size} --balls {balls} --rules {rules} --strategy {strategy}"
-        arguments = ["solve", *options.split(), "--seed", str(seed), "--json", "--output", output]
-        run = measure([*PROGRAM, *map(str, arguments)])
-        report = json.loads(output.read_text())
+    options = f"--size {size} --balls {balls} --rules {rules} --strategy {strategy} --seed {seed}"
+    with TemporaryFile() as output:
+        run = measure([*PROGRAM, "solve", "--json", *options.split()], output)
+        output.seek(0)
+        report = json.load(output)
     puzzle = Puzzle.of(rules, report["size"], report["balls"])
     real, guess = (frozenset(map(tuple, report[key])) for key in ("real", "guess"))
     if len(guess) not in puzzle.counts or puzzle.telling_ports(real, guess):
-        sys.exit(f"wrong guess: {options} --seed {seed}")
+        sys.exit(f"wrong guess: {options}")
     return report["rays"], run
 
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 PROGRAM = [sys.executable, "-m", "boite_noire"]
 OWN_BASELINE = shlex.join([sys.executable, str(Path(__file__).with_name("list_and_filter.py"))])
@@ -24,9 +24,9 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str]) -> Run:
+def measure(command: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> Run:
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)

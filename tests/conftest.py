@@ -36,7 +36,8 @@ def cli(capsys, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)
 
     def call(*arguments, stdin=""):
-        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
         try:
             status = run([str(argument) for argument in arguments])
         except SystemExit as stop:

@@ -63,7 +63,18 @@ def test_json_is_one_object_with_help_and_review(cli):
     "slip",
     [
         *("33", "0", "-1", "2", "3 4", "2.5", "fire", "fire x", "9" * 5000, "hnit", "9,9", "ball"),
-        *("ball 1", "x 1,1 1,1", "undo", "redo", "check", "hint 7", "give up now", "resume", "\0"),
+        *(
+            "ball 1",
+            "x 1,1 1,1",
+            "x 1,1-1,8",
+            "undo",
+            "redo",
+            "check",
+            "hint 7",
+            "give up now",
+            "resume",
+            "\0",
+        ),
         *("resume nothing", "save .", "save a\0b", "save missing/game", "é" * 300_000),
     ],
     ids=lambda slip: repr(slip[:12]),
@@ -160,10 +171,10 @@ def test_unique_refuses_a_given_board_that_has_a_twin(cli):
 
 
 def test_the_largest_box_is_played_without_a_review(cli):
-    status, out, _ = cli(
+    status, out, err = cli(
         "play", "--size", "64x64", "--balls", 9, stdin=typed(200, "hint", "reveal")
     )
-    assert (status, "Number of rays fired: 1" in out, "No review" in out) == (0, True, True)
+    assert (status, "Number of rays fired: 1" in out, "No review" in err) == (0, True, True)
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
@@ -205,6 +216,36 @@ def test_assist_starts_from_a_file_takes_own_shots_and_resumes(cli):
 def test_assist_refuses_a_contradictory_file(cli):
     Path("shots.txt").write_text("2 23\n2 H\n")
     assert cli("assist", "shots.txt").status == 1
+
+
+def test_a_slip_in_the_last_answer_is_mended_by_pasting_a_line(cli):
+    answers = [outcome or "H" for _, outcome in SOLVED]
+    paste = re.search("paste: (.*?)\n\n", cli("assist", stdin=typed(*answers)).out, re.S)[1]
+    again = cli("assist", "--json", stdin=typed(paste.replace("\n", " "), answers[-1])).json
+    assert list(map(tuple, again["shots"])) == SOLVED
+
+
+def test_a_report_replaces_neither_the_board_nor_the_save(cli):
+    Path("board").write_text(EXAMPLE_CELLS)
+    for output in ("board", "game"):
+        Path("game").unlink(missing_ok=True)
+        lines = typed("save as game", "give up")
+        assert cli("play", "--board", "board", "--output", output, stdin=lines).status == 2
+        assert (Path("board").read_text(), Path("game").read_text()[0]) == (EXAMPLE_CELLS, "{")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_pipe_may_have_any_encoding(cli, encoding):
+    lines = f"2\r\n{EXAMPLE_CELLS}\r\nvérifier\r\n".encode(encoding)
+    assert cli(*PLAY, "--json", stdin=lines).json["ending"] == "won"
+
+
+def test_every_form_of_a_code_reads_back_and_shots_beside_it_are_not_dropped(cli):
+    welcome = cli(*PLAY, "--lang", "fr").out.splitlines()[1]
+    for text in (cli("share", EXAMPLE_CELLS, "--json").out, f"Partie 3\n{welcome}"):
+        assert cli("trace", "-", 2, "--json", stdin=text).json["shots"] == [[2, 23]]
+        assert cli("analyze", "-", "--json", stdin=text).json["shots"] == []
+    assert "line 2" in cli("analyze", "-", stdin=f"{welcome}\nfired at 2 exit 23").err
 
 
 def test_usage_errors_and_help_are_translated(cli):

@@ -53,8 +53,9 @@ def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch)
     puzzle = box(rules, (10, 10), (4, 6))
     shots = [(port, puzzle.fire(hidden(puzzle, 3), port)) for port in (3, 14, 26, 37)]
     exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(inquiry, name, 400 if name == "CHOOSING" else 800)
+    for name in ("CHOOSING", "ESTIMATING"):
+        monkeypatch.setattr(inquiry, name, 1000)
+    monkeypatch.setattr(inquiry.Inquiry, "counted", lambda self, knowledge: knowledge)
     estimate = analyze(shots, (4, 6), rules=rules, size=(10, 10), seed=1)
     assert (exact.exact, estimate.exact) == (True, False)
     assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).mean() < 0.02
@@ -111,9 +112,10 @@ def test_the_provers_memory_is_bounded(cli, monkeypatch):
 
 def test_a_dialogue_and_a_bench_run_out_of_time_too(cli):
     options = "--size", "12x20", "--balls", 15, "--time", 0
-    status, out, _ = cli("play", *options, stdin="5\nhint\n9\ngive up\n")
-    assert (status, out.count("did not finish"), "rays fired: 2" in out) == (0, 2, True)
-    assert cli("assist", *options).status == 1
+    status, out, err = cli("play", *options, stdin="5\nhint\n9\ngive up\n")
+    assert (status, (out + err).count("did not finish"), "rays fired: 2" in out) == (0, 2, True)
+    status, out, _ = cli("assist", "--json", *options)
+    assert (status, json.loads(out)["unfinished"]) == (1, True)
     assert cli("bench", "--games", 1, *options)[::2] == (
         1,
         "boite-noire: deduction did not finish within 0 s; --time allows more\n",

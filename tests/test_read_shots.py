@@ -33,6 +33,7 @@ def test_the_exercises_files(name):
         "Entrée;Sortie\n2,0;23,0\n5,0;H\n16,0;R",
         "Sortie;Entrée\n23;2\nH;5\nR;16",
         "#;Port d'entrée;Port de sortie;Note\n1;2;23;tout droit\n2;5;H;\n3;16;R;12 s",
+        "Port de sortie du rayon;Port d'entrée du rayon\n23;2\nH;5\nR;16",
         "Shot,Entry,Exit\n1,2,23\n2,5,H\n3,16,R",
         "| in | out |\n|---|---|\n| 2 | 23 |\n| 5 | H |\n| 16 | R |",
         "Résultat de partie\n2 23\n5 H\n16 R",

@@ -20,7 +20,7 @@ from boite_noire._loading import settings_with
 from boite_noire._results import Trail, solution_of
 from boite_noire._text import Message, count_of
 from boite_noire._views.analysis import AnalysisView
-from boite_noire._views.ending import SolverReport
+from boite_noire._views.ending import SolverReport, short_shot
 from boite_noire._views.table import draw_table
 
 
@@ -28,21 +28,22 @@ class Assist(Dialogue):
     NAME = "assist"
     TAKE_VALUES = ("save",)
     COMMANDS = "undo", "why", "map", "show", "history", "save", "quit", "help"
+    port: int | None = None
 
     @property
     def source(self) -> str | None:
         return self.args.shots or None
 
-    @property
-    def port(self) -> int | None:
-        with self.thinking():
-            return self.game.coach.advice(self.game.shots)
-
     def welcome(self) -> None:
         self.tell("assist.welcome", puzzle=self.game.puzzle.description)
+        self.do_show()
         self.keyboard.show([*self.shot_lines(), *self._count()])
 
     def prompt(self) -> str | None:
+        game = self.game
+        trail = Trail(list(game.shots), game.coach.latest(game.shots))
+        with limited(self.args, self.console, game.puzzle, trail):
+            self.port = game.coach.advice(game.shots)
         if self.port is not None and self.args.json:
             self.tell("analysis.next", port=self.port)
         return None if self.port is None else self.say("assist.prompt", port=self.port)
@@ -68,6 +69,10 @@ class Assist(Dialogue):
     def result(self) -> View:
         with self.thinking():
             found = solution_of(self.game.coach.position(self.game.shots))
+        if earlier := self.game.shots[:-1]:
+            line = ", ".join(short_shot(shot, self.say).replace("→", " ") for shot in earlier)
+            self.keyboard.show(self.style.paragraph("assist.last", shots=line))
+            self.keyboard.write("\n")
         return SolverReport(self.game.puzzle, found)
 
     def do_undo(self) -> None:

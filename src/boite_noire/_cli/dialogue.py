@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import ClassVar
 
-from boite_noire._cli.console import Console, View
+from boite_noire._cli.console import Console, View, is_same_file
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name, quoted, save_anywhere, save_as
 from boite_noire._cli.typed import split_command, words_for
 from boite_noire._cli.values import thinking_time
-from boite_noire._errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._errors import BoiteNoireError, InputError, UnfinishedError, bad_input, message_of
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
@@ -71,15 +71,20 @@ class Dialogue(ABC):
                 self.welcome()
                 while (prompt := self.prompt()) is not None:
                     self._obey(self.keyboard.ask(prompt))
+                self.keyboard.write("\n")
                 result = self.result()
         except EOFError:
             self._leave()
-        except BaseException:
-            self._leave()
+        except BaseException as error:
+            # Deduction that gives up has already delivered its one JSON object.
+            self._leave(delivered=isinstance(error, UnfinishedError))
             raise
         else:
-            self.keyboard.write("\n")
-            self.console.deliver(result, self.args, self.file or self.source)
+            kept = (file for file in (self.file, self.source) if file)
+            clash = next(
+                (file for file in kept if is_same_file(file, self.args.output or "")), None
+            )
+            self.console.deliver(result, self.args, clash)
 
     @property
     @abstractmethod
@@ -103,7 +108,9 @@ class Dialogue(ABC):
         self.keyboard.show(self.shot_lines() or self.style.paragraph("play.no_shots"))
 
     def do_save(self, name: str) -> None:
-        game = self.game
+        game, (first, _, rest) = self.game, name.partition(" ")
+        if rest and split_command(first, ("as",)) == ("as", ""):
+            name = rest.strip()
         self.file = save_as(game, file_name(name)) if name else save_anywhere(game, self.file)
         self.keyboard.show(self._saved())
 
@@ -143,7 +150,7 @@ class Dialogue(ABC):
         resume = self.say(f"{self.NAME}.resume", file=quoted(file))
         return [self.say("play.saved", file=file), resume]
 
-    def _leave(self) -> None:
+    def _leave(self, *, delivered: bool = False) -> None:
         try:
             self.file = save_anywhere(self.game, self.file)
             lines = self._saved()
@@ -153,6 +160,6 @@ class Dialogue(ABC):
         # The terminal may be gone.
         with suppress(InputError, OSError):
             self.keyboard.show(lines)
-            if self.args.json:
+            if self.args.json and not delivered:
                 state = {"shots": self.game.shots, "ending": None, "saved": self.file}
                 self.console.write(json.dumps(json_stamp(self.game.puzzle) | state) + "\n")

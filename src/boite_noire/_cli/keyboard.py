@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from boite_noire._cli.console import Console, printable
-from boite_noire._formats.files import MARKS, MOST_BYTES, decode, tidy
+from boite_noire._formats.files import MOST_BYTES, decode, tidy
 from boite_noire._views.style import Style, page
 
 LONGEST_LINE = 100_000
@@ -14,8 +14,8 @@ LONGEST_LINE = 100_000
 
 def piped_lines() -> Iterator[str]:
     stream = sys.stdin.buffer
-    while data := stream.readline(LONGEST_LINE):
-        if data.startswith(tuple(mark for mark, _ in MARKS)):
+    for number, data in enumerate(iter(lambda: stream.readline(LONGEST_LINE), b"")):
+        if number == 0 and len(data) > 2 and 0 in data[:4]:
             # A wide encoding cannot be cut at each byte 10.
             yield from decode(data + stream.read(MOST_BYTES)).splitlines()
             return

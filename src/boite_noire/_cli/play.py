@@ -59,7 +59,7 @@ class Play(Dialogue):
         return None if self.game.ending else ">"
 
     def plain_line(self, line: str) -> None:
-        if re.fullmatch(r"\(?\d+\s*,\s*\d+\)?", line):
+        if re.fullmatch(r"(\(?\d+ ?, ?\d+\)?(?: +|$))+", line):
             cells = self._cells(line)
             self._mark(Mark.CLEAR if cells <= self.game.guess else Mark.BALL, cells)
         elif re.match(r"-?\d", line):
@@ -68,12 +68,16 @@ class Play(Dialogue):
             raise not_understood(line, self.COMMANDS, self.say)
 
     def result(self) -> View:
+        # The verdict does not wait for the review, which takes minutes on a large box.
+        on_screen = self.args.output in (None, "-") and not self.args.json
+        if on_screen:
+            self.keyboard.write(GameReport(self.game, None).opening(self.style))
         try:
             with self.thinking():
-                return GameReport(self.game, self.game.review())
+                return GameReport(self.game, self.game.review(), on_screen)
         except BoiteNoireError as error:
-            self.tell("review.missing", cause=message_of(error))
-            return GameReport(self.game, None)
+            self.console.tell(self.say("review.missing", cause=message_of(error)))
+            return GameReport(self.game, None, on_screen)
 
     def do_fire(self, text: str) -> None:
         if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
@@ -138,7 +142,8 @@ class Play(Dialogue):
         self.welcome()
 
     def _cells(self, text: str) -> Board:
-        if not re.match(r"\W*\d", text):
+        # "1,1-1,8" may mean a whole row.
+        if not re.match(r"\W*\d", text) or re.search(r",\s*\d+\)?\s*[-–:>]", text):
             raise bad_input("cell_text", text=Line(1, text).shown)
         return cells_in([Line(1, text)], self.game.puzzle.grid, id)
 
@@ -200,5 +205,5 @@ def new_game(args: Namespace, console: Console, keyboard: Keyboard) -> Game:
 def play(args: Namespace, console: Console) -> None:
     keyboard = Keyboard(console, aside=args.json)
     dialogue = Play(coached(new_game(args, console, keyboard), args), args, console, keyboard)
-    dialogue.file = args.resume
+    dialogue.file = None if args.resume == "-" else args.resume
     dialogue.run()

@@ -57,7 +57,11 @@ def undated(text: str) -> str:
 
 def may_hold_data(title: Line) -> bool:
     """A skipped title of this kind is worth telling the user about."""
-    return bool(re.search("|".join([r"\d", *RULE_SETS]), undated(title.text).lower()))
+    return bool(
+        re.search(
+            "|".join([r"\d", r"^\W*[xy]\W+[xy]\W*$", *RULE_SETS]), undated(title.text).lower()
+        )
+    )
 
 
 def section(lines: list[Line], name: str) -> list[Line] | None:
@@ -124,12 +128,16 @@ def fields(text: str, delimiter: str) -> list[str]:
 
 
 def headed(names: list[list[str]], words: Sequence[str]) -> list[int]:
-    """The columns that these words name. A short word, such as "in", must stand alone."""
+    """The columns that these words name.
+
+    A short word, such as "in", must stand alone, and only the first two count in a long name.
+    """
     return [
         i
         for word in words
         for i, name in enumerate(names)
-        if name == [word] or (word in name and len(name) <= 3 < len(word))
+        if name == [word]
+        or (word in name and len(word) > 3 and len(name) <= (8 if word in words[:2] else 3))
     ]
 
 

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from boite_noire._errors import bad_input
 from boite_noire._formats.codes import LIKE_A_CODE, read_code
+from boite_noire._formats.document import lines_of, undated
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.settings import STAMP
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
@@ -15,6 +16,8 @@ from boite_noire._grid import Board, Shot
 from boite_noire._puzzle import Puzzle
 
 LINK = re.compile(r"https?://[^#\s]*#(\S+)")
+LABEL = re.compile(r"^(?:[^\W\d]+ )*(?:code|id|partie) ?: +", re.IGNORECASE)
+TITLE = re.compile(r"\D*|\D*[^\W\d]{2}\W+\d+\W*")
 NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 """His reader is lax enough to take "M1: Monday" for an ID."""
 
@@ -28,8 +31,8 @@ class Hidden(NamedTuple):
 
 
 def name_in(line: str) -> str | None:
-    """The code or ID that a line is, alone or at the end of a link."""
-    text = line.strip().rstrip(",;").strip("\"'`")
+    """The code or ID that a line is, alone, after a label, or at the end of a link."""
+    text = LABEL.sub("", line.strip()).rstrip(",;").strip("\"'`")
     if link := LINK.fullmatch(text):
         text = unquote(link[1])
     is_id = LIKE_AN_ID.fullmatch(text) and NO_TITLE.match(text)
@@ -52,14 +55,14 @@ def parse_hidden(text: str) -> Hidden | None:
     if save := read_save(text):
         shots, guess = tuple(save.shots), frozenset(save.guess)
         return Hidden(save.puzzle, save.board, shots, guess, save.revealed)
-    lines = dict(enumerate(text.split("\n"), 1))
-    names = {number: name for number, line in lines.items() if (name := name_in(line))}
+    lines = text.split("\n")
+    names = {number: name for number, line in enumerate(lines, 1) if (name := name_in(line))}
     if not names or STAMP.search(text):
         return None
     number, name = next(iter(names.items()))
-    for other, line in lines.items():
-        # Shots or cells beside it would be dropped in silence.
-        if other != number and (other in names or re.match(r"[^\w#/]*\d|\w+\W+\d+\W+\w", line)):
+    for other, line in lines_of(text):
+        # Anything but a title may be shots or cells, which would be dropped in silence.
+        if other != number and (other in names or not TITLE.fullmatch(undated(line))):
             with located(line_name(other)):
                 raise bad_input("name_and_more", line=number)
     with located(line_name(number)):

@@ -51,6 +51,8 @@ def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list
     if (data := parse_json(text)) is not None:
         settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
         shots = []
+        if isinstance(data, dict) and "code" in data:
+            data.setdefault("shots", [])
         for number, shot in enumerate(json_list(data, "shots"), 1):
             with located(Message("place.shot", number=number)):
                 shots.append(settings.grid_or_default.check_shot(shot))

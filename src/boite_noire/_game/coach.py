@@ -34,6 +34,10 @@ class Coach:
             self._positions = near | {shots: found}
         return self._positions[shots]
 
+    def latest(self, shots: Shots) -> Deduced | None:
+        """The position after these shots if it is worked out already."""
+        return self._positions.get(shots)
+
     def counted(self, shots: Shots) -> Deduced:
         """Exact if it can be. Someone is waiting, so an estimate is not refined."""
         if self._counted is None or self._counted.shots != shots:

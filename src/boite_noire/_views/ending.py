@@ -40,8 +40,10 @@ def score(game: Game) -> Message:
 
 def event_message(event: Event) -> Message:
     cells = " ".join(map(cell_name, sorted(event.cells))) or Message("word.none")
-    port = event.port or Message("word.none")
-    what = Message(f"help.{event.kind}", cells=cells, port=port)
+    empty = (event.kind is Help.CELL and not event.cells) or (
+        event.kind is Help.RAY and not event.port
+    )
+    what = Message(f"help.{'no_' * empty}{event.kind}", cells=cells, port=event.port)
     return Message("help.when", n=event.rays, what=what)
 
 
@@ -109,6 +111,8 @@ def review_json(review: Review) -> dict[str, object]:
 class GameReport:
     game: Game
     review: Review | None
+    rest_only: bool = False
+    """The text leaves out the `opening`, which was shown while the review was worked out."""
 
     def json(self) -> dict[str, object]:
         game = self.game
@@ -126,6 +130,12 @@ class GameReport:
 
     def text(self, style: Style) -> str:
         game = self.game
+        last = stamp(game.puzzle, code=write_code(game.puzzle, game.board))
+        rest = page(self._review(style), [style.paint(last, "faint")])
+        return ("" if self.rest_only else self.opening(style)) + "\n" + rest
+
+    def opening(self, style: Style) -> str:
+        game = self.game
         by_check = {e.rays for e in game.events if e.kind is Help.WRONG and self._fired(e)}
         remarks = [style.say("ending.by_check") * (i in by_check) for i in range(len(game.shots))]
         result = [verdict(game), score(game), *map(event_message, game.events)]
@@ -133,8 +143,6 @@ class GameReport:
         return page(
             *four_parts(style, game.puzzle.grid, game.board, game.guess, game.shots, remarks),
             [style.heading("ending"), *style.sentences(result)],
-            self._review(style),
-            [style.paint(stamp(game.puzzle, code=write_code(game.puzzle, game.board)), "faint")],
         )
 
     def _fired(self, event: Event) -> bool:

@@ -35,7 +35,7 @@ class UnfinishedView:
         known = style.paragraph("unfinished.no_guess")
         if last := trail.last:
             boards = style.amount(last.count, last.exact)
-            known += style.paragraph("unfinished.count", boards=boards, shots=len(last.shots))
+            known += style.paragraph("unfinished.count", boards=boards, n=len(last.shots))
             known += style.paragraph("report.certain", cells=style.cells(trail.certain(True)))
             known += style.paragraph("unfinished.empty", cells=style.cells(trail.certain(False)))
         grid = self.puzzle.grid
