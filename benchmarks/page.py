@@ -49,7 +49,9 @@ def start_thinking(page: Page, address: str) -> None:
     open_view(page, f"{address}#w20h20m60M60#1")
     for port in range(1, 21, 2):
         page.click(f'[data-port="{port}"]')
-    page.dblclick("#give-up")
+    page.wait_for_selector('[data-port="19"].used')
+    page.click("#give-up")
+    page.click("#give-up")
     page.wait_for_selector("#work:visible")
 
 

@@ -13,7 +13,8 @@ from run import OWN_BASELINE, PROGRAM, RULES, RUN_ONCE_ABOVE, Run, measure
 from boite_noire._presets import PRESETS
 from boite_noire._puzzle import Puzzle
 
-STUDENT = {5: 2.776, 20: 2.093}
+GAMES = {"5x5": 100, "6x6": 100, "12x20": 5}
+STUDENT = {5: 2.776, 20: 2.093, 100: 1.984}
 """Student's t for a 95% interval, by number of games."""
 
 
@@ -49,7 +50,7 @@ def main() -> None:
         for rules in args.rules if not args.sizes or size in args.sizes else ():
             if unit < RUN_ONCE_ABOVE:
                 unit = measure(shlex.split(args.baseline)).seconds
-            seeds = range(5 if size == "12x20" else 20)
+            seeds = range(GAMES.get(size, 20))
             rays, runs = zip(*(game(size, balls, rules, "best", n) for n in seeds), strict=True)
             blind = [game(size, balls, rules, "random", seed)[0] for seed in seeds]
             saved = [theirs - ours for ours, theirs in zip(rays, blind, strict=True)]

@@ -46,6 +46,10 @@ class Visitor:
             self.port(number).click()
             expect(self.port(number)).to_have_class(re.compile("used"))
 
+    def give_up(self):
+        self("#give-up").click()
+        self("#give-up").click()
+
     def refused(self, message):
         """The browser itself logs a refusal."""
         expect(self("[role=alert]").filter(has_text=message)).to_be_visible()
@@ -140,6 +144,7 @@ def test_play_by_touch_in_french(visit):
     expect(user("#shots")).to_contain_text("LANCEMENT : 5 ABSORPTION")
     assert user.page.evaluate("document.documentElement.scrollWidth") == 360
     user("#language").select_option("en")
+    expect(user("[name=tool][value=empty]")).to_be_checked()
     expect(user("#shots")).to_contain_text("FIRED: 5 ABSORBED")
 
 
@@ -159,7 +164,7 @@ def test_the_box_is_chosen_and_a_link_reopens_its_puzzle(visit):
     user.page.keyboard.press("Escape")
     boards = []
     for player in (user, visit().go(link.partition("#")[2], "play")):
-        player("#give-up").dblclick()
+        player.give_up()
         expect(player("#verdict")).to_contain_text("gave up")
         cells = player(".cell:has(.missed)").all()
         boards.append([cell.get_attribute("data-square") for cell in cells])
@@ -176,6 +181,29 @@ def test_a_game_survives_a_restart_of_the_server(visit, tmp_path):
     with server:
         user.fire(5)
         expect(user.go("play")("#rays")).to_have_text("2")
+
+
+def test_a_second_tab_catches_up(visit, server):
+    place = f"play/{server.new_game(name=CODE)[-16:]}"
+    one, other = visit().go(place), visit().go(place)
+    one.fire(2)
+    other.fire(2)
+    assert "status of 400" in other.errors.pop()
+    one.give_up()
+    expect(one("#verdict")).to_be_visible()
+    other.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(other("#verdict")).to_contain_text("gave up")
+
+
+def test_a_double_click_decides_once(visit):
+    user = visit().go("assist")
+    expect(user("#verdict")).to_contain_text("Fire at")
+    user("#absorbed").dblclick(delay=400)
+    expect(user("#count")).to_contain_text("224,000")
+    user.go(CODE, "play")("#give-up").dblclick()
+    user.fire(9, 6)
+    expect(user(".port.lit")).to_have_count(2)
+    expect(user("#ending")).to_be_hidden()
 
 
 def test_watch_the_solver(visit, server):
@@ -237,13 +265,14 @@ def test_a_finger_drags_a_ball(visit):
 
 def test_the_tour_shows_what_it_says(visit):
     user = visit().go("sandbox")
+    user.cell(1, 1).click()
     user("#tour").click()
     shown = ["2 EXIT: 23", "5 ABSORBED", "16 EXIT: 16", "31 EXIT: 29", "6 EXIT: 4", "4 EXIT: 31"]
     for shot in [*shown, "12 EXIT: 12", "6 EXIT: 28", "26 ABSORBED"]:
         expect(user("#said")).to_contain_text(shot)
         expect(user("#tour-text")).to_contain_text(f"{shot.split()[0]}")
         user("#next").click()
-    expect(user(".ray")).to_have_count(32)
+    expect(user("#box")).to_have_text("8x8, 5 balls, left-turn rules")
 
 
 def test_assist(visit):
@@ -310,7 +339,7 @@ def test_accessibility(visit, options):
         user(opener).click()
         check(dialog)
         user.page.keyboard.press("Escape")
-    user("#give-up").dblclick()
+    user.give_up()
     check("#review tbody")
     user.go("watch")("#step").click()
     check(".port.used")

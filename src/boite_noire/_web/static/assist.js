@@ -27,6 +27,7 @@ export async function assist(id, signal) {
 
   function draw() {
     const done = analysis?.done;
+    const waiting = $("retry").hidden ? `${say("thinking")}…` : say("stopped");
     listShots(board, game.shots);
     board.show({
       box: game,
@@ -39,7 +40,7 @@ export async function assist(id, signal) {
     $("legend").textContent = done ? "" : mapLegend(analysis);
     $("verdict").hidden = false;
     $("verdict").textContent =
-      done ?? (analysis ? say("fire_at", { port: analysis.next }) : `${say("thinking")}…`);
+      done ?? (analysis ? say("fire_at", { port: analysis.next }) : waiting);
     $("verdict").classList.toggle("won", Boolean(done));
     $("count").textContent = analysis?.count ?? "";
     $("why").textContent = done ? "" : (analysis?.why ?? "");
@@ -64,7 +65,7 @@ export async function assist(id, signal) {
     });
     if (given || only.aborted) return;
     $("retry").hidden = false;
-    $("verdict").textContent = say("stopped");
+    draw();
   }
 
   async function record(body) {

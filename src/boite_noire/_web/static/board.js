@@ -21,16 +21,19 @@ export class Board {
   #drag = null;
   #dropped = false;
 
-  /** `actions` may have port(number), cell([row, column], other) and drag(from, to). */
+  /** `actions` may have port(number), cell([row, column]), other(cell) and drag(from, to). */
   constructor(actions, signal) {
     this.actions = actions;
     const listen = (type, handler) =>
       this.#root.addEventListener(type, (event) => handler(event, this.#squareOf(event.target)), {
         signal,
       });
-    listen("click", (_, square) => this.#dropped || this.#act(square, false));
+    listen("click", (event, square) => {
+      const echo = event.detail > 1 && square?.port;
+      if (!this.#dropped && !echo) this.#act(square, false);
+    });
     listen("contextmenu", (event, square) => {
-      if (!square || square.port || !actions.cell) return;
+      if (!square || square.port || !actions.other) return;
       event.preventDefault();
       this.#act(square, true);
     });
@@ -40,7 +43,7 @@ export class Board {
     });
     listen("pointerleave", () => this.point(null));
     listen("focusin", (_, square) => square && this.#focused(square));
-    listen("focusout", () => this.point(null));
+    listen("focusout", (event) => this.#root.contains(event.relatedTarget) || this.point(null));
     listen("pointerdown", (event, square) => this.#grab(event, square));
     listen("pointermove", (event) => this.#carry(event));
     listen("touchmove", (event) => this.#drag && event.preventDefault());
@@ -179,7 +182,7 @@ export class Board {
 
   #act(square, other) {
     if (square?.port) this.actions.port?.(square.port);
-    else if (square) this.actions.cell?.(square.cell, other);
+    else if (square) this.actions[other ? "other" : "cell"]?.(square.cell);
   }
 
   #focused(square) {

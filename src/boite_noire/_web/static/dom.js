@@ -40,7 +40,11 @@ export const allow = (id, allowed) => $(id).setAttribute("aria-disabled", !allow
 
 export function onClick(id, action) {
   const button = $(id);
-  button.onclick = () => button.getAttribute("aria-disabled") === "true" || action();
+  button.onclick = (event) => {
+    // For some buttons, the second half of a double click would be another decision.
+    const echo = event.detail > 1 && "once" in button.dataset;
+    if (!echo && button.getAttribute("aria-disabled") !== "true") action();
+  };
 }
 
 export function speak(text) {
@@ -59,6 +63,14 @@ export function recall(key) {
   } catch {
     return null;
   }
+}
+
+/** What the page alone knows of a game. That of the last few games is kept. */
+export const notesOn = (id) => new Map(recall("notes")).get(id) ?? {};
+
+export function note(id, more) {
+  const others = (recall("notes") ?? []).filter(([other]) => other !== id);
+  remember("notes", [...others.slice(-50), [id, { ...notesOn(id), ...more }]]);
 }
 
 export function remember(key, value) {

@@ -35,6 +35,7 @@ async function route() {
   visit = new AbortController();
   const { signal } = visit;
   complain("");
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.body.removeAttribute("data-view");
   const [name, argument] = await destination(signal);
   if (signal.aborted) return;

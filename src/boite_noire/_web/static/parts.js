@@ -21,7 +21,7 @@ export function listShots(board, shots, { ticks = false, marked = [] } = {}) {
         ),
     );
     item.classList.toggle("marked", marked.includes(shot.entry));
-    item.onpointerenter = () => board.point(shot.entry);
+    item.onpointerenter = item.onclick = () => board.point(shot.entry);
     item.onpointerleave = () => board.point(null);
     return item;
   });
@@ -34,6 +34,13 @@ export const provenPieces = (analysis) =>
 
 export const mapLegend = (analysis) =>
   analysis ? say(analysis.exact ? "map_legend" : "map_estimate") : "";
+
+/** For the kinds of ball that the board now shows. */
+export const endLegend = () =>
+  Object.entries({ found: "✓", missed: "!", wrong: "⊘" })
+    .filter(([kind]) => $("board").querySelector(`.${kind}`))
+    .map(([kind, sign]) => `${sign} ${say(`is_${kind}`)}`)
+    .join(" · ");
 
 /** The paths of these shots, among the rays of every port. */
 export const pathsOf = (shots, rays, kind) => shots.map(({ entry }) => [rays[entry - 1], kind]);

@@ -1,11 +1,13 @@
 // A person fires, marks cells and answers.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, download, html, onClick, say, speak } from "./dom.js";
+import { $, allow, download, html, note, notesOn, onClick, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
-import { listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
+import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
 import { attempt, latestOnly, queue } from "./server.js";
 import { chooseBox } from "./settings.js";
+
+const toolInput = () => $("panel").querySelector("[name=tool]:checked");
 
 export async function play(id, signal) {
   const link = await open("play", id, signal);
@@ -18,7 +20,14 @@ export async function play(id, signal) {
   let pointed = {};
 
   const marked = (kind) => game.marks.filter(([, mark]) => mark === kind).map(([cell]) => cell);
-  const board = new Board({ port: fire, cell: mark }, signal);
+  const board = new Board(
+    {
+      port: fire,
+      cell: (cell) => mark(cell, toolInput().value),
+      other: (cell) => mark(cell, "empty"),
+    },
+    signal,
+  );
 
   function playing() {
     const fired = new Set(game.shots.map(({ entry }) => entry));
@@ -49,7 +58,7 @@ export async function play(id, signal) {
       ...(ending ? revealed(game) : playing()),
     });
     $("box").textContent = game.description;
-    $("legend").textContent = ending ? say("end_legend") : mapLegend(analysis);
+    $("legend").textContent = ending ? endLegend() : mapLegend(analysis);
     $("rays").textContent = shots.length;
     $("placed").textContent = `${marked("ball").length} / ${game.balls}`;
     $("said").textContent = pointed.text ?? "";
@@ -103,8 +112,7 @@ export async function play(id, signal) {
     });
   }
 
-  function mark(cell, other) {
-    const tool = other ? "empty" : $("panel").querySelector("[name=tool]:checked").value;
+  function mark(cell, tool) {
     inTurn(async () => {
       if (game.ending) return;
       const again = marked(tool).some((old) => `${old}` === `${cell}`);
@@ -179,11 +187,15 @@ export async function play(id, signal) {
     attempt(async () => download(report ?? (await link.ask({ ask: "report" })).report)),
   );
   onClick("new", () => chooseBox("play", boxOf(game), (box, only) => start("play", box, only)));
-  $("test").onchange = () => draw();
-  $("map").onchange = () => {
-    showMap();
+  const { test = false, map = false, tool = "ball" } = notesOn(game.id);
+  [$("test").checked, $("map").checked] = [test, map];
+  $("panel").querySelector(`[name=tool][value=${tool}]`).checked = true;
+  const changed = ({ target }) => {
+    note(game.id, { test: $("test").checked, map: $("map").checked, tool: toolInput().value });
+    if (target.id === "map") showMap();
     draw();
   };
+  $("panel").addEventListener("change", changed, { signal });
   const undoKeys = (event) => {
     const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
     if ((key !== "z" && key !== "y") || game.ending || event.target.closest("dialog")) return;
@@ -194,5 +206,6 @@ export async function play(id, signal) {
   addEventListener("keydown", undoKeys, { signal });
   $("keys").textContent = say("play_keys");
   draw();
+  showMap();
   if (game.ending) review();
 }

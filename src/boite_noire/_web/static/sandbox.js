@@ -1,7 +1,7 @@
 // The balls are in plain sight, and every ray follows them.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, html, onClick, recall, remember, say, setup } from "./dom.js";
+import { $, allow, html, note, onClick, recall, remember, say, setup } from "./dom.js";
 import { boxOf } from "./games.js";
 import { listShots, share } from "./parts.js";
 import { call, complain, queue } from "./server.js";
@@ -14,6 +14,8 @@ export async function sandbox(code, signal) {
   let scene = null;
   let chosen = null;
   let step = null;
+  /** The code of the board that the tour gives back. */
+  let own = null;
 
   const without = (cell) => scene.cells.filter((other) => `${other}` !== `${cell}`);
   const board = new Board({ port: choose, cell: toggle, drag }, signal);
@@ -51,8 +53,11 @@ export async function sandbox(code, signal) {
     const port = setup.tour[nextStep]?.port;
     chosen = port ?? (step === null && chosen <= scene.rays.length ? chosen : null);
     step = nextStep;
-    remember("sandbox", scene.code);
-    history.replaceState(null, "", `#sandbox/${scene.code}`);
+    if (step === null) {
+      own = scene.code;
+      remember("sandbox", own);
+      history.replaceState(null, "", `#sandbox/${own}`);
+    }
     draw(port);
   }
 
@@ -82,8 +87,9 @@ export async function sandbox(code, signal) {
       const next = Math.max(0, (step ?? -1) + by);
       const stop = setup.tour[next];
       if (stop) await trace({ rules: stop.rules, size: stop.size, cells: stop.cells }, next);
-      else await change({});
-      if (by > 0) $(stop ? "next" : "tour").focus();
+      else await trace({ name: own });
+      if (by > 0) $(stop ? "next" : "tour").focus({ preventScroll: true });
+      if (matchMedia("(max-width: 860px)").matches) $("board").scrollIntoView();
     });
   }
 
@@ -107,7 +113,7 @@ export async function sandbox(code, signal) {
   onClick("to-solver", () =>
     inTurn(async () => {
       const { id } = await call("games", { name: scene.code }, signal);
-      remember("handed", { id, code: scene.code });
+      note(id, { code: scene.code });
       location.hash = `watch/${id}`;
     }),
   );

@@ -1,9 +1,9 @@
 // The solver plays, one ray at a time.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, download, html, onClick, recall, remember, say, setup, speak } from "./dom.js";
+import { $, allow, download, html, note, notesOn, onClick, say, setup, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
-import { listShots, mapLegend, pathsOf, provenPieces, revealed } from "./parts.js";
+import { endLegend, listShots, mapLegend, pathsOf, provenPieces, revealed } from "./parts.js";
 import { attempt, call, complain } from "./server.js";
 import { chooseBox } from "./settings.js";
 
@@ -28,9 +28,8 @@ export async function watch(id, signal) {
   const link = await open("watch", id, signal);
   let game = link.game;
   // The page knows the balls only if they were placed in its sandbox.
-  const handed = recall("handed");
-  const known = handed?.id === game.id && (await call("trace", { name: handed.code }, signal));
-  const counts = recall("counts")?.id === game.id ? recall("counts").counts : [];
+  const { code, counts = [] } = notesOn(game.id);
+  const known = code && (await call("trace", { name: code }, signal));
   const board = new Board({}, signal);
   let analysis = null;
   let busy = false;
@@ -52,22 +51,24 @@ export async function watch(id, signal) {
 
   function draw(fresh) {
     const { ending, shots } = game;
+    const won = ending?.kind === "won";
     listShots(board, shots);
     board.show({ box: game, shots, fresh, ...(ending ? revealed(game) : searching()) });
     $("box").textContent = game.description;
-    $("legend").textContent = ending ? say("end_legend") : mapLegend(analysis);
+    $("legend").textContent = ending ? endLegend() : mapLegend(analysis);
     $("how").textContent = ending ? "" : say(known ? "watch_known" : "watch_how");
     $("count").textContent = analysis?.count ?? "";
     $("done").textContent = analysis?.done ?? "";
-    $("verdict").textContent = say("solved", { n: shots.length });
-    $("verdict").classList.add("won");
+    $("verdict").textContent = won ? say("solved", { n: shots.length }) : ending?.verdict;
+    $("verdict").classList.toggle("won", won);
     const focused = ["step", "auto"].includes(document.activeElement.id);
-    $("verdict").hidden = $("download").hidden = !ending;
+    $("verdict").hidden = !ending;
+    $("download").hidden = !(ending && analysis?.done);
     $("step").hidden = $("auto").hidden = Boolean(ending);
     if (ending && focused) $("download").focus();
     if (analysis) {
       counts[shots.length] = { boards: analysis.boards, exact: analysis.exact };
-      remember("counts", { id: game.id, counts });
+      note(game.id, { counts });
       const bars = counts.map((count, i) => count && bar(`${i}`, count, analysis.all_boards));
       $("fall").replaceChildren(...bars.filter(Boolean));
     }
