@@ -110,6 +110,12 @@ def test_the_provers_memory_is_bounded(cli, monkeypatch):
     assert (status, "memory budget" in err, "FIRED: 20 ABSORBED" in out) == (1, True, True)
 
 
+def test_a_contradiction_is_told_even_if_it_cannot_be_diagnosed(cli, monkeypatch):
+    monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
+    status, _, err = cli("analyze", "-", stdin="2 23\n2 H")
+    assert (status, "no board fits" in err, "a smaller set may conflict" in err) == (1, True, True)
+
+
 def test_a_dialogue_and_a_bench_run_out_of_time_too(cli):
     options = "--size", "12x20", "--balls", 15, "--time", 0
     status, out, err = cli("play", *options, stdin="5\nhint\n9\ngive up\n")

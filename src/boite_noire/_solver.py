@@ -14,7 +14,8 @@ from boite_noire._text import Message
 
 C = TypeVar("C", bound=Candidates)
 
-NEARBY = 2
+NEARBY, FAR = 2, 64
+"""How far from its own the numbers of balls go that are tried on a contradiction."""
 
 
 def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
@@ -51,7 +52,7 @@ def possible(candidates: C, *, brief: bool = False) -> C:
 def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> ContradictionError:
     from boite_noire._deduction.contradiction import diagnose
 
-    diagnosis = diagnose(puzzle, shots, NEARBY if brief else puzzle.grid.area)
+    diagnosis = diagnose(puzzle, shots, NEARBY if brief else FAR)
     hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
     if counts := diagnosis.other_counts:
         runs = (list(run) for _, run in groupby(counts, lambda n: n - counts.index(n)))

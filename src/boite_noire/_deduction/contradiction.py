@@ -35,14 +35,14 @@ def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
 
 
 def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
-    prover = Prover(puzzle)
-
-    def find(some: list[Shot]) -> Board | None:
-        return prover.find(prover.fits(some))
-
     culprits = shots
     try:
         with within(Patience(PATIENCE)):
+            prover = Prover(puzzle)
+
+            def find(some: list[Shot]) -> Board | None:
+                return prover.find(prover.fits(some))
+
             # Dropping shots one by one gives an answer to fall back on, if not a smallest.
             for shot in shots:
                 if find(rest := [other for other in culprits if other != shot]) is None:
@@ -85,8 +85,8 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
     names = []
     for rules in RULE_SETS.values():
         if rules != puzzle.rules:
-            prover = Prover(replace(puzzle, rules=rules))
             with suppress(UnfinishedError), within(Patience(PATIENCE)):
+                prover = Prover(replace(puzzle, rules=rules))
                 if prover.find(prover.fits(shots)) is not None:
                     names.append(rules.name)
     return names
@@ -95,10 +95,10 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
 def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
     low, high = puzzle.counts[0] - reach, puzzle.counts[-1] + reach
     every_count = range(max(0, low), min(puzzle.grid.area, high) + 1)
-    prover = Prover(replace(puzzle, counts=every_count))
-    given = [prover.gives(shot) for shot in shots]
     counts = []
     with suppress(UnfinishedError), within(Patience(PATIENCE)):
+        prover = Prover(replace(puzzle, counts=every_count))
+        given = [prover.gives(shot) for shot in shots]
         # Nearest first: those are the likely slips, should time run out.
         for count in sorted(every_count, key=lambda count: abs(count - puzzle.counts[0])):
             if prover.find(given + prover.counts(range(count, count + 1))) is not None:

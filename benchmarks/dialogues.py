@@ -1,0 +1,59 @@
+"""Time the answers of `play` and `assist` on the default box, against a whole default `solve`."""
+
+import sys
+import time
+from collections import defaultdict
+from contextlib import chdir
+from random import Random
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import pexpect
+from run import PROGRAM, RULES, measure
+
+from boite_noire._puzzle import Puzzle
+
+GAMES, RAYS = 10, 6
+PROMPT = r"\n(> |Fire at port \d+\. Outcome\? )|# boite-noire"
+
+
+def main() -> None:
+    times, solves = defaultdict(list), []
+
+    def start(*arguments: str) -> pexpect.spawn:
+        child = pexpect.spawn(sys.executable, [*PROGRAM[1:], *arguments, "--lang", "en"])
+        child.delaybeforesend = None
+        child.expect(PROMPT)
+        return child
+
+    def answer(child: pexpect.spawn, name: str, line: object) -> None:
+        before = time.perf_counter()
+        child.sendline(str(line))
+        child.expect(PROMPT)
+        times[name].append(time.perf_counter() - before)
+
+    for seed in range(GAMES):
+        solves.append(measure([*PROGRAM, "solve", "--seed", str(seed)]).seconds)
+        puzzle, random = Puzzle.of(RULES[seed % 2], (8, 8), 4), Random(seed)
+        board, options = puzzle.deal(random)[0], ("--rules", puzzle.rules.name, "--balls", "4")
+        play, assist = start("play", "--seed", str(seed), *options), start("assist", *options)
+        # Random rays leave the shipped tree, which is the slow case.
+        for number, port in enumerate(random.sample(puzzle.grid.ports, RAYS)):
+            answer(play, "A ray", port)
+            for step in "123":
+                answer(play, f"Hint {step}", "hint")
+            if number < 4:
+                outcome = puzzle.fire(board, port)
+                answer(assist, "An outcome, and the next advice", f"{port} {outcome or 'H'}")
+                answer(assist, "An impossible outcome", f"{port} {'H' if outcome else 'R'}")
+        answer(play, "The report and review", "give up")
+        assist.close()
+    print("| Answer to | Median / `solve` | Slowest / `solve` |\n|---|--:|--:|")
+    for name, seconds in times.items():
+        ratios = median(seconds) / median(solves), max(seconds) / median(solves)
+        print(f"| {name} | {ratios[0]:.2f} | {ratios[1]:.2f} |")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, chdir(folder):
+        main()
