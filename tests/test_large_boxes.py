@@ -106,7 +106,9 @@ def test_solve_gives_what_is_known_and_status_1(cli, options, message):
 
 def test_the_provers_memory_is_bounded(cli, monkeypatch):
     monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
-    status, out, err = cli("analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 2 3")
+    status, out, err = cli(
+        "analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 9 H 33 H"
+    )
     assert (status, "memory budget" in err, "FIRED: 20 ABSORBED" in out) == (1, True, True)
 
 
