@@ -107,7 +107,7 @@ def test_solve_gives_what_is_known_and_status_1(cli, options, message):
 def test_the_provers_memory_is_bounded(cli, monkeypatch):
     monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
     status, out, err = cli(
-        "analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 9 H 33 H"
+        "analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 9 H 2 44"
     )
     assert (status, "memory budget" in err, "FIRED: 20 ABSORBED" in out) == (1, True, True)
 
@@ -130,8 +130,10 @@ def test_a_dialogue_and_a_bench_run_out_of_time_too(cli):
     )
 
 
-def test_a_wide_map_fits_80_columns(cli):
+def test_a_wide_box_fits_80_columns(cli):
     out = cli("analyze", "-", "--size", "12x20", "--balls", 2, stdin="1 52").out
+    out += cli("assist", "--size", "12x20", "--balls", 2, stdin="1 52\nshow").out
+    assert "<1" in out.rpartition("column")[2]
     assert max(map(len, out.splitlines())) <= 80
 
 

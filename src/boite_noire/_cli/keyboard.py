@@ -59,7 +59,7 @@ class Keyboard:
         if self._editing:
             try:
                 return tidy(input(printable(f"{prompt} ", sys.stdout.encoding))).strip()
-            except EOFError:
+            except (EOFError, KeyboardInterrupt):
                 self.write("\n")
                 raise
         if not self._aside:

@@ -6,14 +6,15 @@ from boite_noire._puzzle import span_name
 from boite_noire._views.style import ARROWS, Style, framed
 
 
-def results_of(game: Game, style: Style) -> tuple[dict[int, str], dict[int, str]]:
+def results_of(game: Game, style: Style, narrow: bool) -> tuple[dict[int, str], dict[int, str]]:
     """For each port that a ray touched, its label and the arrow in the frame."""
     grid = game.puzzle.grid
     labels, gates = {}, {}
     for entry, outcome in game.shots:
         if outcome not in (None, entry):
             down, right = grid.start(outcome)[1]
-            labels[outcome], gates[outcome] = f"({entry})", ARROWS[-down, -right]
+            labels[outcome] = f"<{entry}" if narrow else f"({entry})"
+            gates[outcome] = ARROWS[-down, -right]
     for entry, outcome in game.shots:
         heading = grid.start(entry)[1]
         both_ways = entry in gates or outcome == entry
@@ -25,9 +26,12 @@ def results_of(game: Game, style: Style) -> tuple[dict[int, str], dict[int, str]
 
 def draw_table(game: Game, style: Style) -> list[str]:
     grid, marks = game.puzzle.grid, game.marks
-    labels, gates = results_of(game, style)
     margin = len(str(grid.ports[-1]))
     width = max(2, margin) + 2
+    # A wide grid gives up a column a cell rather than wrap.
+    narrow = width * (grid.columns + 2) + 2 * margin + 6 > style.width
+    width -= narrow
+    labels, gates = results_of(game, style, narrow)
     signs = {Mark.BALL: ("●", "ball"), Mark.EMPTY: ("×", ""), Mark.CLEAR: ("·", "faint")}
 
     def inside(cell: Cell) -> str:
@@ -37,7 +41,7 @@ def draw_table(game: Game, style: Style) -> list[str]:
     def result(square: Cell, align: str) -> str:
         label = labels.get(grid.port_at.get(square, 0), "")
         # Above and below, a number stands over the port's own.
-        label += " " * (align == "^" and not label.endswith(")"))
+        label += " " * (align == "^" and len(label) < width and not label.endswith(")"))
         return style.paint(
             f"{label:{align.replace('^', '>')}{width}}", "ray" if label.strip() else ""
         )
