@@ -14,7 +14,7 @@ from boite_noire._text import Message
 
 C = TypeVar("C", bound=Candidates)
 
-NEARBY, FAR = 2, 64
+NEARBY, FAR = 1, 64
 """How far from its own the numbers of balls go that are tried on a contradiction."""
 
 
