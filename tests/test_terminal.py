@@ -1,6 +1,7 @@
 """The command as a real process: at a pseudo-terminal, in pipes, and under Ctrl-C."""
 
 import os
+import signal
 import subprocess
 import sys
 
@@ -15,7 +16,13 @@ def at_terminal(*arguments, **variables):
 
     environment = os.environ | variables
     return pexpect.spawn(
-        COMMAND[0], [*COMMAND[1:], *arguments], env=environment, encoding="utf-8", timeout=120
+        COMMAND[0],
+        [*COMMAND[1:], *arguments],
+        env=environment,
+        encoding="utf-8",
+        timeout=120,
+        # Under nohup the child would inherit a deaf ear.
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
     )
 
 
