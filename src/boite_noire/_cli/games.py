@@ -134,7 +134,9 @@ def analyze(args: Namespace, console: Console) -> None:
     with limited(args, console, puzzle, trail := Trail(shots)):
         trail.last = candidates = deduce(puzzle, shots, seed or 0)
         analysis = analysis_of(candidates, strategy, given_or_fresh(seed))
-        ports = candidates.open_ports
-        by_port = dict(zip(ports, costs(candidates, ports), strict=True)) if args.costs else None
-    view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
+        view = AnalysisView(puzzle, analysis, None)
+        if args.costs:
+            ports = candidates.open_ports
+            by_port = dict(zip(ports, costs(candidates, ports), strict=True))
+            view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
     console.deliver(view, args, args.shots)

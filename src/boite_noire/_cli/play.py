@@ -109,8 +109,7 @@ class Play(Dialogue):
             raise bad_input("hint_step", last=len(STEPS))
         with self.thinking():
             hint = give_hint(self.game, steps.get(text))
-        step = STEPS.index(hint.kind) + 1
-        self.tell("hint.step", step=step, steps=len(STEPS), hint=hint.message)
+        self.keyboard.show(self.style.sentences([hint.numbered]))
         if hint.shots:
             self.keyboard.show([f"  {self.say.say(shot_message(shot))}" for shot in hint.shots])
 

@@ -21,6 +21,11 @@ class Hint(NamedTuple):
     shots: Shots = ()
     """Those that force the cell."""
 
+    @property
+    def numbered(self) -> Message:
+        step = STEPS.index(self.kind) + 1
+        return Message("hint.step", step=step, steps=len(STEPS), hint=self.message)
+
 
 def next_step(game: Game) -> Help:
     """Each ray starts the steps again. After the last, more cells are told."""

@@ -11,7 +11,7 @@ from boite_noire._errors import bad_input
 from boite_noire._formats.files import tidy
 from boite_noire._formats.shots import answered_shots, shots_over
 from boite_noire._game.dealing import hide
-from boite_noire._game.hints import STEPS, event_of, hint_for, next_step, reason_for
+from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
 from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._grid import Shot
 from boite_noire._results import solution_of
@@ -54,9 +54,7 @@ def hint(game: Game, body: Body, say: Language) -> Reply:
     game.require_playing()
     given = hint_for(game, next_step(game))
     scene: Scene = {
-        "text": say(
-            "hint.step", step=STEPS.index(given.kind) + 1, steps=len(STEPS), hint=given.message
-        ),
+        "text": say.say(given.numbered),
         "cell": given.cell,
         "port": given.port,
         "shots": [entry for entry, _ in given.shots],

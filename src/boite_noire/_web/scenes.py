@@ -1,6 +1,7 @@
 """Games and boards as the page needs them: places to draw, and sentences ready to show."""
 
 from boite_noire._formats.codes import write_code
+from boite_noire._formats.tatham_ids import write_id
 from boite_noire._game.state import Game
 from boite_noire._grid import Board, Shot, outcome_message, shot_message
 from boite_noire._puzzle import Puzzle, span_name
@@ -9,7 +10,6 @@ from boite_noire._text import Language, count_of
 from boite_noire._tracer import follow
 from boite_noire._views.ending import event_message, score, verdict
 from boite_noire._views.paths import story
-from boite_noire._views.sharing import Sharing
 from boite_noire._views.svg import course
 
 Scene = dict[str, object]
@@ -49,7 +49,7 @@ def board_scene(puzzle: Puzzle, board: Board, say: Language) -> Scene:
         "cells": sorted(board),
         "rays": rays_scene(puzzle, board, say),
         "code": write_code(puzzle, board),
-        "tatham": Sharing(puzzle, board).json()["tatham_id"],
+        "tatham": write_id(puzzle, board),
     }
 
 
