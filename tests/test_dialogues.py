@@ -11,11 +11,11 @@ from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS, TWINS
 from test_terminal import at_terminal, finish, posix
 
 from boite_noire import solve, trace
+from boite_noire._base.language import LANGUAGES, Language
 from boite_noire._cli.assist import Assist
 from boite_noire._cli.play import Play
 from boite_noire._cli.typed import vocabulary, words_for
 from boite_noire._formats.files import folded
-from boite_noire._text import LANGUAGES, Language
 
 PLAY = "play", "--board", EXAMPLE_CELLS
 SAVE = "boite-noire-1.json"

@@ -9,7 +9,8 @@ import reference
 from reference import RULES, box, fitting, hidden, some_shots
 from test_terminal import at_terminal, finish, posix
 
-from boite_noire import UnfinishedError, _patience, analyze, solve, trace
+from boite_noire import UnfinishedError, analyze, solve, trace
+from boite_noire._base import time_limit
 from boite_noire._deduction import formula, inquiry, unlisted
 from boite_noire._solver import deduce
 
@@ -80,7 +81,7 @@ def test_time_runs_out_with_the_shots_and_what_they_proved(monkeypatch):
         fired.append((port, trace(board, port, size=(10, 10))))
         return fired[-1][1]
 
-    monkeypatch.setattr(_patience, "time", Clock)
+    monkeypatch.setattr(time_limit, "time", Clock)
     with pytest.raises(UnfinishedError, match="within 150 s") as caught:
         solve(fire, 3, size=(10, 10), time=150)
     assert (list(caught.value.shots), len(fired)) == (fired, 3)

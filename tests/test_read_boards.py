@@ -4,10 +4,10 @@ import pytest
 from reference import DATA, EXAMPLE, box, hidden
 
 from boite_noire import InputError
+from boite_noire._base.language import Language
 from boite_noire._formats.boards import parse_board, read_board
 from boite_noire._formats.settings import Settings
 from boite_noire._grid import Grid
-from boite_noire._text import Language
 from boite_noire._views.style import Style
 
 GRID = (DATA / "example" / "grid.txt").read_text()

@@ -5,7 +5,7 @@ from string import Formatter
 import pytest
 
 import boite_noire
-from boite_noire._text import Language, catalogue, locale_language
+from boite_noire._base.language import Language, catalogue, locale_language
 
 SOURCE = "".join(
     path.read_text("utf-8") for path in Path(boite_noire.__file__).parent.rglob("*.py")

@@ -4,7 +4,7 @@ The names in `__all__` are the whole public interface; modules that start with `
 """
 
 from boite_noire._api import analyze, solve, trace
-from boite_noire._errors import (
+from boite_noire._base.errors import (
     BoiteNoireError,
     ContradictionError,
     InputError,

@@ -6,9 +6,9 @@ from numbers import Real
 from os import PathLike
 from random import Random
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
+from boite_noire._base.time_limit import Patience, within
 from boite_noire._grid import Cell, Grid, Outcome, Shot
-from boite_noire._patience import Patience, within
 from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
 from boite_noire._rules import rule_set

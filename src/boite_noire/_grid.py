@@ -15,8 +15,8 @@ from functools import cached_property
 from operator import index
 from typing import Any, TypeAlias, TypeVar
 
-from boite_noire._errors import bad_input
-from boite_noire._text import Message
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import Message
 
 T = TypeVar("T")
 

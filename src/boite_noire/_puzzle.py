@@ -5,10 +5,10 @@ from math import comb
 from random import Random
 from typing import Any
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import Message
 from boite_noire._grid import Board, Grid, Outcome, whole
 from boite_noire._rules import RuleSet, rule_set
-from boite_noire._text import Message
 from boite_noire._tracer import follow
 
 DEFAULT_RULES = "left-turn"

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple, TypeAlias
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._grid import Cell, Heading, left_of, right_of
 
 

@@ -5,10 +5,10 @@ from math import log2
 from random import Random
 from typing import Protocol
 
+from boite_noire._base.errors import StrategyError
+from boite_noire._base.language import Message
 from boite_noire._candidates import TIE, Candidates
-from boite_noire._errors import StrategyError
 from boite_noire._grid import Outcome, Shot, whole
-from boite_noire._text import Message
 
 
 class Position:

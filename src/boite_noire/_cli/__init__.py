@@ -8,15 +8,15 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
-from boite_noire._cli.console import Console
-from boite_noire._cli.options import PROGRAM, language_of, parse
-from boite_noire._errors import (
+from boite_noire._base.errors import (
     BoiteNoireError,
     CheckError,
     ContradictionError,
     UnfinishedError,
     message_of,
 )
+from boite_noire._cli.console import Console
+from boite_noire._cli.options import PROGRAM, language_of, parse
 
 MODULES = {"bench": "measure", "verify": "measure", "tree": "measure", "optimize": "optimize"}
 MODULES |= {"play": "play", "assist": "assist", "serve": "serve"}

@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+from boite_noire._base.errors import ContradictionError, InputError, message_of
+from boite_noire._base.language import Message, count_of
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue import Dialogue
 from boite_noire._cli.games import limited
@@ -9,7 +11,6 @@ from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import own_file
 from boite_noire._cli.typed import not_understood
 from boite_noire._cli.values import seed_of
-from boite_noire._errors import ContradictionError, InputError, message_of
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
@@ -18,7 +19,6 @@ from boite_noire._game.state import Game
 from boite_noire._grid import Shot, shot_message
 from boite_noire._loading import settings_with
 from boite_noire._results import Trail, solution_of
-from boite_noire._text import Message, count_of
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot
 from boite_noire._views.table import draw_table

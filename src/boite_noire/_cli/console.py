@@ -11,10 +11,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from boite_noire._errors import InputError, bad_input, message_of
+from boite_noire._base.errors import InputError, bad_input, message_of
+from boite_noire._base.language import Language
+from boite_noire._base.time_limit import Patience, within
 from boite_noire._formats.files import reason, write_file
-from boite_noire._patience import Patience, within
-from boite_noire._text import Language
 from boite_noire._views.style import Style
 
 if TYPE_CHECKING:

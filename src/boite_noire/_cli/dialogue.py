@@ -8,17 +8,23 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import ClassVar
 
+from boite_noire._base.errors import (
+    BoiteNoireError,
+    InputError,
+    UnfinishedError,
+    bad_input,
+    message_of,
+)
+from boite_noire._base.language import Message
 from boite_noire._cli.console import Console, View, is_same_file
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name, quoted, save_anywhere, save_as
 from boite_noire._cli.typed import split_command, words_for
 from boite_noire._cli.values import thinking_time
-from boite_noire._errors import BoiteNoireError, InputError, UnfinishedError, bad_input, message_of
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
 from boite_noire._grid import shot_message
-from boite_noire._text import Message
 from boite_noire._views.style import table
 
 

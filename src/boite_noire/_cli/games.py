@@ -8,9 +8,9 @@ from functools import partial
 from random import Random
 
 from boite_noire._api import given_or_fresh
+from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import integer, seed_of, thinking_time
-from boite_noire._errors import InputError, UnfinishedError, bad_input, message_of
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
 from boite_noire._grid import Board

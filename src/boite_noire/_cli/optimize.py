@@ -6,9 +6,9 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._cli.console import Console
 from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
-from boite_noire._errors import InputError, bad_input
 from boite_noire._formats.files import write_file
 from boite_noire._formats.plans import OBJECTIVES, encode_plan, file_name_for, read_plan
 from boite_noire._formats.settings import Settings

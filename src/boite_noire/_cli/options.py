@@ -4,8 +4,8 @@ import re
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from typing import Any, NoReturn
 
-from boite_noire._errors import bad_input
-from boite_noire._text import LANGUAGES, Language, Message, locale_language
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import LANGUAGES, Language, Message, locale_language
 
 PROGRAM = "boite-noire"
 VALUES = {

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from getpass import getpass
 
+from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue import Dialogue
 from boite_noire._cli.games import ask_puzzle
@@ -12,7 +13,6 @@ from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name
 from boite_noire._cli.typed import not_understood, split_command
 from boite_noire._cli.values import seed_of, thinking_time
-from boite_noire._errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.document import Line

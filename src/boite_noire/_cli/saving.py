@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from boite_noire._errors import InputError, bad_input
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._formats.files import write_file
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import uvicorn
 
+from boite_noire._base.errors import bad_input
 from boite_noire._cli.console import Console
 from boite_noire._cli.values import thinking_time, whole_number
-from boite_noire._errors import bad_input
 from boite_noire._formats.files import reason
 from boite_noire._web.app import application
 from boite_noire._web.guard import Guard

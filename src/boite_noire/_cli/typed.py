@@ -4,9 +4,9 @@ import re
 from difflib import get_close_matches
 from functools import cache
 
-from boite_noire._errors import InputError, bad_input
+from boite_noire._base.errors import InputError, bad_input
+from boite_noire._base.language import LANGUAGES, Language
 from boite_noire._formats.files import folded
-from boite_noire._text import LANGUAGES, Language
 
 LEADING_WORD = re.compile(r"(give[\s-]+up\b|[^\W\d_]+|\?)\s*(.*)", re.IGNORECASE)
 

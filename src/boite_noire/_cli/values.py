@@ -3,8 +3,8 @@
 import re
 from argparse import Namespace
 
-from boite_noire._errors import bad_input
-from boite_noire._machine import usable_cores
+from boite_noire._base.errors import bad_input
+from boite_noire._base.hardware import usable_cores
 
 MOST_JOBS = 1024
 THINKING_TIME = 600.0

@@ -10,8 +10,8 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._base.time_limit import tick
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
-from boite_noire._patience import tick
 
 
 def as_set(flags: NDArray[np.bool_]) -> int:

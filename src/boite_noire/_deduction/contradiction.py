@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from boite_noire._base.errors import UnfinishedError
+from boite_noire._base.time_limit import Patience, within
 from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.prover import Prover
-from boite_noire._errors import UnfinishedError
 from boite_noire._grid import Board, Shot
-from boite_noire._patience import Patience, within
 from boite_noire._puzzle import Puzzle
 from boite_noire._rules import RULE_SETS
 

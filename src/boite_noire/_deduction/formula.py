@@ -5,9 +5,9 @@ from itertools import count
 
 from pysat.solvers import Solver
 
-from boite_noire._errors import UnfinishedError
-from boite_noire._patience import tick
-from boite_noire._text import Message
+from boite_noire._base.errors import UnfinishedError
+from boite_noire._base.language import Message
+from boite_noire._base.time_limit import tick
 
 # The solver is deaf to Ctrl-C, so it works in slices of this many conflicts.
 SLICE = 500

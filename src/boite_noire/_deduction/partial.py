@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._patience import tick
+from boite_noire._base.time_limit import tick
 from boite_noire._puzzle import Puzzle
 
 Words: TypeAlias = NDArray[np.uint64]

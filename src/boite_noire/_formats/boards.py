@@ -4,7 +4,8 @@ import os
 import re
 from dataclasses import replace
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import Message
 from boite_noire._formats.document import (
     WORD,
     Columns,
@@ -24,7 +25,6 @@ from boite_noire._formats.hidden import parse_hidden, typed_name
 from boite_noire._formats.settings import Settings
 from boite_noire._grid import Board, Cell, Grid
 from boite_noire._puzzle import ball_counts, span_name
-from boite_noire._text import Message
 
 ROW = ["row", "ligne", "rangee", "lig", "r"]
 COLUMN = ["column", "colonne", "col", "c"]

@@ -8,7 +8,7 @@ import re
 from hashlib import sha256, shake_256
 from math import comb
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._grid import Board
 from boite_noire._puzzle import Puzzle, span_name
 

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import LANGUAGES, catalogue
 from boite_noire._formats.files import folded, line_name, located
 from boite_noire._rules import RULE_SETS
-from boite_noire._text import LANGUAGES, catalogue
 
 # "#" also heads a column of numbers, numbers an item, and begins errors such as #N/A and #REF!.
 COMMENT = re.compile(r"""(?:(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?])|(?<!:)//).*""")

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from boite_noire._errors import InputError, bad_input, message_of
-from boite_noire._text import Message
+from boite_noire._base.errors import InputError, bad_input, message_of
+from boite_noire._base.language import Message
 
 MOST_BYTES = 8_000_000
 MARKS = (

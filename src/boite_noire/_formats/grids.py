@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._formats.document import Line
 from boite_noire._formats.files import line_name, located
 from boite_noire._grid import Board, Grid

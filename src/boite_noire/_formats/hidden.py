@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._formats.codes import LIKE_A_CODE, read_code
 from boite_noire._formats.document import lines_of, undated
 from boite_noire._formats.files import line_name, located

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from boite_noire._errors import InputError, bad_input
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._formats.files import located, reason
 from boite_noire._grid import whole
 from boite_noire._puzzle import Puzzle

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from hashlib import sha1
 from itertools import count, islice
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._grid import Board, Cell
 from boite_noire._puzzle import Puzzle
 

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.tatham_ids import Dice, read_layout, read_type
 from boite_noire._grid import Board, Cell, Shot

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._grid import Board
 from boite_noire._puzzle import Puzzle
 from boite_noire._solver import deduce

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from boite_noire._base.language import Message, count_of, rounded
 from boite_noire._game.coach import Coach, Shots
 from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._grid import Cell, cell_name, outcome_message
 from boite_noire._puzzle import span_name
-from boite_noire._text import Message, count_of, rounded
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
 CELLS_TRIED = 6

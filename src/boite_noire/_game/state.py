@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._game.coach import Coach, Shots
 from boite_noire._game.review import Review, review_of
 from boite_noire._grid import Board, Cell, Shot, shot_message

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._optimize.tasks import Result, Task
 from boite_noire._puzzle import Puzzle
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._machine import usable_cores
+from boite_noire._base.hardware import usable_cores
 from boite_noire._optimize.kernels.machine import LANES
 from boite_noire._optimize.tasks import Path
 from boite_noire._puzzle import Puzzle

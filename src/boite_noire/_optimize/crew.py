@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.tasks import Result, StoppedError, Task

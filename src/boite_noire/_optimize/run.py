@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from boite_noire._errors import bad_input
-from boite_noire._machine import memory_bytes
+from boite_noire._base.errors import bad_input
+from boite_noire._base.hardware import memory_bytes
+from boite_noire._base.language import Amount
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of, row_width
 from boite_noire._optimize.crew import Crew, Job, cluster, threads
@@ -18,7 +19,6 @@ from boite_noire._optimize.tasks import StoppedError
 from boite_noire._optimize.worst import WorstSearch
 from boite_noire._puzzle import Puzzle
 from boite_noire._replay import compacted
-from boite_noire._text import Amount
 from boite_noire._tree import Plan, Tree
 
 MOST_BOARDS = 100_000_000

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from boite_noire._base.language import Amount, Language, Message, rounded
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
@@ -10,7 +11,6 @@ from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, H
 from boite_noire._grid import Board, Shot, cell_name, outcome_message, shot_message
 from boite_noire._puzzle import Puzzle
 from boite_noire._results import Solution
-from boite_noire._text import Amount, Language, Message, rounded
 from boite_noire._views.report import findings_json, four_parts, twins_note
 from boite_noire._views.style import Style, page
 

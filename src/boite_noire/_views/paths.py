@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from boite_noire._base.language import Language
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._grid import (
     EAST,
@@ -19,7 +20,6 @@ from boite_noire._grid import (
 )
 from boite_noire._puzzle import Puzzle
 from boite_noire._rules import Action
-from boite_noire._text import Language
 from boite_noire._tracer import Ray, step_on
 from boite_noire._views.style import ARROWS, Style, framed, page, printed_width
 

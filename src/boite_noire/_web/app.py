@@ -9,7 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from boite_noire._errors import BoiteNoireError
+from boite_noire._base.errors import BoiteNoireError
 from boite_noire._web.bodies import Body, answer, language_of, refusal, refuse
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, Reply, new_game

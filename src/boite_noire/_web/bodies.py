@@ -9,18 +9,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from boite_noire._errors import (
+from boite_noire._base.errors import (
     BoiteNoireError,
     ContradictionError,
     UnfinishedError,
     bad_input,
     message_of,
 )
+from boite_noire._base.language import LANGUAGES, Language, Message
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.hidden import Hidden, name_in, read_name
 from boite_noire._formats.settings import Settings
 from boite_noire._puzzle import Puzzle
-from boite_noire._text import LANGUAGES, Language, Message
 
 T = TypeVar("T")
 

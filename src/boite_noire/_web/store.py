@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from boite_noire._errors import bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import reason, write_file
 from boite_noire._game.saves import NAME, encode_game, read_game
 from boite_noire._game.state import Game

@@ -9,10 +9,10 @@ from typing import TypeVar
 import anyio
 from starlette.requests import Request
 
-from boite_noire._errors import BoiteNoireError
+from boite_noire._base.errors import BoiteNoireError
+from boite_noire._base.time_limit import Patience, tick, within
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Game
-from boite_noire._patience import Patience, tick, within
 from boite_noire._web.bodies import refuse
 
 T = TypeVar("T")

@@ -1,6 +1,6 @@
 """The errors that a user can cause. Each holds a message that any catalogue can word."""
 
-from boite_noire._text import Language, Message
+from boite_noire._base.language import Language, Message
 
 
 class BoiteNoireError(ValueError):

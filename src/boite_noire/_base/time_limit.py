@@ -7,8 +7,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from math import inf
 
-from boite_noire._errors import UnfinishedError
-from boite_noire._text import Message
+from boite_noire._base.errors import UnfinishedError
+from boite_noire._base.language import Message
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""What everything uses: sentences, errors, the limit on thinking, and the hardware."""
