@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pexpect
 from run import PROGRAM, RULES, measure
 
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.puzzle import Puzzle
 
 GAMES, RAYS = 10, 6
 PROMPT = r"\n(> |Fire at port \d+\. Outcome\? )|# boite-noire"

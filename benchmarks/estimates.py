@@ -9,7 +9,7 @@ from statistics import mean
 
 import numpy as np
 
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._solver import deduce, play
 from boite_noire._strategy import entropy
 

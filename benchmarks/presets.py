@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 
 from run import OWN_BASELINE, PROGRAM, RULES, RUN_ONCE_ABOVE, Run, measure
 
-from boite_noire._presets import PRESETS
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.presets import PRESETS
+from boite_noire._box.puzzle import Puzzle
 
 GAMES = {"5x5": 100, "6x6": 100, "12x20": 5}
 STUDENT = {5: 2.776, 20: 2.093, 100: 1.984}

@@ -6,7 +6,7 @@ from math import comb
 from pathlib import Path
 from random import Random
 
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.puzzle import Puzzle
 
 DATA = Path(__file__).parent / "data"
 RULES = ["left-turn", "classic"]

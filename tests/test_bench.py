@@ -9,11 +9,12 @@ import pytest
 import reference
 from reference import FIXED_BOXES, RULES, all_exits, box, fitting, some_shots
 
-from boite_noire import _rules, analyze, solve
+from boite_noire import analyze, solve
 from boite_noire._bench import every_board
 from boite_noire._bench.every_board import on_every_board, whole_table
 from boite_noire._bench.score import Score, student_95
-from boite_noire._rules import Action, RuleSet, Spot
+from boite_noire._box import rules
+from boite_noire._box.rules import Action, RuleSet, Spot
 from boite_noire._search import table, walk
 from boite_noire._search.kernel import workers
 from boite_noire._strategy import entropy, random
@@ -130,9 +131,9 @@ def test_a_third_rule_set_takes_one_function(monkeypatch):
     def right_turn(ball):
         if ball(Spot.HERE):
             return Action.ABSORB
-        return Action.RIGHT if any(map(ball, _rules.CORNERS)) else Action.STRAIGHT
+        return Action.RIGHT if any(map(ball, rules.CORNERS)) else Action.STRAIGHT
 
-    monkeypatch.setitem(_rules.RULE_SETS, "right-turn", RuleSet("right-turn", right_turn))
+    monkeypatch.setitem(rules.RULE_SETS, "right-turn", RuleSet("right-turn", right_turn))
     puzzle = box("right-turn", (4, 4), 3)
     shots = some_shots(puzzle, 1, 3)
     assert_table_matches_tracer(puzzle)

@@ -19,6 +19,7 @@ from reference import (
 
 from boite_noire import ContradictionError, InputError, solve
 from boite_noire._base.language import Language
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.boards import read_board
 from boite_noire._formats.codes import DIGITS, read_code, write_code
 from boite_noire._formats.settings import Settings
@@ -27,7 +28,6 @@ from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import give_hint
 from boite_noire._game.saves import encode_game, parse_game, read_game
 from boite_noire._game.state import Ending, Game, Help, Mark
-from boite_noire._puzzle import Puzzle
 
 DEFAULT = Puzzle.of("left-turn", (8, 8), 4)
 STORED = DATA / "format-1-games"

@@ -5,9 +5,9 @@ from reference import DATA, EXAMPLE, box, hidden
 
 from boite_noire import InputError
 from boite_noire._base.language import Language
+from boite_noire._box.grid import Grid
 from boite_noire._formats.boards import parse_board, read_board
 from boite_noire._formats.settings import Settings
-from boite_noire._grid import Grid
 from boite_noire._views.style import Style
 
 GRID = (DATA / "example" / "grid.txt").read_text()

@@ -4,7 +4,7 @@ import pytest
 from reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box, exits, hidden
 
 from boite_noire import InputError, trace
-from boite_noire._tracer import follow
+from boite_noire._box.tracer import follow
 
 
 def test_the_exercises_seven_shots():

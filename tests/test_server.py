@@ -14,8 +14,8 @@ from test_terminal import at_terminal, finish, posix
 
 from boite_noire import InputError
 from boite_noire._base.language import catalogue
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._game.state import Game, Mark
-from boite_noire._puzzle import Puzzle
 from boite_noire._web import app, store
 
 pytestmark = posix

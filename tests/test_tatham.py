@@ -10,12 +10,12 @@ import pytest
 from reference import DATA
 
 from boite_noire import InputError
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.boards import parse_board, read_board
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
 from boite_noire._formats.tatham_ids import read_id, write_id
 from boite_noire._formats.tatham_saves import read_save
-from boite_noire._puzzle import Puzzle
 
 BASIC = DATA / "tatham-saves" / "basic.sav"
 BASIC_ID = "w8h8m5M5:bba279af185ea0072652bee9"

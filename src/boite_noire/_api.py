@@ -8,13 +8,13 @@ from random import Random
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import Patience, within
-from boite_noire._grid import Cell, Grid, Outcome, Shot
-from boite_noire._puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
+from boite_noire._box.grid import Cell, Grid, Outcome, Shot
+from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
+from boite_noire._box.rules import rule_set
+from boite_noire._box.tracer import follow
 from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
-from boite_noire._rules import rule_set
 from boite_noire._solver import deduce, play
 from boite_noire._strategy import Strategy
-from boite_noire._tracer import follow
 
 
 def trace(

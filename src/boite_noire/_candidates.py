@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from boite_noire._grid import Board, Shot
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.grid import Board, Shot
+from boite_noire._box.puzzle import Puzzle
 
 if TYPE_CHECKING:
     import numpy as np

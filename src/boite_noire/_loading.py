@@ -13,10 +13,10 @@ from typing import TypeVar
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.plans import file_name_for, read_plan
 from boite_noire._formats.settings import Settings
 from boite_noire._planned import Planned
-from boite_noire._puzzle import Puzzle
 from boite_noire._strategy import Strategy, entropy, failure, random
 from boite_noire._tree import Plan
 

@@ -7,9 +7,9 @@ from typing import TypeVar, cast
 from boite_noire._base.errors import ContradictionError, InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import tick
+from boite_noire._box.grid import Outcome, Shot, shot_message
+from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._candidates import Candidates, Deduced
-from boite_noire._grid import Outcome, Shot, shot_message
-from boite_noire._puzzle import Puzzle, span_name
 from boite_noire._strategy import Strategy, next_port
 
 C = TypeVar("C", bound=Candidates)

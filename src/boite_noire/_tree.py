@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._grid import Shot
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.grid import Shot
+from boite_noire._box.puzzle import Puzzle
 
 Octets: TypeAlias = NDArray[np.uint8]
 Indexes: TypeAlias = NDArray[np.intp]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from boite_noire._grid import Board
+from boite_noire._box.grid import Board
 from boite_noire._strategy import Strategy, choose_port
 
 if TYPE_CHECKING:

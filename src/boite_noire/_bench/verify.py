@@ -14,10 +14,10 @@ from boite_noire._base.errors import CheckError, bad_input
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount, Message
 from boite_noire._bench.score import Score
+from boite_noire._box.grid import cell_name
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.maze import maze_of
-from boite_noire._grid import cell_name
-from boite_noire._puzzle import Puzzle
 from boite_noire._replay import TWINS, Level, replay, solved
 from boite_noire._tree import OFF_TREE, Octets, Plan
 

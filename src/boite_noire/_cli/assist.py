@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message, count_of
+from boite_noire._box.grid import Shot, shot_message
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue import Dialogue
 from boite_noire._cli.games import limited
@@ -16,7 +17,6 @@ from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
-from boite_noire._grid import Shot, shot_message
 from boite_noire._loading import settings_with
 from boite_noire._results import Trail, solution_of
 from boite_noire._views.analysis import AnalysisView

@@ -16,6 +16,7 @@ from boite_noire._base.errors import (
     message_of,
 )
 from boite_noire._base.language import Message
+from boite_noire._box.grid import shot_message
 from boite_noire._cli.console import Console, View, is_same_file
 from boite_noire._cli.keyboard import Keyboard
 from boite_noire._cli.saving import file_name, quoted, save_anywhere, save_as
@@ -24,7 +25,6 @@ from boite_noire._cli.values import thinking_time
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
-from boite_noire._grid import shot_message
 from boite_noire._views.style import table
 
 

@@ -9,16 +9,16 @@ from random import Random
 
 from boite_noire._api import given_or_fresh
 from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle, ball_counts
+from boite_noire._box.tracer import follow
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import integer, seed_of, thinking_time
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._grid import Board
 from boite_noire._loading import load_strategy, settings_with
-from boite_noire._puzzle import DEFAULT_BALLS, Puzzle, ball_counts
 from boite_noire._results import Trail, analysis_of, solution_of
 from boite_noire._solver import deduce, play
-from boite_noire._tracer import follow
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 

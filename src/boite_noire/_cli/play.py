@@ -6,6 +6,7 @@ from argparse import Namespace
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._box.grid import Board, shot_message
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue import Dialogue
 from boite_noire._cli.games import ask_puzzle
@@ -23,7 +24,6 @@ from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import STEPS, give_hint
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark, new_name
-from boite_noire._grid import Board, shot_message
 from boite_noire._loading import settings_with
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.sharing import Sharing

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from boite_noire._base.errors import InputError, bad_input
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import write_file
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game
-from boite_noire._puzzle import Puzzle
 
 
 def file_name(typed: str) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.time_limit import Patience, within
+from boite_noire._box.grid import Board, Shot
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.rules import RULE_SETS
 from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.prover import Prover
-from boite_noire._grid import Board, Shot
-from boite_noire._puzzle import Puzzle
-from boite_noire._rules import RULE_SETS
 
 PATIENCE = 5.0
 """Seconds given to each part of a diagnosis; what is not proven by then is not claimed."""

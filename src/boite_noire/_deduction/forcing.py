@@ -1,8 +1,8 @@
 """The few shots that force a certain cell."""
 
+from boite_noire._box.grid import Cell, Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.prover import Prover
-from boite_noire._grid import Cell, Shot
-from boite_noire._puzzle import Puzzle
 
 Shots = tuple[Shot, ...]
 

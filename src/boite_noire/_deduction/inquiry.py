@@ -12,10 +12,10 @@ import numpy as np
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import seconds_allowed
+from boite_noire._box.grid import Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, TooManyError, narrow_all
-from boite_noire._grid import Shot
-from boite_noire._puzzle import Puzzle
 
 if TYPE_CHECKING:
     from boite_noire._deduction.prover import Prover

@@ -7,8 +7,8 @@ the outcomes. Then come "reflected", the N ports' starts, and each cell in each 
 from functools import lru_cache
 from typing import TypeAlias
 
-from boite_noire._grid import HEADINGS, Cell, Grid, Heading
-from boite_noire._rules import Action, Question, RuleSet, Spot, at_port, decision_tree
+from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading
+from boite_noire._box.rules import Action, Question, RuleSet, Spot, at_port, decision_tree
 
 ABSORBED = 0
 

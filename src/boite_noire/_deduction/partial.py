@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import tick
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.puzzle import Puzzle
 
 Words: TypeAlias = NDArray[np.uint64]
 """Sets of cells, one a column: cell c is bit c % 64 of row c // 64."""

@@ -8,10 +8,10 @@ end but its own: rays never loop, so that one must be reached.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from boite_noire._box.grid import Board, Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.maze import Fork, maze_of
-from boite_noire._grid import Board, Shot
-from boite_noire._puzzle import Puzzle
 
 Literals = tuple[int, ...]
 

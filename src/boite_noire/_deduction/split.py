@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.time_limit import tick
+from boite_noire._box.grid import Shot
 from boite_noire._deduction.maze import Fork, Maze, maze_of
 from boite_noire._deduction.partial import Indexes, Partials, Words
-from boite_noire._grid import Shot
 
 NO_ROOM = -1
 """Marks a partial board with too few free cells left for its balls."""

@@ -5,6 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._box.grid import Board, Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._candidates import Deduced
 from boite_noire._deduction import inquiry as limits
 from boite_noire._deduction.batch import Batch
@@ -13,8 +15,6 @@ from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.split import Cap, TooManyError, outcome_chances
-from boite_noire._grid import Board, Shot
-from boite_noire._puzzle import Puzzle
 
 LISTED_CELLS = 1 << 24
 """Boards are listed once their cells number this many in all: 262,144 boards on 8x8."""

@@ -9,8 +9,8 @@ from hashlib import sha256, shake_256
 from math import comb
 
 from boite_noire._base.errors import bad_input
-from boite_noire._grid import Board
-from boite_noire._puzzle import Puzzle, span_name
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import Puzzle, span_name
 
 LETTERS = {"L": "left-turn", "C": "classic"}
 DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import LANGUAGES, catalogue
+from boite_noire._box.rules import RULE_SETS
 from boite_noire._formats.files import folded, line_name, located
-from boite_noire._rules import RULE_SETS
 
 # "#" also heads a column of numbers, numbers an item, and begins errors such as #N/A and #REF!.
 COMMENT = re.compile(r"""(?:(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?])|(?<!:)//).*""")

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Board, Grid
+from boite_noire._box.puzzle import DEFAULT_SIZE
 from boite_noire._formats.document import Line
 from boite_noire._formats.files import line_name, located
-from boite_noire._grid import Board, Grid
-from boite_noire._puzzle import DEFAULT_SIZE
 
 BORDER = "**"
 BALL = {"BI", "O", "1", "●"}

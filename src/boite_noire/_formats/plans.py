@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from boite_noire._base.errors import InputError, bad_input
+from boite_noire._box.grid import whole
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import located, reason
-from boite_noire._grid import whole
-from boite_noire._puzzle import Puzzle
 from boite_noire._tree import Plan, Tree
 
 FORMAT = 1

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from boite_noire._base.errors import bad_input
-from boite_noire._grid import Grid, whole
-from boite_noire._puzzle import (
+from boite_noire._box.grid import Grid, whole
+from boite_noire._box.puzzle import (
     DEFAULT_BALLS,
     DEFAULT_RULES,
     DEFAULT_SIZE,
@@ -15,7 +15,7 @@ from boite_noire._puzzle import (
     ball_counts,
     span_name,
 )
-from boite_noire._rules import RuleSet, rule_set
+from boite_noire._box.rules import RuleSet, rule_set
 
 FORMAT = 1
 """The version of the text and JSON that `solve`, `trace` and `analyze` write."""

@@ -6,8 +6,8 @@ from hashlib import sha1
 from itertools import count, islice
 
 from boite_noire._base.errors import bad_input
-from boite_noire._grid import Board, Cell
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.grid import Board, Cell
+from boite_noire._box.puzzle import Puzzle
 
 LIKE_AN_ID = re.compile(r"((?:[whmM]\d+)+)(?:([:#])(.*))?", re.ASCII)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Board, Cell, Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.tatham_ids import Dice, read_layout, read_type
-from boite_noire._grid import Board, Cell, Shot
-from boite_noire._puzzle import Puzzle
 
 RECORD = re.compile(r"\s*([A-Z][A-Z0-9]*)[ \t]*:([0-9]{1,7}):")
 FIRST_KEY = re.compile(r"^[ \t]*SAVEFILE *:", re.MULTILINE)

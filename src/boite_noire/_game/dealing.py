@@ -3,8 +3,8 @@
 from random import Random
 
 from boite_noire._base.errors import bad_input
-from boite_noire._grid import Board
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._solver import deduce
 
 MOST_DRAWS = 100

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from boite_noire._base.language import Message, count_of, rounded
+from boite_noire._box.grid import Cell, cell_name, outcome_message
+from boite_noire._box.puzzle import span_name
 from boite_noire._game.coach import Coach, Shots
 from boite_noire._game.state import Event, Game, Help, Mark
-from boite_noire._grid import Cell, cell_name, outcome_message
-from boite_noire._puzzle import span_name
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
 CELLS_TRIED = 6

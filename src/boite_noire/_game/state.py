@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Board, Cell, Shot, shot_message
+from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._game.coach import Coach, Shots
 from boite_noire._game.review import Review, review_of
-from boite_noire._grid import Board, Cell, Shot, shot_message
-from boite_noire._puzzle import Puzzle, span_name
 
 WRONG_BALL = 5
 """Points, in the classic score."""

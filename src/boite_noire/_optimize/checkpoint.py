@@ -13,8 +13,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.tasks import Result, Task
-from boite_noire._puzzle import Puzzle
 
 FORMAT = 1
 APPLICATION = int.from_bytes(b"BNck")

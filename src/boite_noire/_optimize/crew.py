@@ -8,10 +8,10 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.tasks import Result, StoppedError, Task
-from boite_noire._puzzle import Puzzle
 
 if TYPE_CHECKING:
     from boite_noire._optimize.engine import Engine

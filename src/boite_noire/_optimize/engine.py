@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.kernels.cache import BUCKET
 from boite_noire._optimize.kernels.entry import perform
@@ -16,7 +17,6 @@ from boite_noire._optimize.kernels.machine import LANES
 from boite_noire._optimize.kernels.work import COSTS, FIELDS
 from boite_noire._optimize.symmetry import symmetries
 from boite_noire._optimize.tasks import BUILD, Path, Result, StoppedError, Task
-from boite_noire._puzzle import Puzzle
 
 UNIT = 1024
 """One bit a class, in the guessed costs."""

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.symmetry import first_ports
 from boite_noire._optimize.tasks import NEVER, Path, Task
-from boite_noire._puzzle import Puzzle
 
 WHOLE_UP_TO = 1000
 """A part of at most this many classes is one task, not one for each line."""

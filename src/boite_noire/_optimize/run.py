@@ -10,6 +10,7 @@ import numpy as np
 from boite_noire._base.errors import bad_input
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of, row_width
 from boite_noire._optimize.crew import Crew, Job, cluster, threads
@@ -17,7 +18,6 @@ from boite_noire._optimize.mean import MeanSearch
 from boite_noire._optimize.search import MOST_STAGES, Search
 from boite_noire._optimize.tasks import StoppedError
 from boite_noire._optimize.worst import WorstSearch
-from boite_noire._puzzle import Puzzle
 from boite_noire._replay import compacted
 from boite_noire._tree import Plan, Tree
 

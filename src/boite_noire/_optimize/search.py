@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.crew import Crew
 from boite_noire._optimize.openings import Opening, Part, openings_of
 from boite_noire._optimize.tasks import ALL, BUILD, IMPROVE, MEASURE, NEVER, Effort, Result, Task
-from boite_noire._puzzle import Puzzle
 
 
 class Stage(NamedTuple):

@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from boite_noire._puzzle import Puzzle
-from boite_noire._rules import Action, Rule, Spot, at_port
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.rules import Action, Rule, Spot, at_port
 
 SPOTS = {(spot.ahead, spot.left): spot for spot in Spot}
 MIRRORED = {Action.LEFT: Action.RIGHT, Action.RIGHT: Action.LEFT}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boite_noire._bench.outline import Branch, Cut, Ending, Node
-from boite_noire._puzzle import Puzzle
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._views.style import Style, page
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from boite_noire._base.language import Amount, Language, Message, rounded
+from boite_noire._box.grid import Board, Shot, cell_name, outcome_message, shot_message
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
 from boite_noire._game.saves import event_json
 from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
-from boite_noire._grid import Board, Shot, cell_name, outcome_message, shot_message
-from boite_noire._puzzle import Puzzle
 from boite_noire._results import Solution
 from boite_noire._views.report import findings_json, four_parts, twins_note
 from boite_noire._views.style import Style, page

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from boite_noire._base.language import Language
-from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._grid import (
+from boite_noire._box.grid import (
     EAST,
     HEADINGS,
     NORTH,
@@ -18,9 +17,10 @@ from boite_noire._grid import (
     cell_name,
     shot_message,
 )
-from boite_noire._puzzle import Puzzle
-from boite_noire._rules import Action
-from boite_noire._tracer import Ray, step_on
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.rules import Action
+from boite_noire._box.tracer import Ray, step_on
+from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._views.style import ARROWS, Style, framed, page, printed_width
 
 SIDES = {NORTH: "n", EAST: "e", SOUTH: "s", WEST: "w"}

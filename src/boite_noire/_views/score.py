@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from boite_noire._bench.score import Score
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp
-from boite_noire._puzzle import Puzzle
 from boite_noire._views.style import Style, page, table
 
 LONGEST_BAR = 40

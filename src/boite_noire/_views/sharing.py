@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.settings import json_stamp
 from boite_noire._formats.tatham_ids import write_id
-from boite_noire._grid import Board
-from boite_noire._puzzle import Puzzle
 from boite_noire._views.style import Style, page
 
 

@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from boite_noire._base.language import Language, Message, count_of
-from boite_noire._grid import EAST, NORTH, SOUTH, WEST, Cell, Grid, Shot, cell_name, shot_message
+from boite_noire._box.grid import (
+    EAST,
+    NORTH,
+    SOUTH,
+    WEST,
+    Cell,
+    Grid,
+    Shot,
+    cell_name,
+    shot_message,
+)
 
 PENS = {"heading": "1", "faint": "2", "ball": "1;33", "ray": "36", "turn": "1;35"}
 ARROWS = {EAST: "→", WEST: "←", NORTH: "↑", SOUTH: "↓"}

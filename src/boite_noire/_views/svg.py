@@ -4,9 +4,9 @@ from html import escape
 from math import ceil, sqrt
 
 from boite_noire._base.language import Language
-from boite_noire._grid import Grid, shot_message
-from boite_noire._rules import Action
-from boite_noire._tracer import Ray
+from boite_noire._box.grid import Grid, shot_message
+from boite_noire._box.rules import Action
+from boite_noire._box.tracer import Ray
 from boite_noire._views.paths import Paths
 
 CELL = 32

@@ -1,8 +1,8 @@
 """A game in progress: the player's marks, and the results around the rim."""
 
+from boite_noire._box.grid import Cell
+from boite_noire._box.puzzle import span_name
 from boite_noire._game.state import Game, Mark
-from boite_noire._grid import Cell
-from boite_noire._puzzle import span_name
 from boite_noire._views.style import ARROWS, Style, framed
 
 

@@ -17,10 +17,10 @@ from boite_noire._base.errors import (
     message_of,
 )
 from boite_noire._base.language import LANGUAGES, Language, Message
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.hidden import Hidden, name_in, read_name
 from boite_noire._formats.settings import Settings
-from boite_noire._puzzle import Puzzle
 
 T = TypeVar("T")
 

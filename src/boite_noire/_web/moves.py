@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from boite_noire._base.language import Language
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import Puzzle, ball_counts
 from boite_noire._game.state import Game, Mark
-from boite_noire._grid import Board
-from boite_noire._puzzle import Puzzle, ball_counts
 from boite_noire._views.ending import disproof_messages
 from boite_noire._web.bodies import Body, on_page
 from boite_noire._web.scenes import Scene

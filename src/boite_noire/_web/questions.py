@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Language
+from boite_noire._box.grid import Shot
 from boite_noire._formats.files import tidy
 from boite_noire._formats.shots import answered_shots, shots_over
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
 from boite_noire._game.state import Event, Game, Help, Mark
-from boite_noire._grid import Shot
 from boite_noire._results import solution_of
 from boite_noire._views.ending import GameReport, SolverReport, review_rows, summary
 from boite_noire._views.style import Style

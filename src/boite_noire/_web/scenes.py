@@ -1,13 +1,13 @@
 """Games and boards as the page needs them: places to draw, and sentences ready to show."""
 
 from boite_noire._base.language import Language, count_of
+from boite_noire._box.grid import Board, Shot, outcome_message, shot_message
+from boite_noire._box.puzzle import Puzzle, span_name
+from boite_noire._box.tracer import follow
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.tatham_ids import write_id
 from boite_noire._game.state import Game
-from boite_noire._grid import Board, Shot, outcome_message, shot_message
-from boite_noire._puzzle import Puzzle, span_name
 from boite_noire._results import Analysis
-from boite_noire._tracer import follow
 from boite_noire._views.ending import event_message, score, verdict
 from boite_noire._views.paths import story
 from boite_noire._views.svg import course

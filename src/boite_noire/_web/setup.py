@@ -1,10 +1,10 @@
 """What the page asks for first: its words, the presets, and the tour of the rules."""
 
 from boite_noire._base.language import LANGUAGES, Language, catalogue
-from boite_noire._grid import Cell
-from boite_noire._presets import PRESETS
-from boite_noire._puzzle import DEFAULT_SIZE, Puzzle
-from boite_noire._rules import RULE_SETS
+from boite_noire._box.grid import Cell
+from boite_noire._box.presets import PRESETS
+from boite_noire._box.puzzle import DEFAULT_SIZE, Puzzle
+from boite_noire._box.rules import RULE_SETS
 from boite_noire._web.bodies import LONGEST_SIDE, MOST_BODY
 from boite_noire._web.scenes import Scene
 

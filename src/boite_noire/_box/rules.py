@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from boite_noire._base.errors import bad_input
-from boite_noire._grid import Cell, Heading, left_of, right_of
+from boite_noire._box.grid import Cell, Heading, left_of, right_of
 
 
 class Spot(Enum):

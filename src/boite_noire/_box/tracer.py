@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from boite_noire._grid import Board, Cell, Grid, Heading, Outcome, Shot
-from boite_noire._rules import Action, Rule, RuleSet, Spot, at_port
+from boite_noire._box.grid import Board, Cell, Grid, Heading, Outcome, Shot
+from boite_noire._box.rules import Action, Rule, RuleSet, Spot, at_port
 
 
 class Step(NamedTuple):

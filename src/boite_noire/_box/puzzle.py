@@ -7,9 +7,9 @@ from typing import Any
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
-from boite_noire._grid import Board, Grid, Outcome, whole
-from boite_noire._rules import RuleSet, rule_set
-from boite_noire._tracer import follow
+from boite_noire._box.grid import Board, Grid, Outcome, whole
+from boite_noire._box.rules import RuleSet, rule_set
+from boite_noire._box.tracer import follow
 
 DEFAULT_RULES = "left-turn"
 DEFAULT_SIZE = (8, 8)
