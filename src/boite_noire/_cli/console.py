@@ -20,7 +20,7 @@ from boite_noire._views.style import Style
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from boite_noire._formats.document import Line
+    from boite_noire._formats.lines import Line
 
 PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·×█▏\u00a0\u202f’…", "-|+++++++++><^vRRO.x#|  '.")
 

@@ -16,8 +16,8 @@ from boite_noire._cli.typed import not_understood, split_command
 from boite_noire._cli.values import seed_of, thinking_time
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code
-from boite_noire._formats.document import Line
 from boite_noire._formats.files import tidy
+from boite_noire._formats.lines import Line
 from boite_noire._formats.settings import Settings
 from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide

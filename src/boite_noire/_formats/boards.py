@@ -8,7 +8,9 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Board, Cell, Grid
 from boite_noire._box.puzzle import ball_counts, span_name
-from boite_noire._formats.document import (
+from boite_noire._formats.drawings import is_drawn, read_drawing
+from boite_noire._formats.files import line_name, located, read_text, source_name, tidy
+from boite_noire._formats.lines import (
     WORD,
     Columns,
     Line,
@@ -21,10 +23,8 @@ from boite_noire._formats.document import (
     section,
     undated,
 )
-from boite_noire._formats.files import line_name, located, read_text, source_name, tidy
-from boite_noire._formats.grids import is_drawn, read_drawing
-from boite_noire._formats.hidden import parse_hidden, typed_name
 from boite_noire._formats.settings import Settings
+from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
 
 ROW = ["row", "ligne", "rangee", "lig", "r"]
 COLUMN = ["column", "colonne", "col", "c"]

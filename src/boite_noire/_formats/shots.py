@@ -6,7 +6,8 @@ from contextlib import suppress
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Grid, Shot
-from boite_noire._formats.document import (
+from boite_noire._formats.files import folded, line_name, located, read_text, source_name
+from boite_noire._formats.lines import (
     Columns,
     Line,
     Skipped,
@@ -18,9 +19,8 @@ from boite_noire._formats.document import (
     section,
     undated,
 )
-from boite_noire._formats.files import folded, line_name, located, read_text, source_name
-from boite_noire._formats.hidden import parse_hidden, typed_name
 from boite_noire._formats.settings import Settings, stamp_line
+from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
 
 # In lower case and without accents. As headings of columns, the earlier words are the surer.
 ENTRY = str.split("entree entry entrance input start origine origin depart from in de port")

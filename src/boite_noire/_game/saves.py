@@ -9,10 +9,10 @@ from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Grid, shot_message, whole
 from boite_noire._formats.codes import read_code, write_code
-from boite_noire._formats.document import json_list, parse_json
 from boite_noire._formats.files import located, read_text, source_name
-from boite_noire._formats.hidden import Hidden, parse_hidden
+from boite_noire._formats.lines import json_list, parse_json
 from boite_noire._formats.settings import Settings, json_stamp
+from boite_noire._formats.shared_puzzles import Hidden, parse_hidden
 from boite_noire._game.state import Edit, Ending, Event, Game, Help, Mark
 
 T = TypeVar("T")

@@ -19,8 +19,8 @@ from boite_noire._base.errors import (
 from boite_noire._base.language import LANGUAGES, Language, Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import decode, tidy
-from boite_noire._formats.hidden import Hidden, name_in, read_name
 from boite_noire._formats.settings import Settings
+from boite_noire._formats.shared_puzzles import Hidden, name_in, read_name
 
 T = TypeVar("T")
 

@@ -9,8 +9,8 @@ from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.codes import LIKE_A_CODE, read_code
-from boite_noire._formats.document import lines_of, undated
 from boite_noire._formats.files import line_name, located
+from boite_noire._formats.lines import lines_of, undated
 from boite_noire._formats.settings import STAMP
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
 from boite_noire._formats.tatham_saves import read_save

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board, Grid
 from boite_noire._box.puzzle import DEFAULT_SIZE
-from boite_noire._formats.document import Line
 from boite_noire._formats.files import line_name, located
+from boite_noire._formats.lines import Line
 
 BORDER = "**"
 BALL = {"BI", "O", "1", "●"}
