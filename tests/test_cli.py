@@ -7,7 +7,7 @@ import pytest
 from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
 
 from boite_noire import analyze
-from boite_noire._deduction import inquiry
+from boite_noire._deduction import budget
 
 GRID = DATA / "example" / "grid.txt"
 SHOTS = DATA / "example" / "shots.txt"
@@ -67,7 +67,7 @@ def test_twins_are_reported(cli):
 
 def test_estimates_say_what_they_are(cli, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(inquiry, name, 200)
+        monkeypatch.setattr(budget, name, 200)
     out = cli("analyze", "-", "--balls", 9, stdin="4 H").out
     assert re.search(r"an estimated [\d,]+,000 boards", out)
     assert "Estimated chance" in out

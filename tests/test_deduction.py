@@ -6,13 +6,13 @@ import reference
 from reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
 
 from boite_noire import InputError, analyze
-from boite_noire._deduction import inquiry, unlisted
+from boite_noire._deduction import budget, unlisted
 from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.deduce import deduce
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, narrow_all
-from boite_noire._solver import deduce
 
 
 def assert_proofs_hold(candidates, boards):
@@ -55,7 +55,7 @@ def test_deduction_agrees_with_brute_force(rules, size, balls, listed, monkeypat
 @pytest.mark.parametrize("room", [2, 16])
 def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(inquiry, name, room)
+        monkeypatch.setattr(budget, name, room)
     monkeypatch.setattr(unlisted, "SAMPLE", room)
     puzzle, estimates = box(rules, (4, 4), 4), 0
     for seed in range(30):
@@ -87,7 +87,7 @@ def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
     shots = [(4, None), (13, None), (21, 21)]
     exact = analyze(shots, 6, rules=rules)
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(inquiry, name, 4000)
+        monkeypatch.setattr(budget, name, 4000)
     estimate = analyze(shots, 6, rules=rules, seed=3)
     assert (exact.exact, estimate.exact) == (True, False)
     assert estimate == analyze(shots, 6, rules=rules, seed=3)

@@ -11,17 +11,17 @@ from test_terminal import at_terminal, finish, posix
 
 from boite_noire import UnfinishedError, analyze, solve, trace
 from boite_noire._base import time_limit
-from boite_noire._deduction import formula, inquiry, unlisted
-from boite_noire._solver import deduce
+from boite_noire._deduction import budget, sat, unlisted
+from boite_noire._deduction.deduce import deduce
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("conflicts", [0, 2])
 def test_what_is_claimed_holds_when_proofs_are_given_up(rules, conflicts, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
-        monkeypatch.setattr(inquiry, name, 8)
+        monkeypatch.setattr(budget, name, 8)
     monkeypatch.setattr(unlisted, "SAMPLE", 4)
-    monkeypatch.setattr(inquiry.Inquiry, "effort", lambda *_: inquiry.Effort(conflicts, 2))
+    monkeypatch.setattr(budget.Inquiry, "effort", lambda *_: budget.Effort(conflicts, 2))
     puzzle, put_off = box(rules, (4, 4), (3, 4)), 0
     for seed in range(30):
         shots = some_shots(puzzle, seed)
@@ -55,8 +55,8 @@ def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch)
     shots = [(port, puzzle.fire(hidden(puzzle, 3), port)) for port in (3, 14, 26, 37)]
     exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
     for name in ("CHOOSING", "ESTIMATING"):
-        monkeypatch.setattr(inquiry, name, 1000)
-    monkeypatch.setattr(inquiry.Inquiry, "counted", lambda self, knowledge: knowledge)
+        monkeypatch.setattr(budget, name, 1000)
+    monkeypatch.setattr(budget.Inquiry, "counted", lambda self, knowledge: knowledge)
     estimate = analyze(shots, (4, 6), rules=rules, size=(10, 10), seed=1)
     assert (exact.exact, estimate.exact) == (True, False)
     assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).mean() < 0.02
@@ -106,7 +106,7 @@ def test_solve_gives_what_is_known_and_status_1(cli, options, message):
 
 
 def test_the_provers_memory_is_bounded(cli, monkeypatch):
-    monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
+    monkeypatch.setattr(sat, "MOST_CLAUSES", 100)
     status, out, err = cli(
         "analyze", "-", "--size", "12x12", "--balls", 12, stdin="4 H 20 H 9 H 2 44"
     )
@@ -114,7 +114,7 @@ def test_the_provers_memory_is_bounded(cli, monkeypatch):
 
 
 def test_a_contradiction_is_told_even_if_it_cannot_be_diagnosed(cli, monkeypatch):
-    monkeypatch.setattr(formula, "MOST_CLAUSES", 100)
+    monkeypatch.setattr(sat, "MOST_CLAUSES", 100)
     status, _, err = cli("analyze", "-", stdin="2 23\n2 H")
     assert (status, "no board fits" in err, "a smaller set may conflict" in err) == (1, True, True)
 

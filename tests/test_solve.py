@@ -6,7 +6,7 @@ from reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, h
 
 import boite_noire
 from boite_noire import InputError, StrategyError, analyze, solve, trace
-from boite_noire._deduction import inquiry, unlisted
+from boite_noire._deduction import budget, unlisted
 
 
 def play(puzzle, board, **options):
@@ -40,10 +40,10 @@ def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
 @pytest.mark.parametrize("give_up", [False, True])
 def test_the_ending_is_exact_even_when_all_else_is_estimated(rules, give_up, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE", "LISTED_CELLS"):
-        monkeypatch.setattr(inquiry if hasattr(inquiry, name) else unlisted, name, 4)
+        monkeypatch.setattr(budget if hasattr(budget, name) else unlisted, name, 4)
     if give_up:
         # As on a large box where every proof that may be given up is.
-        monkeypatch.setattr(inquiry.Inquiry, "effort", lambda *_: inquiry.Effort(0, 1))
+        monkeypatch.setattr(budget.Inquiry, "effort", lambda *_: budget.Effort(0, 1))
     puzzle = box(rules, (4, 4), 5)
     for seed in range(10):
         board = hidden(puzzle, seed)

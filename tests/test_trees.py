@@ -16,11 +16,11 @@ import reference
 from reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, unpruned
 
 from boite_noire import InputError, analyze, solve
+from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.plans import decode_plan, encode_plan, read_plan
 from boite_noire._loading import shipped_plan
 from boite_noire._lookahead import costs, played_out
 from boite_noire._replay import replay, solved
-from boite_noire._solver import deduce
 from boite_noire._tree import Tree
 
 STORED = DATA / "format-1-search" / "classic-5x6-3-mean.tree"

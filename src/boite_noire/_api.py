@@ -12,8 +12,9 @@ from boite_noire._box.grid import Cell, Grid, Outcome, Shot
 from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
+from boite_noire._deduction.deduce import deduce
 from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
-from boite_noire._solver import deduce, play
+from boite_noire._solver import play
 from boite_noire._strategy import Strategy
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.time_limit import tick
-from boite_noire._candidates import Candidates
+from boite_noire._deduction.candidates import Candidates
 from boite_noire._replay import TWINS, replay
 from boite_noire._tree import Octets, Tree
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._box.grid import Cell, Outcome, Shot
-from boite_noire._candidates import Deduced
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._strategy import Strategy, next_port
 
 

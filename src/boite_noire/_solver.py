@@ -1,29 +1,13 @@
 """Play a game against a box that can only be fired at."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from typing import TypeVar, cast
+from collections.abc import Callable, Iterator
+from typing import cast
 
-from boite_noire._base.errors import ContradictionError, InputError, bad_input
-from boite_noire._base.language import Message
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.time_limit import tick
-from boite_noire._box.grid import Outcome, Shot, shot_message
-from boite_noire._box.puzzle import Puzzle, span_name
-from boite_noire._candidates import Candidates, Deduced
+from boite_noire._box.grid import Outcome
+from boite_noire._deduction.deduce import C, possible
 from boite_noire._strategy import Strategy, next_port
-
-C = TypeVar("C", bound=Candidates)
-
-NEARBY, FAR = 1, 64
-"""How far from its own the numbers of balls go that are tried on a contradiction."""
-
-
-def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
-    """The boards that fit these shots. Raises ContradictionError if there is none."""
-    # Loaded here so that tracing does not wait for NumPy.
-    from boite_noire._deduction.unlisted import candidates_for
-
-    return possible(candidates_for(puzzle, tuple(shots), seed), brief=brief)
 
 
 def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:
@@ -40,34 +24,3 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
             raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
         candidates = possible(cast(C, candidates.after(shot)))
         yield candidates
-
-
-def possible(candidates: C, *, brief: bool = False) -> C:
-    """A `brief` diagnosis, for someone who waits at a prompt, tries only nearby ball counts."""
-    if not candidates.count:
-        raise contradiction(candidates.puzzle, candidates.shots, brief)
-    return candidates
-
-
-def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> ContradictionError:
-    from boite_noire._deduction.contradiction import diagnose
-
-    diagnosis = diagnose(puzzle, shots, NEARBY if brief else FAR)
-    hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
-    if counts := diagnosis.other_counts:
-        runs = (list(run) for _, run in groupby(counts, lambda n: n - counts.index(n)))
-        spans = ", ".join(span_name(range(run[0], run[-1] + 1)) for run in runs)
-        hints.append(Message("contradiction.balls", balls=spans, n=counts[-1]))
-    culprits = [
-        Message("contradiction.shot", number=shots.index(shot) + 1, shot=shot_message(shot))
-        for shot in diagnosis.culprits
-    ]
-    kind = "smallest" if diagnosis.smallest else "some"
-    message = Message(
-        "contradiction.whole",
-        puzzle=puzzle.description,
-        blame=Message(f"contradiction.{kind}", n=len(culprits)),
-        culprits=culprits,
-        hints=hints,
-    )
-    return ContradictionError(message, diagnosis.culprits)

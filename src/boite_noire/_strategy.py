@@ -8,7 +8,7 @@ from typing import Protocol
 from boite_noire._base.errors import StrategyError
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Outcome, Shot, whole
-from boite_noire._candidates import TIE, Candidates
+from boite_noire._deduction.candidates import TIE, Candidates
 
 
 class Position:

@@ -17,9 +17,9 @@ from boite_noire._base.time_limit import Patience, within
 from boite_noire._bench.every_board import has_table, whole_table
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._candidates import Candidates
+from boite_noire._deduction.candidates import Candidates
+from boite_noire._deduction.deduce import deduce
 from boite_noire._loading import load_strategy
-from boite_noire._solver import deduce
 from boite_noire._strategy import Strategy, choose_port
 
 GAMES_TOGETHER = 5000

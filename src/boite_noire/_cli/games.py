@@ -14,11 +14,12 @@ from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle, ball_counts
 from boite_noire._box.tracer import follow
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import integer, seed_of, thinking_time
+from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
 from boite_noire._loading import load_strategy, settings_with
 from boite_noire._results import Trail, analysis_of, solution_of
-from boite_noire._solver import deduce, play
+from boite_noire._solver import play
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 

@@ -10,8 +10,8 @@ from boite_noire._base.time_limit import Patience, within
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import RULE_SETS
-from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.prover import Prover
+from boite_noire._deduction.sat import Formula
 
 PATIENCE = 5.0
 """Seconds given to each part of a diagnosis; what is not proven by then is not claimed."""

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._candidates import Deduced
 from boite_noire._deduction.batch import Batch, as_set
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.listing import every_board
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Partials

@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._deduction.formula import Formula
 from boite_noire._deduction.maze import Fork, maze_of
+from boite_noire._deduction.sat import Formula
 
 Literals = tuple[int, ...]
 

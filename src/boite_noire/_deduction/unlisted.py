@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._candidates import Deduced
-from boite_noire._deduction import inquiry as limits
+from boite_noire._deduction import budget as limits
 from boite_noire._deduction.batch import Batch
-from boite_noire._deduction.inquiry import QUICK, Effort, Inquiry, Knowledge, Shots
+from boite_noire._deduction.budget import QUICK, Effort, Inquiry, Knowledge, Shots
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of

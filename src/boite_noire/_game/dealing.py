@@ -5,7 +5,7 @@ from random import Random
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._solver import deduce
+from boite_noire._deduction.deduce import deduce
 
 MOST_DRAWS = 100
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._candidates import Candidates
+from boite_noire._deduction.candidates import Candidates
 from boite_noire._search.table import balls_of
 from boite_noire._search.table_kernel import Exits, Ints
 

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._candidates import TIE
+from boite_noire._deduction.candidates import TIE
 from boite_noire._search.table import fill_table
 from boite_noire._search.walk_kernel import BY_ENTROPY, Ints, walk
 
