@@ -25,7 +25,7 @@ def bench(rules: str, balls: int, strategy: str, seed: int = 0) -> dict:
 
 
 def header(rules: str, balls: int, objective: str) -> dict:
-    path = ROOT / "src/boite_noire/_shipped" / f"{rules}-8x8-{balls}-{objective}.tree"
+    path = ROOT / "src/boite_noire/_strategies/shipped" / f"{rules}-8x8-{balls}-{objective}.tree"
     return json.loads(path.read_bytes().split(b"\n")[1])
 
 

@@ -17,7 +17,7 @@ from boite_noire._box import rules
 from boite_noire._box.rules import Action, RuleSet, Spot
 from boite_noire._search import table, walk
 from boite_noire._search.kernel import workers
-from boite_noire._strategy import entropy, random
+from boite_noire._strategies.strategy import entropy, random
 
 
 def quiet():

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 from reference import DATA
 
-from boite_noire._formats.plans import read_plan
 from boite_noire._optimize import crew
+from boite_noire._strategies.tree_file import read_plan
 
 COMMAND = [sys.executable, "-m", "boite_noire"]
 SMALL = (

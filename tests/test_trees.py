@@ -17,11 +17,11 @@ from reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, u
 
 from boite_noire import InputError, analyze, solve
 from boite_noire._deduction.deduce import deduce
-from boite_noire._formats.plans import decode_plan, encode_plan, read_plan
-from boite_noire._loading import shipped_plan
-from boite_noire._lookahead import costs, played_out
-from boite_noire._replay import replay, solved
-from boite_noire._tree import Tree
+from boite_noire._strategies.by_name import shipped_plan
+from boite_noire._strategies.lookahead import costs, played_out
+from boite_noire._strategies.replay import replay, solved
+from boite_noire._strategies.tree import Tree
+from boite_noire._strategies.tree_file import decode_plan, encode_plan, read_plan
 
 STORED = DATA / "format-1-search" / "classic-5x6-3-mean.tree"
 NO_TREE = Tree.from_preorder(b"")

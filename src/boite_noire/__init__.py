@@ -12,7 +12,7 @@ from boite_noire._base.errors import (
     UnfinishedError,
 )
 from boite_noire._results import Analysis, Solution
-from boite_noire._strategy import Position, Strategy
+from boite_noire._strategies.strategy import Position, Strategy
 
 __all__ = [
     "Analysis",

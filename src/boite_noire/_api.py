@@ -15,7 +15,7 @@ from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
 from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
 from boite_noire._solver import play
-from boite_noire._strategy import Strategy
+from boite_noire._strategies.strategy import Strategy
 
 
 def trace(
@@ -91,7 +91,7 @@ def patience_of(time: object) -> Patience:
 
 def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:
     # Loaded here so that tracing does not wait for NumPy.
-    from boite_noire._loading import load_strategy
+    from boite_noire._strategies.by_name import load_strategy
 
     return load_strategy(strategy, puzzle)
 

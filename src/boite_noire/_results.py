@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._box.grid import Cell, Outcome, Shot
 from boite_noire._deduction.candidates import Deduced
-from boite_noire._strategy import Strategy, next_port
+from boite_noire._strategies.strategy import Strategy, next_port
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.time_limit import tick
 from boite_noire._box.grid import Outcome
 from boite_noire._deduction.deduce import C, possible
-from boite_noire._strategy import Strategy, next_port
+from boite_noire._strategies.strategy import Strategy, next_port
 
 
 def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:

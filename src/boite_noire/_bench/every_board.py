@@ -10,9 +10,9 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount
 from boite_noire._box.puzzle import MOST_CELLS, Puzzle
 from boite_noire._deduction.candidates import Candidates
-from boite_noire._planned import Planned
-from boite_noire._replay import replay, solved
-from boite_noire._strategy import Strategy, entropy, next_port, random
+from boite_noire._strategies.follow_tree import Planned
+from boite_noire._strategies.replay import replay, solved
+from boite_noire._strategies.strategy import Strategy, entropy, next_port, random
 
 if TYPE_CHECKING:
     from boite_noire._search.tabled import Tabled

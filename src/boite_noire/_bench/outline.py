@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from boite_noire._box.grid import Board
-from boite_noire._strategy import Strategy, choose_port
+from boite_noire._strategies.strategy import Strategy, choose_port
 
 if TYPE_CHECKING:
     from boite_noire._search.tabled import Tabled

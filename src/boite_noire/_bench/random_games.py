@@ -19,8 +19,8 @@ from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
-from boite_noire._loading import load_strategy
-from boite_noire._strategy import Strategy, choose_port
+from boite_noire._strategies.by_name import load_strategy
+from boite_noire._strategies.strategy import Strategy, choose_port
 
 GAMES_TOGETHER = 5000
 MOST_TASKS = 500

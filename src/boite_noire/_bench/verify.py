@@ -18,8 +18,8 @@ from boite_noire._box.grid import cell_name
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.maze import maze_of
-from boite_noire._replay import TWINS, Level, replay, solved
-from boite_noire._tree import OFF_TREE, Octets, Plan
+from boite_noire._strategies.replay import TWINS, Level, replay, solved
+from boite_noire._strategies.tree import OFF_TREE, Octets, Plan
 
 BOARDS_A_BATCH = 1 << 16
 MOST_BOARDS = 1 << 28

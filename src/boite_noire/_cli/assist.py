@@ -17,8 +17,8 @@ from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
-from boite_noire._loading import settings_with
 from boite_noire._results import Trail, solution_of
+from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot
 from boite_noire._views.table import draw_table

@@ -17,9 +17,9 @@ from boite_noire._cli.values import integer, seed_of, thinking_time
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._loading import load_strategy, settings_with
 from boite_noire._results import Trail, analysis_of, solution_of
 from boite_noire._solver import play
+from boite_noire._strategies.by_name import load_strategy, settings_with
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -122,7 +122,7 @@ def share(args: Namespace, console: Console) -> None:
 
 def analyze(args: Namespace, console: Console) -> None:
     from boite_noire._formats.shots import read_shots
-    from boite_noire._lookahead import costs
+    from boite_noire._strategies.lookahead import costs
     from boite_noire._views.analysis import AnalysisView
 
     shots, settings = read_shots(args.shots, Settings.parse(vars(args)), console.skipped)

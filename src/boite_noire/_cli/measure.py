@@ -14,7 +14,7 @@ from boite_noire._bench.score import Score
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import jobs_of, seed_of, thinking_time, whole_number
 from boite_noire._formats.settings import Settings
-from boite_noire._loading import is_repeatable, load_strategy, settings_with
+from boite_noire._strategies.by_name import is_repeatable, load_strategy, settings_with
 from boite_noire._views.score import ScoreView
 
 WHOLE_CRIB_UP_TO = 2500
@@ -61,7 +61,7 @@ def bench(args: Namespace, console: Console) -> None:
 
 def verify(args: Namespace, console: Console) -> None:
     from boite_noire._bench.verify import verified
-    from boite_noire._loading import plan_for
+    from boite_noire._strategies.by_name import plan_for
 
     puzzle = settings_with(args.file, Settings.parse(vars(args))).puzzle()
     plan = plan_for(args.file, puzzle)

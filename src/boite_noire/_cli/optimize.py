@@ -10,11 +10,11 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._cli.console import Console
 from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
 from boite_noire._formats.files import write_file
-from boite_noire._formats.plans import OBJECTIVES, encode_plan, file_name_for, read_plan
 from boite_noire._formats.settings import Settings
 from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
-from boite_noire._tree import Plan
+from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for, read_plan
 from boite_noire._views.plan import PlanView, standing
 
 LOG_EVERY = 10

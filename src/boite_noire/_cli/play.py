@@ -24,7 +24,7 @@ from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import STEPS, give_hint
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark, new_name
-from boite_noire._loading import settings_with
+from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.sharing import Sharing
 from boite_noire._views.table import draw_table, tally

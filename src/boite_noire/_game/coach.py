@@ -4,9 +4,9 @@ from boite_noire._box.grid import Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce, possible
-from boite_noire._loading import load_strategy
 from boite_noire._results import Analysis, analysis_with
-from boite_noire._strategy import next_port
+from boite_noire._strategies.by_name import load_strategy
+from boite_noire._strategies.strategy import next_port
 
 Shots = tuple[Shot, ...]
 

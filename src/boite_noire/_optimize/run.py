@@ -18,8 +18,8 @@ from boite_noire._optimize.mean import MeanSearch
 from boite_noire._optimize.search import MOST_STAGES, Search
 from boite_noire._optimize.tasks import StoppedError
 from boite_noire._optimize.worst import WorstSearch
-from boite_noire._replay import compacted
-from boite_noire._tree import Plan, Tree
+from boite_noire._strategies.replay import compacted
+from boite_noire._strategies.tree import Plan, Tree
 
 MOST_BOARDS = 100_000_000
 """Beyond this a total could overflow the kernels' 32 bits."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from boite_noire._base.language import Language
 from boite_noire._formats.settings import json_stamp
-from boite_noire._tree import Plan
+from boite_noire._strategies.tree import Plan
 from boite_noire._views.style import Style, page, table
 
 

@@ -14,11 +14,11 @@ from typing import TypeVar
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._formats.plans import file_name_for, read_plan
 from boite_noire._formats.settings import Settings
-from boite_noire._planned import Planned
-from boite_noire._strategy import Strategy, entropy, failure, random
-from boite_noire._tree import Plan
+from boite_noire._strategies.follow_tree import Planned
+from boite_noire._strategies.strategy import Strategy, entropy, failure, random
+from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree_file import file_name_for, read_plan
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ def is_repeatable(name: str) -> bool:
 
 @lru_cache(maxsize=4)
 def shipped_plan(puzzle: Puzzle, objective: str) -> Plan | None:
-    path = Path(__file__).with_name("_shipped") / file_name_for(puzzle, objective)
+    path = Path(__file__).with_name("shipped") / file_name_for(puzzle, objective)
     return read_plan(path) if path.is_file() else None
 
 
@@ -115,7 +115,7 @@ def guarded(strategy: str, action: Callable[[], T]) -> T:
         with redirect_stdout(sys.stderr):
             return action()
     except (Exception, SystemExit) as error:
-        ours = str(Path(__file__).parent), str(Path(importlib.__file__).parent), "<frozen"
+        ours = str(Path(__file__).parents[1]), str(Path(importlib.__file__).parent), "<frozen"
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if not frame.filename.startswith(ours)]
         cause: object = f"{type(error).__name__}: {error}"

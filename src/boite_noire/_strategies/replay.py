@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._deduction.candidates import TIE
-from boite_noire._tree import OFF_TREE, Indexes, Octets, Tree
+from boite_noire._strategies.tree import OFF_TREE, Indexes, Octets, Tree
 
 BOARDS_A_CHUNK = 1 << 13
 TWINS = 0

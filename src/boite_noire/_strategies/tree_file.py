@@ -13,7 +13,7 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._box.grid import whole
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import located, reason
-from boite_noire._tree import Plan, Tree
+from boite_noire._strategies.tree import Plan, Tree
 
 FORMAT = 1
 MAGIC = re.compile(rb"boite-noire strategy (\d{1,9})\n")

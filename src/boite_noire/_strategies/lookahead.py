@@ -12,8 +12,8 @@ import numpy as np
 
 from boite_noire._base.time_limit import tick
 from boite_noire._deduction.candidates import Candidates
-from boite_noire._replay import TWINS, replay
-from boite_noire._tree import Octets, Tree
+from boite_noire._strategies.replay import TWINS, replay
+from boite_noire._strategies.tree import Octets, Tree
 
 SOLVED_UP_TO = 100
 """Boards for which an exact answer is tried..."""

@@ -1,8 +1,8 @@
 """The strategy that follows a stored tree, and looks ahead when someone has left it."""
 
-from boite_noire._lookahead import costs
-from boite_noire._strategy import Position, entropy, information
-from boite_noire._tree import Plan
+from boite_noire._strategies.lookahead import costs
+from boite_noire._strategies.strategy import Position, entropy, information
+from boite_noire._strategies.tree import Plan
 
 PORTS_WEIGHED = 10
 """Of a large set's ports, those of highest entropy."""

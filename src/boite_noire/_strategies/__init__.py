@@ -1,0 +1,1 @@
+"""Which port to fire. `docs/strategies.md` describes the strategies."""
