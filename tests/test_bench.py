@@ -10,14 +10,14 @@ import reference
 from reference import FIXED_BOXES, RULES, all_exits, box, fitting, some_shots
 
 from boite_noire import analyze, solve
-from boite_noire._bench import every_board
-from boite_noire._bench.every_board import on_every_board, whole_table
+from boite_noire._bench.every_board import on_every_board
 from boite_noire._bench.score import Score, student_95
 from boite_noire._box import rules
 from boite_noire._box.rules import Action, RuleSet, Spot
-from boite_noire._search import table, walk
-from boite_noire._search.kernel import workers
 from boite_noire._strategies.strategy import entropy, random
+from boite_noire._table import fill, walk, whole
+from boite_noire._table.jit import workers
+from boite_noire._table.whole import whole_table
 
 
 def quiet():
@@ -31,12 +31,12 @@ def histogram(puzzle, strategy, seed=0, jobs=2):
 def outcome_table(puzzle):
     exits = np.zeros((puzzle.boards, puzzle.row_bytes), np.uint8)
     with workers(2, quiet) as pool:
-        table.fill_table(exits, puzzle, pool)
+        fill.fill_table(exits, puzzle, pool)
     return exits[:, : len(puzzle.grid.ports)]
 
 
 def assert_table_matches_tracer(puzzle):
-    balls = table.balls_of(puzzle, np.arange(puzzle.boards))
+    balls = fill.balls_of(puzzle, np.arange(puzzle.boards))
     boards = [frozenset(puzzle.grid.cells[place] for place in row) for row in balls]
     rows = [tuple(out or None for out in row) for row in outcome_table(puzzle).tolist()]
     assert dict(zip(boards, rows, strict=True)) == all_exits(puzzle)
@@ -45,7 +45,7 @@ def assert_table_matches_tracer(puzzle):
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls"), [*FIXED_BOXES, ((5, 5), 3), ((2, 64), 1)])
 def test_the_table_agrees_with_the_plain_tracer(rules, size, balls, monkeypatch):
-    monkeypatch.setattr(table, "ROWS_A_TASK", 37)
+    monkeypatch.setattr(fill, "ROWS_A_TASK", 37)
     assert_table_matches_tracer(box(rules, size, balls))
 
 
@@ -161,7 +161,7 @@ def test_random_games_estimate_the_exhaustive_mean(cli):
 def test_games_by_deduction_match_games_over_the_table(cli, monkeypatch):
     settings = "bench", "--size", "4x5", "--balls", 3, "--games", 30, "--seed", 1, "--json"
     over_the_table = cli(*settings, "--strategy", "random").json
-    monkeypatch.setattr(every_board, "TABLE_BYTES", 0)
+    monkeypatch.setattr(whole, "TABLE_BYTES", 0)
     assert cli(*settings, "--strategy", "random").json == over_the_table
 
 

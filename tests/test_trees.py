@@ -106,7 +106,7 @@ def test_verify_loads_nothing_of_the_search():
     command = [sys.executable, "-X", "importtime", "-m", "boite_noire", "verify", str(STORED)]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "_replay" in imported
-    assert not re.search("numba|_optimize|_search", imported)
+    assert not re.search("numba|_optimize|_table", imported)
 
 
 def test_verify_names_a_board_on_which_the_tree_stops_early(cli):

@@ -2,33 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from typing import TYPE_CHECKING
-
-import numpy as np
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount
-from boite_noire._box.puzzle import MOST_CELLS, Puzzle
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._strategies.follow_tree import Planned
 from boite_noire._strategies.replay import replay, solved
 from boite_noire._strategies.strategy import Strategy, entropy, next_port, random
+from boite_noire._table.whole import TABLE_BYTES, has_table, table_bytes, whole_table
 
-if TYPE_CHECKING:
-    from boite_noire._search.tabled import Tabled
-
-TABLE_BYTES = 10**9
-"""The most memory that the two copies of the outcome table may take."""
 BOARDS_A_REPORT = 1000
-
-
-def table_bytes(puzzle: Puzzle) -> int:
-    return 2 * puzzle.boards * puzzle.row_bytes
-
-
-def has_table(puzzle: Puzzle) -> bool:
-    small = puzzle.grid.area <= MOST_CELLS
-    return small and len(puzzle.counts) == 1 and table_bytes(puzzle) <= TABLE_BYTES
 
 
 def require_table(puzzle: Puzzle) -> None:
@@ -44,24 +28,13 @@ def require_table(puzzle: Puzzle) -> None:
         )
 
 
-def whole_table(puzzle: Puzzle, jobs: int, compiling: Callable[[], None]) -> "Tabled":
-    from boite_noire._search.kernel import workers
-    from boite_noire._search.table import fill_table
-    from boite_noire._search.tabled import Tabled
-
-    table = np.zeros((puzzle.boards, puzzle.row_bytes), np.uint8)
-    with workers(jobs, compiling) as pool:
-        fill_table(table, puzzle, pool)
-    return Tabled(puzzle, (), table, np.arange(len(table)))
-
-
 def on_every_board(
     puzzle: Puzzle, strategy: Strategy, seed: int, jobs: int, compiling: Callable[[], None]
 ) -> Generator[Counter[int], None, None]:
     """Yield boards by number of rays, a few at a time. The puzzle must have a table."""
     if strategy in (entropy, random):
-        from boite_noire._search.kernel import workers
-        from boite_noire._search.walk import walk_table
+        from boite_noire._table.jit import workers
+        from boite_noire._table.walk import walk_table
 
         with workers(jobs, compiling) as pool:
             yield from walk_table(puzzle, seed if strategy is random else None, pool)

@@ -6,7 +6,7 @@ from boite_noire._box.grid import Board
 from boite_noire._strategies.strategy import Strategy, choose_port
 
 if TYPE_CHECKING:
-    from boite_noire._search.tabled import Tabled
+    from boite_noire._table.tabled import Tabled
 
 
 class Ending(NamedTuple):

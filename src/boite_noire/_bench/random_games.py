@@ -14,13 +14,13 @@ from random import Random
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import Patience, within
-from boite_noire._bench.every_board import has_table, whole_table
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
 from boite_noire._strategies.by_name import load_strategy
 from boite_noire._strategies.strategy import Strategy, choose_port
+from boite_noire._table.whole import has_table, whole_table
 
 GAMES_TOGETHER = 5000
 MOST_TASKS = 500

@@ -10,8 +10,8 @@ from boite_noire._base.hardware import usable_cores
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.kernels.machine import LANES
 from boite_noire._optimize.tasks import Path
-from boite_noire._search.kernel import workers
-from boite_noire._search.table import fill_table
+from boite_noire._table.fill import fill_table
+from boite_noire._table.jit import workers
 
 
 class Classes(NamedTuple):

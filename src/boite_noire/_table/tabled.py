@@ -7,8 +7,8 @@ import numpy as np
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
-from boite_noire._search.table import balls_of
-from boite_noire._search.table_kernel import Exits, Ints
+from boite_noire._table.fill import balls_of
+from boite_noire._table.fill_kernel import Exits, Ints
 
 FEW = 128
 """Below this many rows, methods of `bytes` beat the fixed cost of a NumPy call."""

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._search.kernel import inlined, kernel
+from boite_noire._table.jit import inlined, kernel
 
 Ints: TypeAlias = NDArray[np.int64]
 Indexes: TypeAlias = NDArray[np.uint32]

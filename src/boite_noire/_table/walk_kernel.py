@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._search.kernel import inlined, kernel
+from boite_noire._table.jit import inlined, kernel
 
 Ints: TypeAlias = NDArray[np.int64]
 Tally: TypeAlias = NDArray[np.int32]

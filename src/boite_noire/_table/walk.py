@@ -9,8 +9,8 @@ import numpy as np
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import TIE
-from boite_noire._search.table import fill_table
-from boite_noire._search.walk_kernel import BY_ENTROPY, Ints, walk
+from boite_noire._table.fill import fill_table
+from boite_noire._table.walk_kernel import BY_ENTROPY, Ints, walk
 
 ROWS_A_TASK = 1 << 16
 """A larger group is split first, which keeps the cores even and each kernel call short."""
