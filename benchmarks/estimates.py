@@ -11,7 +11,7 @@ import numpy as np
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.deduce import deduce
-from boite_noire._solver import play
+from boite_noire._solver.loop import play
 from boite_noire._strategies.strategy import entropy
 
 BOXES = [((8, 8), 12), ((10, 10), 6), ((10, 10), (4, 10)), ((12, 12), 8), ((10, 14), 11)]

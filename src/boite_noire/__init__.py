@@ -11,7 +11,7 @@ from boite_noire._base.errors import (
     StrategyError,
     UnfinishedError,
 )
-from boite_noire._results import Analysis, Solution
+from boite_noire._solver.results import Analysis, Solution
 from boite_noire._strategies.strategy import Position, Strategy
 
 __all__ = [

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from math import inf
 from numbers import Real
 from os import PathLike
-from random import Random
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import Patience, within
@@ -13,8 +12,8 @@ from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, 
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
-from boite_noire._results import Analysis, Solution, Trail, analysis_of, solution_of
-from boite_noire._solver import play
+from boite_noire._solver.loop import given_or_fresh, play
+from boite_noire._solver.results import Analysis, Solution, Trail, analysis_of, solution_of
 from boite_noire._strategies.strategy import Strategy
 
 
@@ -94,7 +93,3 @@ def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:
     from boite_noire._strategies.by_name import load_strategy
 
     return load_strategy(strategy, puzzle)
-
-
-def given_or_fresh(seed: int | None) -> int:
-    return Random().randrange(10**9) if seed is None else seed

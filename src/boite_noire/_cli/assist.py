@@ -17,7 +17,7 @@ from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
-from boite_noire._results import Trail, solution_of
+from boite_noire._solver.results import Trail, solution_of
 from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot

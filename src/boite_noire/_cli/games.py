@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from boite_noire._api import given_or_fresh
 from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
 from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle, ball_counts
@@ -17,8 +16,8 @@ from boite_noire._cli.values import integer, seed_of, thinking_time
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._results import Trail, analysis_of, solution_of
-from boite_noire._solver import play
+from boite_noire._solver.loop import given_or_fresh, play
+from boite_noire._solver.results import Trail, analysis_of, solution_of
 from boite_noire._strategies.by_name import load_strategy, settings_with
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView

@@ -6,7 +6,6 @@ from collections.abc import Generator
 from contextlib import closing
 from functools import partial
 
-from boite_noire._api import given_or_fresh
 from boite_noire._base.errors import bad_input
 from boite_noire._base.hardware import usable_cores
 from boite_noire._bench.every_board import on_every_board, require_table
@@ -14,6 +13,7 @@ from boite_noire._bench.score import Score
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import jobs_of, seed_of, thinking_time, whole_number
 from boite_noire._formats.settings import Settings
+from boite_noire._solver.loop import given_or_fresh
 from boite_noire._strategies.by_name import is_repeatable, load_strategy, settings_with
 from boite_noire._table.whole import has_table, whole_table
 from boite_noire._views.score import ScoreView

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from boite_noire._box.grid import Cell
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._results import Analysis
+from boite_noire._solver.results import Analysis
 from boite_noire._strategies.lookahead import Cost
 from boite_noire._views.report import findings_json
 from boite_noire._views.style import ARROWS, Style, framed, page

@@ -10,7 +10,7 @@ from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
 from boite_noire._game.saves import event_json
 from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
-from boite_noire._results import Solution
+from boite_noire._solver.results import Solution
 from boite_noire._views.report import findings_json, four_parts, twins_note
 from boite_noire._views.style import Style, page
 

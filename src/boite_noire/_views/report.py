@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from boite_noire._box.grid import Board, Grid, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._results import Findings, Solution
+from boite_noire._solver.results import Findings, Solution
 from boite_noire._views.style import Style, page
 
 

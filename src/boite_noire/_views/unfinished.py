@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._results import Trail
+from boite_noire._solver.results import Trail
 from boite_noire._views.style import Style, page
 
 

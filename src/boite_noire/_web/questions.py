@@ -15,7 +15,7 @@ from boite_noire._formats.shots import answered_shots, shots_over
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
 from boite_noire._game.state import Event, Game, Help, Mark
-from boite_noire._results import solution_of
+from boite_noire._solver.results import solution_of
 from boite_noire._views.ending import GameReport, SolverReport, review_rows, summary
 from boite_noire._views.style import Style
 from boite_noire._web.bodies import Body, on_page

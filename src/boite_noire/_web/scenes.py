@@ -7,7 +7,7 @@ from boite_noire._box.tracer import follow
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.tatham_ids import write_id
 from boite_noire._game.state import Game
-from boite_noire._results import Analysis
+from boite_noire._solver.results import Analysis
 from boite_noire._views.ending import event_message, score, verdict
 from boite_noire._views.paths import story
 from boite_noire._views.svg import course

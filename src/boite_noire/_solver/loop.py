@@ -1,6 +1,7 @@
 """Play a game against a box that can only be fired at."""
 
 from collections.abc import Callable, Iterator
+from random import Random
 from typing import cast
 
 from boite_noire._base.errors import InputError, bad_input
@@ -24,3 +25,7 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
             raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
         candidates = possible(cast(C, candidates.after(shot)))
         yield candidates
+
+
+def given_or_fresh(seed: int | None) -> int:
+    return Random().randrange(10**9) if seed is None else seed

@@ -1,0 +1,1 @@
+"""Fire until the boards that are left are twins."""
