@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from reference import DATA
 
-from boite_noire._optimize import crew
+from boite_noire._optimize import dispatch
 from boite_noire._strategies.tree_file import read_plan
 
 COMMAND = [sys.executable, "-m", "boite_noire"]
@@ -84,7 +84,7 @@ def test_a_killed_run_resumes(cli):
 def test_finished_tasks_are_not_done_again(cli, monkeypatch):
     first = cli(*SMALL, "--no-proof", "--effort", 3).json
     Path("s.tree").unlink()
-    monkeypatch.setattr(crew, "perform", None)
+    monkeypatch.setattr(dispatch, "perform", None)
     assert cli(*SMALL, "--no-proof", "--effort", 3).json == first
 
 

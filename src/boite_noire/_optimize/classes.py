@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from boite_noire._base.hardware import usable_cores
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._optimize.kernels.machine import LANES
+from boite_noire._optimize.kernels.intrinsics import LANES
 from boite_noire._optimize.tasks import Path
 from boite_noire._table.fill import fill_table
 from boite_noire._table.jit import workers

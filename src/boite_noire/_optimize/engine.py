@@ -11,9 +11,9 @@ from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.kernels.cache import BUCKET
 from boite_noire._optimize.kernels.entry import perform
-from boite_noire._optimize.kernels.few import FEW, MEMO
 from boite_noire._optimize.kernels.groups import TOGETHER
-from boite_noire._optimize.kernels.machine import LANES
+from boite_noire._optimize.kernels.intrinsics import LANES
+from boite_noire._optimize.kernels.total_small import FEW, MEMO
 from boite_noire._optimize.kernels.work import COSTS, FIELDS
 from boite_noire._optimize.symmetry import symmetries
 from boite_noire._optimize.tasks import BUILD, Path, Result, StoppedError, Task

@@ -13,7 +13,7 @@ from boite_noire._base.language import Amount
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of, row_width
-from boite_noire._optimize.crew import Crew, Job, cluster, threads
+from boite_noire._optimize.dispatch import Crew, Job, cluster, threads
 from boite_noire._optimize.mean import MeanSearch
 from boite_noire._optimize.search import MOST_STAGES, Search
 from boite_noire._optimize.tasks import StoppedError

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
-from boite_noire._optimize.crew import Crew
+from boite_noire._optimize.dispatch import Crew
 from boite_noire._optimize.openings import Opening, Part, openings_of
 from boite_noire._optimize.tasks import ALL, BUILD, IMPROVE, MEASURE, NEVER, Effort, Result, Task
 

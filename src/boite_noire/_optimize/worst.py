@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
-from boite_noire._optimize.crew import Crew
+from boite_noire._optimize.dispatch import Crew
 from boite_noire._optimize.openings import Opening, openings_of
 from boite_noire._optimize.search import GREEDY, Held, Search, Stage
 from boite_noire._optimize.tasks import ALL, FIT, IMPROVE, Effort, Task

@@ -2,10 +2,10 @@
 
 from boite_noire._optimize.kernels.cache import descend
 from boite_noire._optimize.kernels.depth import fits
-from boite_noire._optimize.kernels.exact import solve
 from boite_noire._optimize.kernels.groups import split, survey, take_part, tally_at, weight_of
-from boite_noire._optimize.kernels.machine import Ints, compiled, local_ints, wide
-from boite_noire._optimize.kernels.playouts import improve, rank
+from boite_noire._optimize.kernels.improve import improve, rank
+from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, wide
+from boite_noire._optimize.kernels.total import solve
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import NEVER
 

@@ -6,7 +6,7 @@ words: one picks a bucket of four entries and the other is checked. An entry hol
 check XOR the data, so one that two threads tore apart matches nothing.
 """
 
-from boite_noire._optimize.kernels.machine import Longs, compiled, prefetch
+from boite_noire._optimize.kernels.intrinsics import Longs, compiled, prefetch
 from boite_noire._optimize.kernels.work import Work
 
 BUCKET = 8

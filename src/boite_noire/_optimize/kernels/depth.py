@@ -10,7 +10,7 @@ from boite_noire._optimize.kernels.groups import (
     take_part,
     tally_at,
 )
-from boite_noire._optimize.kernels.machine import (
+from boite_noire._optimize.kernels.intrinsics import (
     Ints,
     compiled,
     local_ints,

@@ -2,9 +2,9 @@
 
 from boite_noire._optimize.kernels.build import build
 from boite_noire._optimize.kernels.depth import fits
-from boite_noire._optimize.kernels.exact import solve
-from boite_noire._optimize.kernels.machine import entry
-from boite_noire._optimize.kernels.playouts import improve
+from boite_noire._optimize.kernels.improve import improve
+from boite_noire._optimize.kernels.intrinsics import entry
+from boite_noire._optimize.kernels.total import solve
 from boite_noire._optimize.kernels.work import work_at
 from boite_noire._optimize.tasks import FIT, IMPROVE, PROVE
 

@@ -1,6 +1,6 @@
 """Steps that every search takes: tally a group, split it, and drop rays that cannot be better."""
 
-from boite_noire._optimize.kernels.machine import (
+from boite_noire._optimize.kernels.intrinsics import (
     LANES,
     Ints,
     accumulate,

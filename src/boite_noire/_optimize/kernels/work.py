@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from boite_noire._optimize.kernels.machine import (
+from boite_noire._optimize.kernels.intrinsics import (
     Bytes,
     Ints,
     Longs,

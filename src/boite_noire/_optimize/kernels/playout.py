@@ -1,6 +1,5 @@
 """The playout: a quick tree that always takes the most promising ray."""
 
-from boite_noire._optimize.kernels.few import solve_few
 from boite_noire._optimize.kernels.groups import (
     guess_cost,
     list_parts,
@@ -10,7 +9,8 @@ from boite_noire._optimize.kernels.groups import (
     tally_at,
     weight_of,
 )
-from boite_noire._optimize.kernels.machine import Ints, compiled, local_ints, wide
+from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, wide
+from boite_noire._optimize.kernels.total_small import solve_few
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import NEVER
 

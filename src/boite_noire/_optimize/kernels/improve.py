@@ -1,8 +1,6 @@
 """Good totals for groups too large to solve: rays are ranked by playing them out greedily."""
 
 from boite_noire._optimize.kernels.cache import descend, locate, recall, remember
-from boite_noire._optimize.kernels.exact import solve
-from boite_noire._optimize.kernels.greedy import playout
 from boite_noire._optimize.kernels.groups import (
     list_parts,
     split,
@@ -11,13 +9,15 @@ from boite_noire._optimize.kernels.groups import (
     tally_at,
     weight_of,
 )
-from boite_noire._optimize.kernels.machine import (
+from boite_noire._optimize.kernels.intrinsics import (
     Ints,
     compiled,
     local_ints,
     local_longs,
     wide,
 )
+from boite_noire._optimize.kernels.playout import playout
+from boite_noire._optimize.kernels.total import solve
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import NEVER
 

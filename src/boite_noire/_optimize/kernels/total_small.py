@@ -1,6 +1,6 @@
 """The least total for a group of a few classes, looking at 32 ports at once."""
 
-from boite_noire._optimize.kernels.machine import (
+from boite_noire._optimize.kernels.intrinsics import (
     LANES,
     Ints,
     add_capped,

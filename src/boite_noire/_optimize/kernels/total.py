@@ -1,8 +1,6 @@
 """The least total of rays for any group, by branch and bound."""
 
 from boite_noire._optimize.kernels.cache import TOTALS, descend, locate, recall, remember
-from boite_noire._optimize.kernels.few import floor_of, solve_few
-from boite_noire._optimize.kernels.greedy import estimate
 from boite_noire._optimize.kernels.groups import (
     drop_coarser,
     list_parts,
@@ -13,7 +11,9 @@ from boite_noire._optimize.kernels.groups import (
     tally_at,
     weight_of,
 )
-from boite_noire._optimize.kernels.machine import Ints, compiled, local_ints, local_longs, wide
+from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, local_longs, wide
+from boite_noire._optimize.kernels.playout import estimate
+from boite_noire._optimize.kernels.total_small import floor_of, solve_few
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import NEVER
 
