@@ -21,7 +21,7 @@ from boite_noire._solver.results import Trail, solution_of
 from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot
-from boite_noire._views.table import draw_table
+from boite_noire._views.game_board import draw_table
 
 
 class Assist(Dialogue):

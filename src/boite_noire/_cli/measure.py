@@ -16,7 +16,7 @@ from boite_noire._formats.settings import Settings
 from boite_noire._solver.loop import given_or_fresh
 from boite_noire._strategies.by_name import is_repeatable, load_strategy, settings_with
 from boite_noire._table.whole import has_table, whole_table
-from boite_noire._views.score import ScoreView
+from boite_noire._views.bench import ScoreView
 
 WHOLE_CRIB_UP_TO = 2500
 """Boards. The crib for more is cut at a few rays, unless `--depth` says otherwise."""

@@ -15,7 +15,7 @@ from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, requir
 from boite_noire._optimize.search import MOST_STAGES
 from boite_noire._strategies.tree import Plan
 from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for, read_plan
-from boite_noire._views.plan import PlanView, standing
+from boite_noire._views.optimize import PlanView, standing
 
 LOG_EVERY = 10
 """Seconds between lines of progress, where they cannot overwrite each other."""

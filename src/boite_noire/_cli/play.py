@@ -26,8 +26,8 @@ from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark, new_name
 from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.ending import GameReport, disproof_messages
+from boite_noire._views.game_board import draw_table, tally
 from boite_noire._views.sharing import Sharing
-from boite_noire._views.table import draw_table, tally
 
 
 class Play(Dialogue):
