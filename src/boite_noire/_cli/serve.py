@@ -17,8 +17,8 @@ from boite_noire._cli.values import thinking_time, whole_number
 from boite_noire._formats.files import reason
 from boite_noire._web.app import application
 from boite_noire._web.guard import Guard
+from boite_noire._web.slow_work import Thinker
 from boite_noire._web.store import Store, default_folder
-from boite_noire._web.thinking import Thinker
 
 USUAL_PORTS = range(8032, 8042)
 """The first that is free. Keeping to the same one keeps links and open tabs working."""

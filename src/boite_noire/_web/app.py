@@ -10,13 +10,13 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from boite_noire._base.errors import BoiteNoireError
-from boite_noire._web.bodies import Body, answer, language_of, refusal, refuse
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, Reply, new_game
+from boite_noire._web.requests import Body, answer, language_of, refusal, refuse
 from boite_noire._web.scenes import Scene, board_scene, game_scene
 from boite_noire._web.setup import setup_scene
+from boite_noire._web.slow_work import Thinker
 from boite_noire._web.store import Store
-from boite_noire._web.thinking import Thinker
 
 STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
 # Not left to the system, whose table calls a script plain text on some Windows machines.

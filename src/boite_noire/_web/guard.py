@@ -4,7 +4,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from boite_noire._web.bodies import refusal, refuse
+from boite_noire._web.requests import refusal, refuse
 
 NAMES = "127.0.0.1", "localhost"
 HEADERS = {

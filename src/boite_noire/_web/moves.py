@@ -8,7 +8,7 @@ from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import Puzzle, ball_counts
 from boite_noire._game.state import Game, Mark
 from boite_noire._views.ending import disproof_messages
-from boite_noire._web.bodies import Body, on_page
+from boite_noire._web.requests import Body, on_page
 from boite_noire._web.scenes import Scene
 
 MOVE_KEYS = "do", "port", "cell", "mark"

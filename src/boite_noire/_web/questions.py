@@ -18,8 +18,8 @@ from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._solver.results import solution_of
 from boite_noire._views.ending import GameReport, SolverReport, review_rows, summary
 from boite_noire._views.style import Style
-from boite_noire._web.bodies import Body, on_page
 from boite_noire._web.moves import BOARD_KEYS, board_in
+from boite_noire._web.requests import Body, on_page
 from boite_noire._web.scenes import Scene, analysis_scene
 from boite_noire._web.store import Store
 

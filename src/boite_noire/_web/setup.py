@@ -5,7 +5,7 @@ from boite_noire._box.grid import Cell
 from boite_noire._box.presets import PRESETS
 from boite_noire._box.puzzle import DEFAULT_SIZE, Puzzle
 from boite_noire._box.rules import RULE_SETS
-from boite_noire._web.bodies import LONGEST_SIDE, MOST_BODY
+from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY
 from boite_noire._web.scenes import Scene
 
 EXAMPLE = [(5, 3), (8, 1), (8, 6), (8, 7)]

@@ -11,7 +11,7 @@ from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import reason, write_file
 from boite_noire._game.saves import NAME, encode_game, read_game
 from boite_noire._game.state import Game
-from boite_noire._web.bodies import on_page, refuse
+from boite_noire._web.requests import on_page, refuse
 
 MOST_GAMES = 1000
 MOST_BYTES = 1_000_000

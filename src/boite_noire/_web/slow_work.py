@@ -13,7 +13,7 @@ from boite_noire._base.errors import BoiteNoireError
 from boite_noire._base.time_limit import Patience, tick, within
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Game
-from boite_noire._web.bodies import refuse
+from boite_noire._web.requests import refuse
 
 T = TypeVar("T")
 
