@@ -12,9 +12,9 @@ from test_terminal import at_terminal, finish, posix
 
 from boite_noire import solve, trace
 from boite_noire._base.language import LANGUAGES, Language
-from boite_noire._cli.assist import Assist
-from boite_noire._cli.play import Play
-from boite_noire._cli.typed import vocabulary, words_for
+from boite_noire._cli.dialogue.assist import Assist
+from boite_noire._cli.dialogue.play import Play
+from boite_noire._cli.dialogue.words import vocabulary, words_for
 from boite_noire._formats.files import folded
 
 PLAY = "play", "--board", EXAMPLE_CELLS

@@ -18,9 +18,10 @@ from boite_noire._base.errors import (
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import PROGRAM, language_of, parse
 
-MODULES = {"bench": "measure", "verify": "measure", "tree": "measure", "optimize": "optimize"}
-MODULES |= {"play": "play", "assist": "assist", "serve": "serve"}
-"""Where a command lives, if not in `games`. Each is loaded only when it is run."""
+MODULES = dict.fromkeys(("bench", "verify", "tree"), "commands.many_games")
+MODULES |= {"optimize": "commands.optimize", "serve": "commands.serve"}
+MODULES |= {"play": "dialogue.play", "assist": "dialogue.assist"}
+"""Where a command lives, if not in `one_game`. Each is loaded only when it is run."""
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -29,7 +30,7 @@ def run(arguments: list[str]) -> int:
     console = Console(language_of(arguments))
     try:
         args = parse(arguments, console.say)
-        module = import_module(f"{__name__}.{MODULES.get(args.command, 'games')}")
+        module = import_module(f"{__name__}.{MODULES.get(args.command, 'commands.one_game')}")
         getattr(module, args.command)(args, console)
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say.say(message_of(error))}")

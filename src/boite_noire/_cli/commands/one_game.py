@@ -1,54 +1,22 @@
 """The commands about one game: `solve`, `trace`, `analyze` and `share`."""
 
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from random import Random
 
-from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
-from boite_noire._box.grid import Board
-from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle, ball_counts
+from boite_noire._box.puzzle import ball_counts
 from boite_noire._box.tracer import follow
-from boite_noire._cli.console import Console, Progress
-from boite_noire._cli.values import integer, seed_of, thinking_time
+from boite_noire._cli.console import Console
+from boite_noire._cli.setup import ask_puzzle, limited
+from boite_noire._cli.values import integer, seed_of
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
-from boite_noire._formats.settings import Settings, parse_balls
+from boite_noire._formats.settings import Settings
 from boite_noire._solver.loop import given_or_fresh, play
 from boite_noire._solver.results import Trail, analysis_of, solution_of
 from boite_noire._strategies.by_name import load_strategy, settings_with
 from boite_noire._views.report import Report
-from boite_noire._views.unfinished import UnfinishedView
-
-
-def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
-    cells = settings.grid_or_default.area
-    offer = min(DEFAULT_BALLS, cells)
-    while True:
-        try:
-            answer = ask(console.say("note.how_many", most=cells, offer=offer))
-        except EOFError:
-            raise bad_input("no_answer") from None
-        try:
-            return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
-        except InputError as error:
-            console.tell(console.say.say(message_of(error)))
-
-
-@contextmanager
-def limited(
-    args: Namespace, console: Console, puzzle: Puzzle, trail: Trail, real: Board | None = None
-) -> Iterator[Progress]:
-    """Think within `--time`, and if that fails deliver what is known."""
-    try:
-        with console.thinking(thinking_time(args), None if real is None else "note.rays") as bar:
-            yield bar
-    except (UnfinishedError, MemoryError):
-        source = args.shots if real is None else args.board
-        console.deliver(UnfinishedView(puzzle, trail, real), args, source)
-        raise
 
 
 def solve(args: Namespace, console: Console) -> None:

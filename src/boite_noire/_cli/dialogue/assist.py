@@ -6,11 +6,11 @@ from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message, count_of
 from boite_noire._box.grid import Shot, shot_message
 from boite_noire._cli.console import Console, View
-from boite_noire._cli.dialogue import Dialogue
-from boite_noire._cli.games import limited
-from boite_noire._cli.keyboard import Keyboard
-from boite_noire._cli.saving import own_file
-from boite_noire._cli.typed import not_understood
+from boite_noire._cli.dialogue.keyboard import Keyboard
+from boite_noire._cli.dialogue.loop import Dialogue
+from boite_noire._cli.dialogue.saving import own_file
+from boite_noire._cli.dialogue.words import not_understood
+from boite_noire._cli.setup import limited
 from boite_noire._cli.values import seed_of
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import answered_shots, read_shots

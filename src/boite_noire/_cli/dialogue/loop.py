@@ -18,9 +18,9 @@ from boite_noire._base.errors import (
 from boite_noire._base.language import Message
 from boite_noire._box.grid import shot_message
 from boite_noire._cli.console import Console, View, is_same_file
-from boite_noire._cli.keyboard import Keyboard
-from boite_noire._cli.saving import file_name, quoted, save_anywhere, save_as
-from boite_noire._cli.typed import split_command, words_for
+from boite_noire._cli.dialogue.keyboard import Keyboard
+from boite_noire._cli.dialogue.saving import file_name, quoted, save_anywhere, save_as
+from boite_noire._cli.dialogue.words import split_command, words_for
 from boite_noire._cli.values import thinking_time
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game

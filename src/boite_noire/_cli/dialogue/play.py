@@ -8,11 +8,11 @@ from getpass import getpass
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._box.grid import Board, shot_message
 from boite_noire._cli.console import Console, View
-from boite_noire._cli.dialogue import Dialogue
-from boite_noire._cli.games import ask_puzzle
-from boite_noire._cli.keyboard import Keyboard
-from boite_noire._cli.saving import file_name
-from boite_noire._cli.typed import not_understood, split_command
+from boite_noire._cli.dialogue.keyboard import Keyboard
+from boite_noire._cli.dialogue.loop import Dialogue
+from boite_noire._cli.dialogue.saving import file_name
+from boite_noire._cli.dialogue.words import not_understood, split_command
+from boite_noire._cli.setup import ask_puzzle
 from boite_noire._cli.values import seed_of, thinking_time
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code

@@ -1,0 +1,1 @@
+"""The commands that run to their end without a conversation."""

@@ -1,0 +1,1 @@
+"""The commands that hold a conversation: `play` and `assist`."""
