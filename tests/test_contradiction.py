@@ -53,7 +53,7 @@ def test_a_contradiction_among_too_many_boards_to_hold():
 
 
 def test_nothing_unproven_is_claimed_when_time_runs_out(monkeypatch):
-    monkeypatch.setattr(contradiction, "PATIENCE", -1)
+    monkeypatch.setattr(contradiction, "SECONDS", -1)
     with pytest.raises(ContradictionError, match="best found") as caught:
         analyze(EXAMPLE_SHOTS, balls=3)
     assert "would fit" not in str(caught.value)

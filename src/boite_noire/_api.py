@@ -6,7 +6,7 @@ from numbers import Real
 from os import PathLike
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.time_limit import Patience, within
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Cell, Grid, Outcome, Shot
 from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._box.rules import rule_set
@@ -51,7 +51,7 @@ def solve(
     chooser = strategy_for(strategy, puzzle)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
-    with Trail([]) as trail, within(patience_of(time)):
+    with Trail([]) as trail, time_limit(limit_of(time)):
         start = deduce(puzzle, (), seed or 0)
         for candidates in play(start, trail.firing(fire), chooser, given_or_fresh(seed)):
             trail.last = candidates
@@ -75,17 +75,17 @@ def analyze(
     puzzle = Puzzle.of(rules, size, balls)
     chooser = strategy_for(strategy, puzzle)
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
-    with Trail(checked) as trail, within(patience_of(time)):
+    with Trail(checked) as trail, time_limit(limit_of(time)):
         trail.last = deduce(puzzle, checked, seed or 0)
         return analysis_of(trail.last, chooser, given_or_fresh(seed))
 
 
-def patience_of(time: object) -> Patience:
+def limit_of(time: object) -> TimeLimit:
     if time is None:
-        return Patience(inf)
+        return TimeLimit(inf)
     if isinstance(time, bool) or not isinstance(time, Real) or not float(time) >= 0:
         raise bad_input("seconds", name="time", value=repr(time))
-    return Patience(float(time))
+    return TimeLimit(float(time))
 
 
 def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:

@@ -1,4 +1,4 @@
-"""A limit on thinking. Long loops call `tick`, which ends them once time is up or nobody waits."""
+"""A limit on thinking. Long loops call `check_time`, which ends them once time is up or nobody waits."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,11 +12,11 @@ from boite_noire._base.language import Message
 
 
 @dataclass
-class Patience:
+class TimeLimit:
     """Another thread may read its progress, and set `stopped`."""
 
     seconds: float = inf
-    on_tick: Callable[[], object] | None = None
+    on_check: Callable[[], object] | None = None
     deadline: float = inf
     stopped: bool = False
     stage: Message | None = None
@@ -24,35 +24,35 @@ class Patience:
     """The share of the work that is done, where that is known."""
 
 
-LIMITS = ContextVar[tuple[Patience, ...]]("limits", default=())
+LIMITS = ContextVar[tuple[TimeLimit, ...]]("limits", default=())
 
 
 @contextmanager
-def within(patience: Patience) -> Iterator[None]:
+def time_limit(limit: TimeLimit) -> Iterator[None]:
     """Limits nest, and each one holds."""
-    patience.deadline = time.monotonic() + patience.seconds
-    token = LIMITS.set((*LIMITS.get(), patience))
+    limit.deadline = time.monotonic() + limit.seconds
+    token = LIMITS.set((*LIMITS.get(), limit))
     try:
         yield
     finally:
         LIMITS.reset(token)
 
 
-def tick() -> None:
-    for patience in LIMITS.get():
-        if patience.stopped:
+def check_time() -> None:
+    for limit in LIMITS.get():
+        if limit.stopped:
             raise UnfinishedError(Message("error.stopped"))
-        if time.monotonic() >= patience.deadline:
+        if time.monotonic() >= limit.deadline:
             raise UnfinishedError(Message("error.out_of_time", seconds=f"{patience.seconds:g}"))
-        if patience.on_tick:
-            patience.on_tick()
+        if limit.on_check:
+            limit.on_check()
 
 
 def seconds_allowed() -> float:
-    return min((patience.seconds for patience in LIMITS.get()), default=inf)
+    return min((limit.seconds for limit in LIMITS.get()), default=inf)
 
 
 def announce(stage: Message, done: float | None = None) -> None:
-    for patience in LIMITS.get():
-        patience.stage, patience.done = stage, done
-    tick()
+    for limit in LIMITS.get():
+        limit.stage, limit.done = stage, done
+    check_time()

@@ -13,7 +13,7 @@ from math import inf
 from random import Random
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.time_limit import Patience, within
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
@@ -60,14 +60,14 @@ def play_together(
 ) -> Iterator[Counter[int]]:
     """Games share their positions for as long as they share their shots."""
     by_shot = defaultdict[Shot, list[tuple[Board, int]]](list)
-    with within(Patience(seconds)):
+    with time_limit(TimeLimit(seconds)):
         for board, seed in games if candidates.open_ports else ():
             port = choose_port(strategy, candidates, seed)
             by_shot[port, candidates.puzzle.fire(board, port)].append((board, seed))
     if not by_shot:
         yield Counter({len(candidates.shots): len(games)})
     for shot, alike in by_shot.items():
-        with within(Patience(seconds)):
+        with time_limit(TimeLimit(seconds)):
             following = candidates.after(shot)
         yield from play_together(following, strategy, alike, seconds)
 

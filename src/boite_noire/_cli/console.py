@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Language
-from boite_noire._base.time_limit import Patience, within
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._formats.files import reason, write_file
 from boite_noire._views.style import Style
 
@@ -113,11 +113,11 @@ class Console:
 
         def pulse() -> None:
             progress.advance(0)
-            progress.remark(f"{self.say.say(patience.stage)}," if patience.stage else "")
+            progress.remark(f"{self.say.say(patience.stage)}," if limit.stage else "")
 
-        patience = Patience(seconds, pulse if sys.stderr.isatty() else None)
+        limit = TimeLimit(seconds, pulse if sys.stderr.isatty() else None)
         progress = Progress(self.say(unit or "note.thinking"), None, 1, counts=bool(unit))
-        with closing(progress), within(patience):
+        with closing(progress), time_limit(limit):
             yield progress
 
 

@@ -10,7 +10,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
 
 
@@ -75,7 +75,7 @@ class Batch:
         rays[maze.start(port)] = self.everything
         moving = True
         while moving:
-            tick()
+            check_time()
             moving = False
             for place, moves in self._moves.items():
                 if here := rays[place]:

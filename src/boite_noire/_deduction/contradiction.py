@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from boite_noire._base.errors import UnfinishedError
-from boite_noire._base.time_limit import Patience, within
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._deduction.prover import Prover
 from boite_noire._deduction.sat import Formula
 
-PATIENCE = 5.0
+SECONDS = 5.0
 """Seconds given to each part of a diagnosis; what is not proven by then is not claimed."""
 
 
@@ -37,7 +37,7 @@ def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
 def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
     culprits = shots
     try:
-        with within(Patience(PATIENCE)):
+        with time_limit(TimeLimit(SECONDS)):
             prover = Prover(puzzle)
 
             def find(some: list[Shot]) -> Board | None:
@@ -85,7 +85,7 @@ def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
     names = []
     for rules in RULE_SETS.values():
         if rules != puzzle.rules:
-            with suppress(UnfinishedError), within(Patience(PATIENCE)):
+            with suppress(UnfinishedError), time_limit(TimeLimit(SECONDS)):
                 prover = Prover(replace(puzzle, rules=rules))
                 if prover.find(prover.fits(shots)) is not None:
                     names.append(rules.name)
@@ -96,7 +96,7 @@ def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
     low, high = puzzle.counts[0] - reach, puzzle.counts[-1] + reach
     every_count = range(max(0, low), min(puzzle.grid.area, high) + 1)
     counts = []
-    with suppress(UnfinishedError), within(Patience(PATIENCE)):
+    with suppress(UnfinishedError), time_limit(TimeLimit(SECONDS)):
         prover = Prover(replace(puzzle, counts=every_count))
         given = [prover.gives(shot) for shot in shots]
         # Nearest first: those are the likely slips, should time run out.

@@ -13,7 +13,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 from boite_noire._box.puzzle import Puzzle
 
 Words: TypeAlias = NDArray[np.uint64]
@@ -151,7 +151,7 @@ class Partials:
         if_free = table[self.placed + 1, np.maximum(self.free - 1, 0)] * self.copies
         sums = np.empty(self.puzzle.grid.area)
         for cell in range(len(sums)):
-            tick()
+            check_time()
             word, bit = cell // 64, np.uint64(1 << cell % 64)
             sums[cell] = self.chances.sum(where=self.balls[word] & bit != 0)
             sums[cell] += if_free.sum(where=self.known[word] & bit == 0)

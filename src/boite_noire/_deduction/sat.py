@@ -7,7 +7,7 @@ from pysat.solvers import Solver
 
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.language import Message
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 
 # The solver is deaf to Ctrl-C, so it works in slices of this many conflicts.
 SLICE = 500
@@ -28,7 +28,7 @@ class Formula:
 
     def require_room(self) -> None:
         """Call it between two whole parts of a formula, where stopping leaves nothing half said."""
-        tick()
+        check_time()
         if self._clauses > MOST_CLAUSES:
             raise UnfinishedError(Message("error.formula_large"))
 
@@ -57,7 +57,7 @@ class Formula:
         """Whether there is a model; None if that takes more than so many conflicts."""
         assumed = list(assumed)
         for spent in count(0, SLICE) if conflicts is None else range(0, conflicts, SLICE):
-            tick()
+            check_time()
             self._solver.conf_budget(SLICE if conflicts is None else min(SLICE, conflicts - spent))
             # Without expect_interrupt, python-sat takes over SIGINT and jumps out of the solver.
             found: bool | None = self._solver.solve_limited(assumed, expect_interrupt=True)

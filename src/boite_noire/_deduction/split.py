@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Shot
 from boite_noire._deduction.maze import Fork, Maze, maze_of
 from boite_noire._deduction.partial import Indexes, Partials, Words
@@ -132,7 +132,7 @@ def spread(
     wanted = np.isin(np.arange(questions.ends + 1), ends)
     front, at = Front(partials), np.full(len(partials), questions.first[port])
     while len(at):
-        tick()
+        check_time()
         at = front.step(questions, at)
         if len(over := np.flatnonzero(at < questions.ends)):
             if len(done := over[wanted[at.take(over)]]):

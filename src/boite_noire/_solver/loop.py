@@ -5,7 +5,7 @@ from random import Random
 from typing import cast
 
 from boite_noire._base.errors import InputError, bad_input
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Outcome
 from boite_noire._deduction.deduce import C, possible
 from boite_noire._strategies.strategy import Strategy, next_port
@@ -16,7 +16,7 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
     candidates = start
     yield candidates
     while (port := next_port(strategy, candidates, seed)) is not None:
-        tick()
+        check_time()
         outcome = fire(port)
         try:
             shot = start.puzzle.grid.check_shot((port, outcome))

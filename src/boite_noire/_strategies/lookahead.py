@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boite_noire._base.time_limit import tick
+from boite_noire._base.time_limit import check_time
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._strategies.replay import TWINS, replay
 from boite_noire._strategies.tree import Octets, Tree
@@ -107,7 +107,7 @@ class SmallSearch:
 
 def played_out(exits: Octets, port: int) -> Cost:
     """Fire `port`, then entropy's rays."""
-    tick()
+    check_time()
     first = Tree(*np.array([[port], [0], [0]], np.uint8))
     fired = [int(level.sizes[level.ports != TWINS].sum()) for level in replay(exits, first)]
     return Cost(sum(fired) / len(exits), len(fired) - 1, exact=False)

@@ -95,8 +95,8 @@ class Games:
     async def progress(self, request: Request) -> Response:
         name, say = request.path_params["name"], language_of(request)
         work = [
-            {"stage": patience.stage and say.say(patience.stage), "done": patience.done}
-            for game, patience in self._thinker.running
+            {"stage": limit.stage and say.say(limit.stage), "done": limit.done}
+            for game, limit in self._thinker.running
             if game == name
         ]
         return answer({"work": work})

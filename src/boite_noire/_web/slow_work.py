@@ -10,7 +10,7 @@ import anyio
 from starlette.requests import Request
 
 from boite_noire._base.errors import BoiteNoireError
-from boite_noire._base.time_limit import Patience, tick, within
+from boite_noire._base.time_limit import TimeLimit, check_time, time_limit
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Game
 from boite_noire._web.requests import refuse
@@ -28,21 +28,21 @@ class Thinker:
         self._threads = anyio.CapacityLimiter(AT_ONCE)
         self._coaches = OrderedDict[str, tuple[Coach, threading.Lock]]()
         self._lock = threading.Lock()
-        self.running: list[tuple[str | None, Patience]] = []
+        self.running: list[tuple[str | None, TimeLimit]] = []
         """Each piece of work, after the name of its game."""
 
     async def think(self, request: Request, name: str | None, work: Callable[[], T]) -> T:
         if len(self.running) >= MOST_WAITING:
             raise refuse(429, "busy")
-        entry = name, (patience := Patience(self._seconds))
+        entry = name, (limit := TimeLimit(self._seconds))
 
         def attempt() -> T | BoiteNoireError | MemoryError:
             # Returned, since the task group would wrap what is raised.
             try:
-                with within(patience):
-                    tick()
+                with time_limit(limit):
+                    check_time()
                     result = work()
-                    tick()
+                    check_time()
                     return result
             except (BoiteNoireError, MemoryError) as error:
                 return error
@@ -50,7 +50,7 @@ class Thinker:
         async def stop_on_leaving() -> None:
             while (await request.receive())["type"] != "http.disconnect":
                 pass
-            patience.stopped = True
+            limit.stopped = True
 
         self.running.append(entry)
         try:
@@ -59,15 +59,15 @@ class Thinker:
                 result = await anyio.to_thread.run_sync(attempt, limiter=self._threads)
                 tasks.cancel_scope.cancel()
         finally:
-            patience.stopped = True
+            limit.stopped = True
             self.running = [other for other in self.running if other is not entry]
         if isinstance(result, BoiteNoireError | MemoryError):
             raise result
         return result
 
     def stop(self) -> None:
-        for _, patience in self.running:
-            patience.stopped = True
+        for _, limit in self.running:
+            limit.stopped = True
 
     @contextmanager
     def coaching(self, game: Game) -> Iterator[None]:
@@ -78,7 +78,7 @@ class Thinker:
             if len(self._coaches) > COACHES_KEPT:
                 self._coaches.popitem(last=False)
         while not lock.acquire(timeout=0.05):
-            tick()
+            check_time()
         try:
             game.coach = coach
             yield
