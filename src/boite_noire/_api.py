@@ -12,8 +12,8 @@ from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, 
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
-from boite_noire._solver.loop import given_or_fresh, play
-from boite_noire._solver.results import Analysis, Solution, Trail, analysis_of, solution_of
+from boite_noire._solver.loop import play, seed_or_new
+from boite_noire._solver.results import Analysis, KnownSoFar, Solution, analysis_of, solution_of
 from boite_noire._strategies.strategy import Strategy
 
 
@@ -51,10 +51,10 @@ def solve(
     chooser = strategy_for(strategy, puzzle)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
-    with Trail([]) as trail, time_limit(limit_of(time)):
+    with KnownSoFar([]) as known, time_limit(limit_of(time)):
         start = deduce(puzzle, (), seed or 0)
-        for candidates in play(start, trail.firing(fire), chooser, given_or_fresh(seed)):
-            trail.last = candidates
+        for candidates in play(start, known.firing(fire), chooser, seed_or_new(seed)):
+            known.last = candidates
         return solution_of(candidates)
 
 
@@ -75,9 +75,9 @@ def analyze(
     puzzle = Puzzle.of(rules, size, balls)
     chooser = strategy_for(strategy, puzzle)
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
-    with Trail(checked) as trail, time_limit(limit_of(time)):
-        trail.last = deduce(puzzle, checked, seed or 0)
-        return analysis_of(trail.last, chooser, given_or_fresh(seed))
+    with KnownSoFar(checked) as known, time_limit(limit_of(time)):
+        known.last = deduce(puzzle, checked, seed or 0)
+        return analysis_of(known.last, chooser, seed_or_new(seed))
 
 
 def limit_of(time: object) -> TimeLimit:

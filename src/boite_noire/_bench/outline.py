@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from boite_noire._table.tabled import Tabled
 
 
-class Ending(NamedTuple):
+class Leaf(NamedTuple):
     boards: int
     example: Board
 
@@ -25,13 +25,13 @@ class Branch(NamedTuple):
     """By outcome, with 0 for absorbed."""
 
 
-Node = Branch | Ending | Cut
+Node = Branch | Leaf | Cut
 
 
 def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> Node:
     """Down to the outcomes of `depth` rays."""
     if not candidates.open_ports:
-        return Ending(candidates.count, candidates.example())
+        return Leaf(candidates.count, candidates.example())
     if not depth:
         return Cut(candidates.count)
     port = choose_port(strategy, candidates, seed)

@@ -19,7 +19,7 @@ from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.maze import maze_of
 from boite_noire._strategies.replay import TWINS, Level, replay, solved
-from boite_noire._strategies.tree import OFF_TREE, Octets, Plan
+from boite_noire._strategies.tree import OFF_TREE, Octets, RatedTree
 
 BOARDS_A_BATCH = 1 << 16
 MOST_BOARDS = 1 << 28
@@ -46,7 +46,7 @@ def board_name(puzzle: Puzzle, number: int) -> str:
     return " ".join(cell_name(puzzle.grid.cells[place]) for place in board)
 
 
-def check_level(plan: Plan, exits: Octets, level: Level, rays: int) -> None:
+def check_level(plan: RatedTree, exits: Octets, level: Level, rays: int) -> None:
     def name(board: int) -> str:
         return board_name(plan.puzzle, board)
 
@@ -65,7 +65,7 @@ def check_level(plan: Plan, exits: Octets, level: Level, rays: int) -> None:
         raise CheckError(Message("check.idle", board=board, ray=rays + 1, port=port))
 
 
-def verified(plan: Plan) -> Generator[Counter[int], None, None]:
+def verified(plan: RatedTree) -> Generator[Counter[int], None, None]:
     """Yield boards by number of rays. Raises CheckError if the tree or its figures are wrong."""
     puzzle = plan.puzzle
     needed = puzzle.boards * (len(puzzle.grid.ports) + 100)

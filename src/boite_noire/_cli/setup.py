@@ -11,7 +11,7 @@ from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import thinking_time
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._solver.results import Trail
+from boite_noire._solver.results import KnownSoFar
 from boite_noire._views.unfinished import UnfinishedView
 
 
@@ -31,7 +31,7 @@ def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) 
 
 @contextmanager
 def limited(
-    args: Namespace, console: Console, puzzle: Puzzle, trail: Trail, real: Board | None = None
+    args: Namespace, console: Console, puzzle: Puzzle, known: KnownSoFar, real: Board | None = None
 ) -> Iterator[Progress]:
     """Think within `--time`, and if that fails deliver what is known."""
     try:
@@ -39,5 +39,5 @@ def limited(
             yield bar
     except (UnfinishedError, MemoryError):
         source = args.shots if real is None else args.board
-        console.deliver(UnfinishedView(puzzle, trail, real), args, source)
+        console.deliver(UnfinishedView(puzzle, known, real), args, source)
         raise

@@ -22,7 +22,7 @@ NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 """His reader is lax enough to take "M1: Monday" for an ID."""
 
 
-class Hidden(NamedTuple):
+class SharedPuzzle(NamedTuple):
     puzzle: Puzzle
     board: Board
     shots: tuple[Shot, ...] = ()
@@ -39,11 +39,11 @@ def name_in(line: str) -> str | None:
     return text if is_id or LIKE_A_CODE.fullmatch(text) else None
 
 
-def read_name(name: str) -> Hidden:
-    return Hidden(*(read_code if LIKE_A_CODE.fullmatch(name) else read_id)(name))
+def read_name(name: str) -> SharedPuzzle:
+    return SharedPuzzle(*(read_code if LIKE_A_CODE.fullmatch(name) else read_id)(name))
 
 
-def typed_name(argument: str) -> Hidden | None:
+def typed_name(argument: str) -> SharedPuzzle | None:
     """What an argument names, if it is a code or an ID and not a file."""
     if os.path.lexists(argument) or not (name := name_in(argument)):
         return None
@@ -51,10 +51,10 @@ def typed_name(argument: str) -> Hidden | None:
     return read_name(argument if LIKE_AN_ID.fullmatch(argument) else name)
 
 
-def parse_hidden(text: str) -> Hidden | None:
+def parse_hidden(text: str) -> SharedPuzzle | None:
     if save := read_save(text):
         shots, guess = tuple(save.shots), frozenset(save.guess)
-        return Hidden(save.puzzle, save.board, shots, guess, save.revealed)
+        return SharedPuzzle(save.puzzle, save.board, shots, guess, save.revealed)
     lines = text.split("\n")
     names = {number: name for number, line in enumerate(lines, 1) if (name := name_in(line))}
     if not names or STAMP.search(text):

@@ -12,7 +12,7 @@ from boite_noire._formats.codes import read_code, write_code
 from boite_noire._formats.files import located, read_text, source_name
 from boite_noire._formats.lines import json_list, parse_json
 from boite_noire._formats.settings import Settings, json_stamp
-from boite_noire._formats.shared_puzzles import Hidden, parse_hidden
+from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden
 from boite_noire._game.state import Edit, Ending, Event, Game, Help, Mark
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ def parse_game(text: str) -> Game:
     raise bad_input("not_a_game")
 
 
-def game_from(hidden: Hidden) -> Game:
+def game_from(hidden: SharedPuzzle) -> Game:
     game = Game(hidden.puzzle, hidden.board)
     game.shots = hidden.shots
     game.mark(Mark.BALL, hidden.guess)

@@ -19,7 +19,7 @@ from boite_noire._optimize.search import MOST_STAGES, Search
 from boite_noire._optimize.tasks import StoppedError
 from boite_noire._optimize.worst import WorstSearch
 from boite_noire._strategies.replay import compacted
-from boite_noire._strategies.tree import Plan, Tree
+from boite_noire._strategies.tree import RatedTree, Tree
 
 MOST_BOARDS = 100_000_000
 """Beyond this a total could overflow the kernels' 32 bits."""
@@ -91,17 +91,17 @@ class Run(threading.Thread):
         finally:
             self.over.set()
 
-    def plan(self) -> Plan | None:
+    def plan(self) -> RatedTree | None:
         """The best strategy so far."""
         if self.search is None or (held := self.search.held) is None:
             return None
         order, figures = self.order, (held.total_rays, held.worst, self.search.lower_bound)
-        return Plan(
+        return RatedTree(
             order.puzzle, order.objective, Tree.from_preorder(held.preorder), False, *figures
         )
 
 
-def compact(plan: Plan) -> Plan:
+def compact(plan: RatedTree) -> RatedTree:
     rows, weight = classes_of(plan.puzzle)
     exits = np.repeat(rows[:, : len(plan.puzzle.grid.ports)], weight, axis=0)
     return replace(plan, tree=compacted(exits, plan.tree), compact=True)

@@ -27,5 +27,5 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
         yield candidates
 
 
-def given_or_fresh(seed: int | None) -> int:
+def seed_or_new(seed: int | None) -> int:
     return Random().randrange(10**9) if seed is None else seed

@@ -44,7 +44,7 @@ class Analysis(Findings):
 
 
 @dataclass
-class Trail:
+class KnownSoFar:
     """What is known so far. As a context, it hands that to an UnfinishedError on its way out."""
 
     shots: list[Shot]

@@ -15,9 +15,9 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import Settings
-from boite_noire._strategies.follow_tree import Planned
+from boite_noire._strategies.follow_tree import TreeStrategy
 from boite_noire._strategies.strategy import Strategy, entropy, failure, random
-from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import file_name_for, read_plan
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ def is_repeatable(name: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def shipped_plan(puzzle: Puzzle, objective: str) -> Plan | None:
+def shipped_plan(puzzle: Puzzle, objective: str) -> RatedTree | None:
     path = Path(__file__).with_name("shipped") / file_name_for(puzzle, objective)
     return read_plan(path) if path.is_file() else None
 
@@ -55,7 +55,7 @@ def settings_with(name: str, settings: Settings) -> Settings:
     )
 
 
-def plan_for(name: str, puzzle: Puzzle) -> Plan:
+def plan_for(name: str, puzzle: Puzzle) -> RatedTree:
     """The tree of a strategy file, or a shipped one by its name."""
     plan = shipped_plan(puzzle, SHIPPED[name]) if name in SHIPPED else read_plan(name)
     if plan is None:
@@ -72,14 +72,14 @@ def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:
     if callable(strategy):
         return strategy
     if isinstance(strategy, os.PathLike):
-        return Planned(plan_for(str(Path(strategy).absolute()), puzzle))
+        return TreeStrategy(plan_for(str(Path(strategy).absolute()), puzzle))
     if strategy in tuple(SHIPPED):
         plan = shipped_plan(puzzle, SHIPPED[str(strategy)])
-        return Planned(plan) if plan else entropy
+        return TreeStrategy(plan) if plan else entropy
     if strategy in tuple(SIMPLE):
         return SIMPLE[str(strategy)]
     if is_file(str(strategy)):
-        return Planned(plan_for(str(strategy), puzzle))
+        return TreeStrategy(plan_for(str(strategy), puzzle))
     module_name, _, name = str(strategy).rpartition(":")
     if not module_name or not name:
         raise failure("strategy_unknown", name=repr(strategy), known=", ".join([*SHIPPED, *SIMPLE]))

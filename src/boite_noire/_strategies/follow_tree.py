@@ -2,15 +2,15 @@
 
 from boite_noire._strategies.lookahead import costs
 from boite_noire._strategies.strategy import Position, entropy, information
-from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree import RatedTree
 
 PORTS_WEIGHED = 10
 """Of a large set's ports, those of highest entropy."""
 ALL_PORTS_UP_TO = 3000
 
 
-class Planned:
-    def __init__(self, plan: Plan) -> None:
+class TreeStrategy:
+    def __init__(self, plan: RatedTree) -> None:
         self.plan = plan
 
     def __call__(self, position: Position, /) -> int:

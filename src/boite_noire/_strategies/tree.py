@@ -78,7 +78,7 @@ class Tree:
 
 
 @dataclass(frozen=True)
-class Plan:
+class RatedTree:
     """What a strategy file holds."""
 
     puzzle: Puzzle

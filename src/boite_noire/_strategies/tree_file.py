@@ -13,7 +13,7 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._box.grid import whole
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import located, reason
-from boite_noire._strategies.tree import Plan, Tree
+from boite_noire._strategies.tree import RatedTree, Tree
 
 FORMAT = 1
 MAGIC = re.compile(rb"boite-noire strategy (\d{1,9})\n")
@@ -27,7 +27,7 @@ def file_name_for(puzzle: Puzzle, objective: str) -> str:
     return f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
 
 
-def header_of(plan: Plan) -> dict[str, object]:
+def header_of(plan: RatedTree) -> dict[str, object]:
     return {
         "rules": plan.puzzle.rules.name,
         "size": plan.puzzle.size,
@@ -42,7 +42,7 @@ def header_of(plan: Plan) -> dict[str, object]:
     }
 
 
-def encode_plan(plan: Plan) -> bytes:
+def encode_plan(plan: RatedTree) -> bytes:
     tree = plan.tree
     nodes = tree.port.tobytes() + tree.outcome.tobytes() + tree.children.tobytes()
     data = f"boite-noire strategy {FORMAT}\n{json.dumps(header_of(plan))}\n".encode()
@@ -51,7 +51,7 @@ def encode_plan(plan: Plan) -> bytes:
     return data + hashlib.sha256(data).digest()
 
 
-def read_plan(path: str | Path) -> Plan:
+def read_plan(path: str | Path) -> RatedTree:
     try:
         with Path(path).open("rb") as file:
             data = file.read(64)
@@ -63,7 +63,7 @@ def read_plan(path: str | Path) -> Plan:
         return decode_plan(data)
 
 
-def decode_plan(data: bytes) -> Plan:
+def decode_plan(data: bytes) -> RatedTree:
     if not (magic := MAGIC.match(data)):
         raise bad_input("plan_kind")
     if int(magic[1]) != FORMAT:
@@ -79,7 +79,7 @@ def decode_plan(data: bytes) -> Plan:
         raise bad_input("plan_invalid") from None
 
 
-def plan_from(header: Any, packed: bytes) -> Plan:
+def plan_from(header: Any, packed: bytes) -> RatedTree:
     puzzle = Puzzle.of(header["rules"], header["size"], whole(header["balls"]))
     puzzle.require_searchable()
     count = whole(header["nodes"])
@@ -88,7 +88,7 @@ def plan_from(header: Any, packed: bytes) -> Plan:
     nodes = lzma.LZMADecompressor(memlimit=10**9).decompress(packed, max_length=3 * count + 1)
     tree = Tree(*np.frombuffer(nodes, np.uint8).reshape(3, count))
     figures = (whole(header[name]) for name in ("total_rays", "worst", "lower_bound"))
-    plan = Plan(puzzle, header["objective"], tree, header["compact"] is True, *figures)
+    plan = RatedTree(puzzle, header["objective"], tree, header["compact"] is True, *figures)
     reached = plan.total_rays if plan.objective == "mean" else plan.worst
     if plan.objective not in OBJECTIVES or header["proven"] != plan.proven:
         raise ValueError(header)

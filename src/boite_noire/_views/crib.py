@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from boite_noire._bench.outline import Branch, Cut, Ending, Node
+from boite_noire._bench.outline import Branch, Cut, Leaf, Node
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._views.style import Style, page
 
@@ -38,7 +38,7 @@ class Crib:
         return page(title, lines, style.paragraph("tree.cut") if cut else [])
 
     def _step(self, node: Node, style: Style) -> str:
-        if isinstance(node, Ending):
+        if isinstance(node, Leaf):
             key = "tree.found" if node.boards == 1 else "tree.twins"
             return style.say(key, cells=style.cells(node.example), n=node.boards - 1)
         boards = style.say("tree.boards", boards=style.say.number(node.boards), n=node.boards)

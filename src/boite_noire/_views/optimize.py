@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from boite_noire._base.language import Language
 from boite_noire._formats.settings import json_stamp
-from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree import RatedTree
 from boite_noire._views.style import Style, page, table
 
 
@@ -19,7 +19,7 @@ def standing(say: Language, objective: str, boards: int, total: int, worst: int,
 
 @dataclass(frozen=True)
 class PlanView:
-    plan: Plan
+    plan: RatedTree
     file: str
 
     def json(self) -> dict[str, object]:

@@ -5,43 +5,43 @@ from dataclasses import dataclass
 from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._solver.results import Trail
+from boite_noire._solver.results import KnownSoFar
 from boite_noire._views.style import Style, page
 
 
 @dataclass(frozen=True)
 class UnfinishedView:
     puzzle: Puzzle
-    trail: Trail
+    known: KnownSoFar
     real: Board | None = None
 
     def json(self) -> dict[str, object]:
-        trail, last = self.trail, self.trail.last
+        known, last = self.known, self.known.last
         data = json_stamp(self.puzzle) | ({} if self.real is None else {"real": sorted(self.real)})
         return data | {
             "unfinished": True,
-            "rays": len(trail.shots),
-            "shots": trail.shots,
+            "rays": len(known.shots),
+            "shots": known.shots,
             "shots_used": len(last.shots) if last else 0,
             "candidates": last.count if last else None,
-            "exact": bool(last and last.exact and len(last.shots) == len(trail.shots)),
+            "exact": bool(last and last.exact and len(last.shots) == len(known.shots)),
             "guess": None,
-            "certain_balls": sorted(trail.certain(True)),
-            "certain_empty": sorted(trail.certain(False)),
+            "certain_balls": sorted(known.certain(True)),
+            "certain_empty": sorted(known.certain(False)),
         }
 
     def text(self, style: Style) -> str:
-        trail, real = self.trail, self.real
+        known, real = self.known, self.real
         known = style.paragraph("unfinished.no_guess")
-        if last := trail.last:
+        if last := known.last:
             boards = style.amount(last.count, last.exact)
             known += style.paragraph("unfinished.count", boards=boards, n=len(last.shots))
-            known += style.paragraph("report.certain", cells=style.cells(trail.certain(True)))
-            known += style.paragraph("unfinished.empty", cells=style.cells(trail.certain(False)))
+            known += style.paragraph("report.certain", cells=style.cells(known.certain(True)))
+            known += style.paragraph("unfinished.empty", cells=style.cells(known.certain(False)))
         grid = self.puzzle.grid
         return page(
             [] if real is None else [style.heading("real"), *style.exercise_grid(grid, real)],
-            style.history(trail.shots),
+            style.history(known.shots),
             [style.heading("analysis"), *known],
             [style.paint(stamp(self.puzzle), "faint")],
         )

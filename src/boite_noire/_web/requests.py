@@ -20,7 +20,7 @@ from boite_noire._base.language import LANGUAGES, Language, Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.settings import Settings
-from boite_noire._formats.shared_puzzles import Hidden, name_in, read_name
+from boite_noire._formats.shared_puzzles import SharedPuzzle, name_in, read_name
 
 T = TypeVar("T")
 
@@ -114,7 +114,7 @@ class Body:
         return Settings.parse({key: self.get(key, str) for key in keys if key in self})
 
     @property
-    def named(self) -> Hidden:
+    def named(self) -> SharedPuzzle:
         """The puzzle that a game code or an ID of Tatham's stands for."""
         text = self.get("name", str)
         if len(text) > LONGEST_NAME or not (name := name_in(text)):

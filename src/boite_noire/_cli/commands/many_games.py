@@ -13,7 +13,7 @@ from boite_noire._bench.score import Score
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.values import jobs_of, seed_of, thinking_time, whole_number
 from boite_noire._formats.settings import Settings
-from boite_noire._solver.loop import given_or_fresh
+from boite_noire._solver.loop import seed_or_new
 from boite_noire._strategies.by_name import is_repeatable, load_strategy, settings_with
 from boite_noire._table.whole import has_table, whole_table
 from boite_noire._views.bench import ScoreView
@@ -37,7 +37,7 @@ def score_of(
 
 def bench(args: Namespace, console: Console) -> None:
     puzzle = settings_with(args.strategy, Settings.parse(vars(args))).puzzle()
-    seed, jobs = given_or_fresh(seed_of(args)), jobs_of(args)
+    seed, jobs = seed_or_new(seed_of(args)), jobs_of(args)
     seconds = thinking_time(args)
     games = None if args.games is None else whole_number("--games", args.games, 1)
     if games is None:
@@ -89,6 +89,6 @@ def tree(args: Namespace, console: Console) -> None:
         raise bad_input("tree_depth", puzzle=puzzle.description)
     else:
         depth = len(puzzle.grid.ports) + 1
-    strategy, seed = load_strategy(args.strategy, puzzle), given_or_fresh(seed_of(args))
+    strategy, seed = load_strategy(args.strategy, puzzle), seed_or_new(seed_of(args))
     root = outline(whole_table(puzzle, usable_cores(), lambda: None), strategy, seed, depth)
     console.deliver(Crib(puzzle, args.strategy, root), args, args.strategy)

@@ -13,14 +13,14 @@ from boite_noire._cli.values import integer, seed_of
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._formats.settings import Settings
-from boite_noire._solver.loop import given_or_fresh, play
-from boite_noire._solver.results import Trail, analysis_of, solution_of
+from boite_noire._solver.loop import play, seed_or_new
+from boite_noire._solver.results import KnownSoFar, analysis_of, solution_of
 from boite_noire._strategies.by_name import load_strategy, settings_with
 from boite_noire._views.report import Report
 
 
 def solve(args: Namespace, console: Console) -> None:
-    asked, seed = Settings.parse(vars(args)), given_or_fresh(seed_of(args))
+    asked, seed = Settings.parse(vars(args)), seed_or_new(seed_of(args))
     given = None
     if args.board is not None:
         from boite_noire._formats.boards import read_puzzle
@@ -39,12 +39,12 @@ def solve(args: Namespace, console: Console) -> None:
     dealt, solver_seed = puzzle.deal(Random(seed))
     real = dealt if given is None else given
 
-    counts, trail = [], Trail([])
-    with limited(args, console, puzzle, trail, real) as progress:
+    counts, known = [], KnownSoFar([])
+    with limited(args, console, puzzle, known, real) as progress:
         start = deduce(puzzle, (), solver_seed)
-        fire = trail.firing(partial(puzzle.fire, real))
+        fire = known.firing(partial(puzzle.fire, real))
         for candidates in play(start, fire, strategy, solver_seed):
-            trail.last = candidates
+            known.last = candidates
             progress.advance(bool(candidates.shots))
             if args.counts and candidates.shots:
                 counted = candidates.counted()
@@ -99,9 +99,9 @@ def analyze(args: Namespace, console: Console) -> None:
         puzzle.require_searchable()
     if not shots:
         console.tell(console.say("note.no_shots", file=source_name(args.shots)))
-    with limited(args, console, puzzle, trail := Trail(shots)):
-        trail.last = candidates = deduce(puzzle, shots, seed or 0)
-        analysis = analysis_of(candidates, strategy, given_or_fresh(seed))
+    with limited(args, console, puzzle, known := KnownSoFar(shots)):
+        known.last = candidates = deduce(puzzle, shots, seed or 0)
+        analysis = analysis_of(candidates, strategy, seed_or_new(seed))
         view = AnalysisView(puzzle, analysis, None)
         if args.costs:
             ports = candidates.open_ports

@@ -13,7 +13,7 @@ from boite_noire._formats.files import write_file
 from boite_noire._formats.settings import Settings
 from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
-from boite_noire._strategies.tree import Plan
+from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for, read_plan
 from boite_noire._views.optimize import PlanView, standing
 
@@ -50,7 +50,7 @@ def order_of(args: Namespace) -> tuple[Order, str]:
     return order, output
 
 
-def earlier_plan(order: Order, output: str) -> Plan | None:
+def earlier_plan(order: Order, output: str) -> RatedTree | None:
     """What the output file already holds. It is only ever replaced by something better."""
     if not Path(output).exists() or not Path(output).stat().st_size:
         return None
@@ -96,7 +96,9 @@ def watch(run: Run, seconds: float, console: Console) -> None:
             console.tell(f"\r{'':79}\r", end="")
 
 
-def keep(run: Run, earlier: Plan | None, output: str, args: Namespace, console: Console) -> None:
+def keep(
+    run: Run, earlier: RatedTree | None, output: str, args: Namespace, console: Console
+) -> None:
     plan = run.plan()
     if plan is None:
         return

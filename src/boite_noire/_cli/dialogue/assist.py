@@ -17,7 +17,7 @@ from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
-from boite_noire._solver.results import Trail, solution_of
+from boite_noire._solver.results import KnownSoFar, solution_of
 from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot
@@ -41,8 +41,8 @@ class Assist(Dialogue):
 
     def prompt(self) -> str | None:
         game = self.game
-        trail = Trail(list(game.shots), game.coach.latest(game.shots))
-        with limited(self.args, self.console, game.puzzle, trail):
+        known = KnownSoFar(list(game.shots), game.coach.latest(game.shots))
+        with limited(self.args, self.console, game.puzzle, known):
             self.port = game.coach.advice(game.shots)
         if self.port is not None and self.args.json:
             self.tell("analysis.next", port=self.port)
@@ -105,7 +105,7 @@ def assist(args: Namespace, console: Console) -> None:
     puzzle = settings_with(args.strategy, settings).puzzle()
     game = Game(puzzle, None)
     game.coach = Coach(puzzle, args.strategy, seed_of(args) or 0)
-    with limited(args, console, puzzle, Trail(shots)):
+    with limited(args, console, puzzle, KnownSoFar(shots)):
         game.record(shots)
     dialogue = Assist(game, args, console, Keyboard(console, aside=args.json))
     if args.shots is not None and (name := own_file(args.shots, puzzle)):
