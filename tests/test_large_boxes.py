@@ -21,7 +21,7 @@ def test_what_is_claimed_holds_when_proofs_are_given_up(rules, conflicts, monkey
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, 8)
     monkeypatch.setattr(unlisted, "SAMPLE", 4)
-    monkeypatch.setattr(budget.Inquiry, "effort", lambda *_: budget.Effort(conflicts, 2))
+    monkeypatch.setattr(budget.Deducer, "limit", lambda *_: budget.ProofLimit(conflicts, 2))
     puzzle, put_off = box(rules, (4, 4), (3, 4)), 0
     for seed in range(30):
         shots = some_shots(puzzle, seed)
@@ -56,7 +56,7 @@ def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch)
     exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
     for name in ("CHOOSING", "ESTIMATING"):
         monkeypatch.setattr(budget, name, 1000)
-    monkeypatch.setattr(budget.Inquiry, "counted", lambda self, knowledge: knowledge)
+    monkeypatch.setattr(budget.Deducer, "counted", lambda self, knowledge: knowledge)
     estimate = analyze(shots, (4, 6), rules=rules, size=(10, 10), seed=1)
     assert (exact.exact, estimate.exact) == (True, False)
     assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).mean() < 0.02

@@ -43,7 +43,7 @@ def test_the_ending_is_exact_even_when_all_else_is_estimated(rules, give_up, mon
         monkeypatch.setattr(budget if hasattr(budget, name) else unlisted, name, 4)
     if give_up:
         # As on a large box where every proof that may be given up is.
-        monkeypatch.setattr(budget.Inquiry, "effort", lambda *_: budget.Effort(0, 1))
+        monkeypatch.setattr(budget.Deducer, "limit", lambda *_: budget.ProofLimit(0, 1))
     puzzle = box(rules, (4, 4), 5)
     for seed in range(10):
         board = hidden(puzzle, seed)

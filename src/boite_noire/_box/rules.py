@@ -106,22 +106,22 @@ def rule_set(name: object) -> RuleSet:
     return RULE_SETS[name]
 
 
-class Question(NamedTuple):
+class RuleNode(NamedTuple):
     spot: Spot
     if_ball: "Question | Action"
     if_empty: "Question | Action"
 
 
 @cache
-def decision_tree(rule: Rule) -> Question | Action:
+def decision_tree(rule: Rule) -> RuleNode | Action:
     """The questions that `rule` asks, found by running it on every series of answers."""
 
-    def grow(answers: dict[Spot, bool]) -> Question | Action:
+    def grow(answers: dict[Spot, bool]) -> RuleNode | Action:
         try:
             return rule(answers.__getitem__)
         except KeyError as unanswered:
             spot: Spot = unanswered.args[0]
         if_ball, if_empty = grow(answers | {spot: True}), grow(answers | {spot: False})
-        return if_ball if if_ball == if_empty else Question(spot, if_ball, if_empty)
+        return if_ball if if_ball == if_empty else RuleNode(spot, if_ball, if_empty)
 
     return grow({})

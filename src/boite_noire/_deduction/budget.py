@@ -34,15 +34,15 @@ PROVEN_IN_FULL = 64
 """Cells. On a larger grid, a proof that the game can do without is given up when it is hard."""
 
 
-class Effort(NamedTuple):
+class ProofLimit(NamedTuple):
     conflicts: int
     """What the prover may spend on one question..."""
     failures: int
     """...and how many it may leave open before the rest are not asked."""
 
 
-QUICK = Effort(100, 8)
-THOROUGH = Effort(1000, 12)
+QUICK = ProofLimit(100, 8)
+THOROUGH = ProofLimit(1000, 12)
 
 
 class Knowledge(NamedTuple):
@@ -52,7 +52,7 @@ class Knowledge(NamedTuple):
     """The cells proven so far."""
 
 
-class Inquiry:
+class Deducer:
     """What all the positions of one game share."""
 
     def __init__(self, puzzle: Puzzle, seed: int) -> None:
@@ -70,11 +70,11 @@ class Inquiry:
 
         return Prover(self.puzzle)
 
-    def dice(self, purpose: str, shots: Shots) -> "np.random.Generator":
+    def rng(self, purpose: str, shots: Shots) -> "np.random.Generator":
         return np.random.default_rng(Random(f"{self._seed} {purpose} {shots}").getrandbits(64))
 
-    def effort(self, effort: Effort) -> Effort | None:
-        return effort if self.puzzle.grid.area > PROVEN_IN_FULL else None
+    def limit(self, limit: ProofLimit) -> ProofLimit | None:
+        return limit if self.puzzle.grid.area > PROVEN_IN_FULL else None
 
     def nothing_known(self) -> Knowledge:
         return Knowledge((), Partials.given(self.puzzle, {}), {})
@@ -90,7 +90,7 @@ class Inquiry:
                 )
         # Too thin to keep, but each cell on which it varies needs no proof.
         rough = narrow_all(
-            before.partials, new, Cap(self._room(CHOOSING), self.dice("rough", shots))
+            before.partials, new, Cap(self._room(CHOOSING), self.rng("rough", shots))
         )
         if not len(rough) and not rough.exact:
             # Thinning may have lost every board that fits. Then the prover supplies one.
@@ -101,26 +101,26 @@ class Inquiry:
             rough = replace(Partials.given(self.puzzle, cells), exact=False)
         if rough.exact:
             return Knowledge(shots, rough, before.certain)
-        knowledge = self.proven(Knowledge(shots, rough, before.certain), self.effort(QUICK))
+        knowledge = self.proven(Knowledge(shots, rough, before.certain), self.limit(QUICK))
         return self.estimated(knowledge, CHOOSING)
 
-    def proven(self, knowledge: Knowledge, effort: Effort | None) -> Knowledge:
+    def proven(self, knowledge: Knowledge, limit: ProofLimit | None) -> Knowledge:
         """With more certain cells; all of them, if there is no limit to the effort."""
         shots, partials, certain = knowledge
         agreed = partials.agreed()
         if not partials.exact and (doubted := {c: agreed[c] for c in agreed if c not in certain}):
-            limits = effort or (None, len(doubted))
+            limits = limit or (None, len(doubted))
             agreed = certain | self.prover.certain(self.prover.fits(shots), doubted, *limits)
         return Knowledge(shots, partials, agreed)
 
     def estimated(self, knowledge: Knowledge, most: int) -> Knowledge:
         """Exact, if `most` partial boards hold all the boards that fit."""
         shots, partials, certain = knowledge
-        dice, most = self.dice("thin", shots), self._room(most)
+        rng, most = self.rng("thin", shots), self._room(most)
         # Starting from the certain cells spares most splits, and makes thinning far more accurate.
         start = Partials.given(self.puzzle, certain)
         for room in (most, 4 * most):
-            if len(found := narrow_all(start, shots, Cap(room, dice))):
+            if len(found := narrow_all(start, shots, Cap(room, rng))):
                 return Knowledge(shots, found, certain)
         return Knowledge(shots, partials, certain)
 
@@ -129,7 +129,7 @@ class Inquiry:
         # The copies add up to an estimate of the partial boards needed, seldom too high.
         if knowledge.partials.copies.sum() > 2 * self._budget:
             return knowledge
-        shots, _, certain = knowledge = self.proven(knowledge, self.effort(THOROUGH))
+        shots, _, certain = knowledge = self.proven(knowledge, self.limit(THOROUGH))
         try:
             start = Partials.given(self.puzzle, certain)
             return Knowledge(shots, narrow_all(start, shots, Cap(self._budget)), certain)

@@ -38,17 +38,17 @@ def every_board(partials: Partials) -> NDArray[np.bool_]:
     return boards
 
 
-def sample_boards(partials: Partials, size: int, dice: "np.random.Generator") -> NDArray[np.bool_]:
+def sample_boards(partials: Partials, size: int, rng: "np.random.Generator") -> NDArray[np.bool_]:
     """Independent draws, each board as often as it is likely to be the hidden one."""
     area, table = partials.puzzle.grid.area, chance_table(partials.puzzle)
     drawn = partials.take(
-        dice.choice(len(partials), size, p=partials.chances / partials.chances.sum())
+        rng.choice(len(partials), size, p=partials.chances / partials.chances.sum())
     )
     boards, known = unpack(drawn.balls, area).copy(), unpack(drawn.known, area)
     placed, free = drawn.placed.copy(), drawn.free.copy()
     for cell in range(area):
         if_ball = table[placed + 1, free - 1]
-        added = ~known[cell] & (dice.random(size) * table[placed, free] < if_ball)
+        added = ~known[cell] & (rng.random(size) * table[placed, free] < if_ball)
         boards[cell] |= added
         placed += added
         free -= ~known[cell]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading
-from boite_noire._box.rules import Action, Question, RuleSet, Spot, at_port, decision_tree
+from boite_noire._box.rules import Action, RuleNode, RuleSet, Spot, at_port, decision_tree
 
 ABSORBED = 0
 
@@ -41,8 +41,8 @@ class Maze:
         """The places where a ray from `port` shows this outcome."""
         return (outcome, self.reflected) if outcome == port else (outcome,)
 
-    def _lay(self, tree: Question | Action, cell: Cell, heading: Heading) -> Fork:
-        if isinstance(tree, Question):
+    def _lay(self, tree: RuleNode | Action, cell: Cell, heading: Heading) -> Fork:
+        if isinstance(tree, RuleNode):
             square = tree.spot.seen_from(cell, heading)
             if_empty = self._lay(tree.if_empty, cell, heading)
             if square not in self.grid:

@@ -20,18 +20,18 @@ class TooManyError(Exception):
 
 
 class Cap(NamedTuple):
-    """How many partial boards may be held. Past that, they are thinned if there are dice."""
+    """How many partial boards may be held. Past that, they are thinned if there is an `rng`."""
 
     most: int
-    dice: "np.random.Generator | None" = None
+    rng: "np.random.Generator | None" = None
 
     def enforce(self, partials: Partials) -> tuple[Partials, Indexes]:
-        if self.dice is None:
+        if self.rng is None:
             raise TooManyError
-        return partials.thinned(self.most // 2, self.dice)
+        return partials.thinned(self.most // 2, self.rng)
 
 
-class Questions:
+class MazeArrays:
     """The maze as arrays. A ray stands on a question about one cell, or on an end."""
 
     def __init__(self, maze: Maze) -> None:
@@ -63,10 +63,10 @@ class Questions:
         """At `2 * question + 1` for a ball, and `2 * question` for none."""
 
 
-questions_of = lru_cache(maxsize=8)(Questions)
+arrays_of = lru_cache(maxsize=8)(MazeArrays)
 
 
-class Front:
+class RaysInFlight:
     """Partial boards that a ray is crossing, changed in place.
 
     A step reads one word of each, so its cost does not grow with the grid.
@@ -93,15 +93,15 @@ class Front:
         balls, known = self._balls.take(chosen, axis=1), self._known.take(chosen, axis=1)
         return Partials(self._puzzle, balls, known, self._copies.take(chosen), self._exact)
 
-    def step(self, questions: Questions, at: Indexes) -> Indexes:
+    def step(self, arrays: MazeArrays, at: Indexes) -> Indexes:
         """Answer each one's question. Returns the next ones, in the order of `moving`."""
-        word, bit = questions.word.take(at), questions.bit.take(at)
+        word, bit = arrays.word.take(at), arrays.bit.take(at)
         spots = word * self._room + self.moving
         free = np.flatnonzero(self._known.take(spots) & bit == 0)
         if self._used + len(free) > self._room:
             self._fill(self.partials(slice(None)), len(free))
             spots = word * self._room + self.moving
-        following: Indexes = questions.next.take(2 * at + (self._balls.take(spots) & bit != 0))
+        following: Indexes = arrays.next.take(2 * at + (self._balls.take(spots) & bit != 0))
         if not len(free):
             return following
         # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
@@ -119,7 +119,7 @@ class Front:
         born, self._used = np.arange(new.start, new.stop), new.stop
         self._balls.reshape(-1)[word.take(with_ball) * self._room + born] |= bit.take(with_ball)
         self.moving = np.concatenate([self.moving, born])
-        return np.concatenate([following, questions.next.take(2 * at.take(with_ball) + 1)])
+        return np.concatenate([following, arrays.next.take(2 * at.take(with_ball) + 1)])
 
 
 def spread(
@@ -127,23 +127,23 @@ def spread(
 ) -> Iterator[tuple[Partials, Indexes]]:
     """Yield the pieces in which the ray comes to one of these ends, each with its end."""
     puzzle = partials.puzzle
-    questions = questions_of(maze_of(puzzle.rules, puzzle.grid))
+    arrays = arrays_of(maze_of(puzzle.rules, puzzle.grid))
     # One longer, so that NO_ROOM finds False.
-    wanted = np.isin(np.arange(questions.ends + 1), ends)
-    front, at = Front(partials), np.full(len(partials), questions.first[port])
+    wanted = np.isin(np.arange(arrays.ends + 1), ends)
+    rays, at = RaysInFlight(partials), np.full(len(partials), arrays.first[port])
     while len(at):
         check_time()
-        at = front.step(questions, at)
-        if len(over := np.flatnonzero(at < questions.ends)):
+        at = rays.step(arrays, at)
+        if len(over := np.flatnonzero(at < arrays.ends)):
             if len(done := over[wanted[at.take(over)]]):
-                yield front.partials(done), at.take(done)
-            going = at >= questions.ends
-            front.moving, at = front.moving[going], at[going]
+                yield rays.partials(done), at.take(done)
+            going = at >= arrays.ends
+            rays.moving, at = rays.moving[going], at[going]
         if len(at) > cap.most:
-            survivors, kept = cap.enforce(front.partials(slice(None)))
-            front, at = Front(survivors), at.take(kept)
+            survivors, kept = cap.enforce(rays.partials(slice(None)))
+            rays, at = RaysInFlight(survivors), at.take(kept)
     # Empty, but it tells whether anything was thinned away.
-    yield front.partials(slice(None)), at
+    yield rays.partials(slice(None)), at
 
 
 def narrow(partials: Partials, port: int, outcome: int, cap: Cap) -> Partials:

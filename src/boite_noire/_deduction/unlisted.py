@@ -9,7 +9,7 @@ from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget as limits
 from boite_noire._deduction.batch import Batch
-from boite_noire._deduction.budget import QUICK, Effort, Inquiry, Knowledge, Shots
+from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit, Shots
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
@@ -23,22 +23,22 @@ SAMPLE = 8_000
 
 
 def candidates_for(puzzle: Puzzle, shots: Shots, seed: int) -> Deduced:
-    inquiry = Inquiry(puzzle, seed)
-    return hold(inquiry, inquiry.extend(inquiry.nothing_known(), shots), frozenset())
+    deducer = Deducer(puzzle, seed)
+    return hold(deducer, deducer.extend(deducer.nothing_known(), shots), frozenset())
 
 
-def hold(inquiry: Inquiry, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
+def hold(deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
     shots, partials, _ = knowledge
-    if partials.exact and partials.count * inquiry.puzzle.grid.area <= LISTED_CELLS:
+    if partials.exact and partials.count * deducer.puzzle.grid.area <= LISTED_CELLS:
         return Listed.of(partials, shots)
-    return Unlisted(inquiry, knowledge, closed)
+    return Unlisted(deducer, knowledge, closed)
 
 
 class Unlisted(Deduced):
-    def __init__(self, inquiry: Inquiry, knowledge: Knowledge, closed: frozenset[int]) -> None:
+    def __init__(self, deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> None:
         """`closed` are ports already proven to have one outcome."""
-        self.puzzle, self.shots = inquiry.puzzle, knowledge.shots
-        self._inquiry, self._knowledge, self._partials = inquiry, knowledge, knowledge.partials
+        self.puzzle, self.shots = deducer.puzzle, knowledge.shots
+        self._deducer, self._knowledge, self._partials = deducer, knowledge, knowledge.partials
         exits = (end for _, end in self.shots if end and self.puzzle.rules.reversible)
         self._closed = closed | {port for port, _ in self.shots} | set(exits)
 
@@ -58,15 +58,15 @@ class Unlisted(Deduced):
     def open_ports(self) -> tuple[int, ...]:
         unproven = [port for port in self.puzzle.grid.ports if port not in self._closed]
         ports = {port for port in unproven if len(self.chances(port)) > 1}
-        effort = self._inquiry.effort(QUICK)
+        limit = self._deducer.limit(QUICK)
         failures = 0
         for port in unproven:
             if port in ports:
                 continue
-            if effort and ports and failures >= effort.failures:
+            if limit and ports and failures >= limit.failures:
                 break
             # While no port is known to be open, the end of the game depends on the answer.
-            verdict = self._is_open(port, effort if ports else None)
+            verdict = self._is_open(port, limit if ports else None)
             failures += verdict is None
             ports |= {port} if verdict else set()
             self._closed |= {port} if verdict is False else set()
@@ -92,7 +92,7 @@ class Unlisted(Deduced):
         return self._sample.exits(most)
 
     def after(self, shot: Shot) -> Deduced:
-        return hold(self._inquiry, self._inquiry.extend(self._knowledge, [shot]), self._closed)
+        return hold(self._deducer, self._deducer.extend(self._knowledge, [shot]), self._closed)
 
     def certain(self) -> dict[int, bool]:
         return self._certain
@@ -106,31 +106,31 @@ class Unlisted(Deduced):
     def counted(self) -> Deduced:
         if self.exact:
             return self
-        return hold(self._inquiry, self._inquiry.counted(self._knowledge), self._closed)
+        return hold(self._deducer, self._deducer.counted(self._knowledge), self._closed)
 
     def refined(self) -> Deduced:
         if self.exact:
             return self
-        knowledge = self._inquiry.counted(self._knowledge)
+        knowledge = self._deducer.counted(self._knowledge)
         if not knowledge.partials.exact:
-            knowledge = self._inquiry.estimated(knowledge, limits.ESTIMATING)
-        return hold(self._inquiry, knowledge, self._closed)
+            knowledge = self._deducer.estimated(knowledge, limits.ESTIMATING)
+        return hold(self._deducer, knowledge, self._closed)
 
-    def _is_open(self, port: int, effort: Effort | None) -> bool | None:
-        prover, [outcome] = self._inquiry.prover, self.chances(port)
+    def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
+        prover, [outcome] = self._deducer.prover, self.chances(port)
         otherwise = prover.fits(self.shots) + prover.avoids((port, outcome or None))
-        return prover.allows(otherwise, effort and effort.conflicts)
+        return prover.allows(otherwise, limit and limit.conflicts)
 
     @cached_property
     def _certain(self) -> dict[int, bool]:
         """Once the game is over, every certain cell is found, whatever it takes."""
-        if self.exact or (self._inquiry.effort(QUICK) and not self.open_ports):
-            return self._inquiry.proven(self._knowledge, None).certain
+        if self.exact or (self._deducer.limit(QUICK) and not self.open_ports):
+            return self._deducer.proven(self._knowledge, None).certain
         return self._knowledge.certain
 
     @cached_property
     def _sample(self) -> Listed:
-        boards = sample_boards(self._partials, SAMPLE, self._inquiry.dice("sample", self.shots))
+        boards = sample_boards(self._partials, SAMPLE, self._deducer.rng("sample", self.shots))
         batch = Batch(maze_of(self.puzzle.rules, self.puzzle.grid), boards)
         return Listed(self.puzzle, self.shots, batch, [(batch.everything, 1)])
 

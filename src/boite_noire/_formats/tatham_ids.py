@@ -64,11 +64,11 @@ def read_layout(puzzle: Puzzle, digits: str) -> Board:
 
 
 def seeded_layout(puzzle: Puzzle, seed: str) -> Board:
-    dice, counts, board = Dice(seed.encode(errors="replace")), puzzle.counts, set[Cell]()
-    balls = counts[dice.below(len(counts)) if len(counts) > 1 else 0]
+    rng, counts, board = Dice(seed.encode(errors="replace")), puzzle.counts, set[Cell]()
+    balls = counts[rng.below(len(counts)) if len(counts) > 1 else 0]
     while len(board) < balls:
-        column = dice.below(puzzle.grid.columns) + 1
-        board.add((dice.below(puzzle.grid.rows) + 1, column))
+        column = rng.below(puzzle.grid.columns) + 1
+        board.add((rng.below(puzzle.grid.rows) + 1, column))
     return frozenset(board)
 
 

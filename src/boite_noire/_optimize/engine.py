@@ -24,10 +24,10 @@ UNFINISHED = 1.0
 """The bits added for each class that still needs a ray, which favours rays that finish some."""
 
 
-def shot_keys(puzzle: Puzzle, dice: np.random.Generator) -> NDArray[np.int64]:
+def shot_keys(puzzle: Puzzle, rng: np.random.Generator) -> NDArray[np.int64]:
     """[port - 1, outcome, word, symmetry]"""
     outcomes = len(puzzle.grid.ports) + 1
-    keys = dice.integers(-(2**63), 2**63, (outcomes, outcomes, 2))
+    keys = rng.integers(-(2**63), 2**63, (outcomes, outcomes, 2))
     if puzzle.rules.reversible:
         # A shot and its reverse leave the same boards.
         lower, higher = np.triu_indices(outcomes)
@@ -45,8 +45,8 @@ def guessed_costs() -> NDArray[np.int64]:
 class Engine:
     def __init__(self, puzzle: Puzzle, classes: Classes, cache_bytes: int) -> None:
         self._classes, self._ports = classes, len(puzzle.grid.ports)
-        dice = np.random.default_rng(0)
-        self._shot_keys = shot_keys(puzzle, dice)
+        rng = np.random.default_rng(0)
+        self._shot_keys = shot_keys(puzzle, rng)
         self._stop = np.zeros(1, np.uint8)
         buckets = max(1, min(cache_bytes // (8 * BUCKET), 2**31))
         # Untouched pages cost nothing, and a bucket must not straddle two lines of the processor.
@@ -55,7 +55,7 @@ class Engine:
         self._shared: dict[str, NDArray[np.generic] | int] = {
             "rows": classes.rows,
             "weight": classes.weight,
-            "salt": dice.integers(-(2**63), 2**63, len(classes.rows)),
+            "salt": rng.integers(-(2**63), 2**63, len(classes.rows)),
             "shot_keys": self._shot_keys,
             "cost": guessed_costs(),
             "cache": cache[-cache.ctypes.data // 8 % BUCKET :],

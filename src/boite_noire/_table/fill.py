@@ -9,7 +9,7 @@ import numpy as np
 
 from boite_noire._box.grid import HEADINGS, Cell, Grid
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._box.rules import Action, Question, Rule, RuleSet, Spot, at_port, decision_tree
+from boite_noire._box.rules import Action, Rule, RuleNode, RuleSet, Spot, at_port, decision_tree
 from boite_noire._table.fill_kernel import ENDS, REFLECTED, Exits, Ints, Layout, fill
 
 ROWS_A_TASK = 1 << 15
@@ -54,7 +54,7 @@ def balls_of(puzzle: Puzzle, rows: Ints) -> Ints:
 def actions_by_view(rule: Rule, heading: Cell) -> Ints:
     views = np.arange(1 << len(AROUND))
 
-    def decide(tree: Question | Action) -> Ints:
+    def decide(tree: RuleNode | Action) -> Ints:
         if isinstance(tree, Action):
             return np.full(len(views), ACTIONS.index(tree))
         bit = AROUND.index(tree.spot.seen_from((0, 0), heading))
