@@ -12,7 +12,7 @@ from boite_noire._optimize.tasks import (
     BUILD,
     FIT,
     IMPROVE,
-    NEVER,
+    INFINITE,
     PROVE,
     Effort,
     StoppedError,
@@ -68,7 +68,7 @@ def test_every_cutoff_gives_the_optimum_or_a_true_bound(rules, few, cache_bytes,
         path, least, rays = tuple((p, out or 0) for p, out in shots), total(boards), worst(boards)
         for cutoff in (least // 2, least * 9 // 10, least - 1, least):
             assert cutoff <= worker.do(Task(PROVE, path, 0, cutoff)).value <= least
-        for cutoff in (least + 1, NEVER):
+        for cutoff in (least + 1, INFINITE):
             assert worker.do(Task(PROVE, path, 0, cutoff)).value == least
         fits = [worker.do(Task(FIT, path, 0, n)).value for n in range(8)]
         assert fits == [n >= rays for n in range(8)]
@@ -85,7 +85,7 @@ def test_a_box_with_more_than_32_ports(rules):
         shots = some_shots(puzzle, seed, 4)
         boards, path = tuple(fitting(puzzle, shots)), tuple((p, out or 0) for p, out in shots)
         if 3 < len(boards) <= 14:
-            assert worker.do(Task(PROVE, path, 0, NEVER)).value == total(boards)
+            assert worker.do(Task(PROVE, path, 0, INFINITE)).value == total(boards)
             fits = [worker.do(Task(FIT, path, 0, worst(boards) - less)).value for less in (0, 1)]
             assert fits == [1, 0]
             checked += 1
@@ -132,7 +132,7 @@ def test_a_stopped_engine_gives_no_result():
     worker = Engine(puzzle, classes_of(puzzle), 10**6)
     worker.stop()
     with pytest.raises(StoppedError):
-        worker.do(Task(PROVE, (), 0, NEVER))
+        worker.do(Task(PROVE, (), 0, INFINITE))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from boite_noire._base.hardware import usable_cores
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.kernels.intrinsics import LANES
-from boite_noire._optimize.tasks import Path
+from boite_noire._optimize.tasks import CodedShots
 from boite_noire._table.fill import fill_table
 from boite_noire._table.jit import workers
 
@@ -19,7 +19,7 @@ class Classes(NamedTuple):
     """[class, port - 1], padded with zeros to whole vectors."""
     weight: NDArray[np.int32]
 
-    def fitting(self, path: Path) -> NDArray[np.intp]:
+    def fitting(self, path: CodedShots) -> NDArray[np.intp]:
         keep = np.ones(len(self.rows), np.bool_)
         for port, outcome in path:
             keep &= self.rows[:, port - 1] == outcome

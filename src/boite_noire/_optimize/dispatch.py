@@ -83,7 +83,7 @@ def cluster(job: Job, address: str) -> Iterator[Executor]:
         client.close()
 
 
-class Crew:
+class Dispatcher:
     """Gives each task's result: from the checkpoint if it is there, else from a worker."""
 
     def __init__(

@@ -16,7 +16,7 @@ from boite_noire._optimize.kernels.intrinsics import LANES
 from boite_noire._optimize.kernels.total_small import FEW, MEMO
 from boite_noire._optimize.kernels.work import COSTS, FIELDS
 from boite_noire._optimize.symmetry import symmetries
-from boite_noire._optimize.tasks import BUILD, Path, Result, StoppedError, Task
+from boite_noire._optimize.tasks import BUILD, CodedShots, Result, StoppedError, Task
 
 UNIT = 1024
 """One bit a class, in the guessed costs."""
@@ -55,7 +55,7 @@ class Engine:
         self._shared: dict[str, NDArray[np.generic] | int] = {
             "rows": classes.rows,
             "weight": classes.weight,
-            "salt": rng.integers(-(2**63), 2**63, len(classes.rows)),
+            "class_keys": rng.integers(-(2**63), 2**63, len(classes.rows)),
             "shot_keys": self._shot_keys,
             "cost": guessed_costs(),
             "cache": cache[-cache.ctypes.data // 8 % BUCKET :],
@@ -89,7 +89,7 @@ class Engine:
         nodes = work[FIELDS.index("nodes")] if task.kind == BUILD else 0
         return Result(value, time.perf_counter() - started, scratch["tree"][: 3 * nodes].tobytes())
 
-    def _key(self, path: Path) -> NDArray[np.int64]:
+    def _key(self, path: CodedShots) -> NDArray[np.int64]:
         keys = self._shot_keys[[port - 1 for port, _ in path], [outcome for _, outcome in path]]
         return keys.sum(axis=0)  # type: ignore[no-any-return]
 
@@ -101,7 +101,7 @@ class Engine:
                 "group": np.zeros(2 * levels * classes + 4 * LANES**2, np.int32),
                 "keys": np.zeros((levels, *self._shot_keys.shape[2:]), np.int64),
                 "frames": np.zeros(levels * width * (self._ports + TOGETHER), np.int32),
-                "gauge": np.zeros(3 * 32, np.int64),
+                "calibration": np.zeros(3 * 32, np.int64),
                 "singles": np.zeros(width, np.int32),
                 "memo": np.zeros(2 * MEMO, np.int64),
                 "tree": np.zeros(3 * classes, np.uint8),

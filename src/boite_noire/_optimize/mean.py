@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
-from boite_noire._optimize.dispatch import Crew
+from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.openings import Opening, Part
-from boite_noire._optimize.search import GREEDY, Held, Search, Stage
-from boite_noire._optimize.tasks import ALL, BUILD, PROVE, Effort, Result, Task
+from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
+from boite_noire._optimize.tasks import BUILD, NO_LIMIT, PROVE, Effort, Result, Task
 
 STAGES = [
-    Stage(GREEDY, ALL, 0),
-    Stage(GREEDY, 3, ALL),
+    Stage(GREEDY, NO_LIMIT, 0),
+    Stage(GREEDY, 3, NO_LIMIT),
     Stage(Effort(32, 8), 2, 2),
-    Stage(Effort(32, ALL), 1, 4),
+    Stage(Effort(32, NO_LIMIT), 1, 4),
     Stage(Effort(32, 16), 3, 10),
-    Stage(Effort(200, ALL, 2), 2, 4),
-    Stage(Effort(1500, ALL, 4), 1, 3),
+    Stage(Effort(200, NO_LIMIT, 2), 2, 4),
+    Stage(Effort(1500, NO_LIMIT, 4), 1, 3),
 ]
 GAPS = 3, 2.5, 2, 1.7, 1.4, 1.2, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0
 """In rays a board: each step proves that no tree beats the best one by more than this."""
@@ -27,14 +27,14 @@ SHARE_POWER = 1.3
 
 
 class MeanSearch(Search):
-    def __init__(self, puzzle: Puzzle, classes: Classes, crew: Crew) -> None:
-        super().__init__(puzzle, classes, crew)
+    def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
+        super().__init__(puzzle, classes, dispatcher)
         self._update_bound()
 
     def is_over(self, stages_done: int) -> bool:
         return self.held is not None and self.held.total_rays == self.lower_bound
 
-    def merit(self, held: Held) -> tuple[int, ...]:
+    def merit(self, held: BestTree) -> tuple[int, ...]:
         return held.total_rays, held.worst
 
     def improve(self, number: int) -> None:
@@ -47,12 +47,12 @@ class MeanSearch(Search):
             if skip and gap:
                 skip = False
                 continue
-            before = self.crew.seconds
+            before = self.dispatcher.seconds
             target = self.contenders()[0].upper - round(gap * self._puzzle.boards)
             while self.lower_bound < min(target, self.contenders()[0].upper):
                 self._sweep(target)
                 self.build_best()
-            skip = self.crew.seconds - before < QUICK
+            skip = self.dispatcher.seconds - before < QUICK
             yield
 
     def _update_bound(self) -> None:
@@ -84,7 +84,7 @@ class MeanSearch(Search):
         lines = [
             (part, Task(PROVE, part.path, line, cutoff))
             for part, cutoff in wanted
-            for line in part.pieces[some]
+            for line in part.task_ports[some]
             if part.bounds.get(line, 0) < cutoff
         ]
 
@@ -96,7 +96,7 @@ class MeanSearch(Search):
             if part.lower >= min(task.limit, part.upper):
                 self._update_bound()
 
-        self.crew.run([task for _, task in lines], note)
+        self.dispatcher.run([task for _, task in lines], note)
         self._update_bound()
 
 

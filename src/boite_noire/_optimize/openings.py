@@ -12,13 +12,13 @@ import numpy as np
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.symmetry import first_ports
-from boite_noire._optimize.tasks import NEVER, Path, Task
+from boite_noire._optimize.tasks import INFINITE, CodedShots, Task
 
 WHOLE_UP_TO = 1000
 """A part of at most this many classes is one task, not one for each line."""
 
 
-def least_total(size: int, most_parts: int) -> int:
+def counting_bound(size: int, most_parts: int) -> int:
     """Within k rays, at most `most_parts ** k` classes are finished."""
     total, reach = 0, 1
     while size > reach:
@@ -28,10 +28,10 @@ def least_total(size: int, most_parts: int) -> int:
 
 
 class Part:
-    def __init__(self, classes: Classes, ports: int, path: Path, size: int) -> None:
+    def __init__(self, classes: Classes, ports: int, path: CodedShots, size: int) -> None:
         self._classes, self._ports = classes, ports
         self.path, self.size = path, size
-        self.floor = least_total(size, ports + 1)
+        self.floor = counting_bound(size, ports + 1)
         self.bounds: dict[int, int] = {}
         """Proven lower bounds by line, with 0 for the whole part."""
         self.totals: dict[int, int] = {}
@@ -40,7 +40,7 @@ class Part:
         """The task that builds the best tree found."""
 
     @cached_property
-    def lines(self) -> list[int]:
+    def second_ports(self) -> list[int]:
         """The ports that split the part, by falling entropy."""
         rows = self._classes.rows.take(self._classes.fitting(self.path), axis=0)
         disorder = {}
@@ -51,29 +51,31 @@ class Part:
         return sorted(disorder, key=disorder.__getitem__)
 
     @property
-    def pieces(self) -> list[int]:
+    def task_ports(self) -> list[int]:
         """The lines of a large part, the best so far first; or just 0, for a small one."""
         if self.size <= WHOLE_UP_TO:
             return [0]
-        return sorted(self.lines, key=lambda line: self.totals.get(line, NEVER))
+        return sorted(self.second_ports, key=lambda line: self.totals.get(line, INFINITE))
 
     @property
     def upper(self) -> int:
-        return min(self.totals.values(), default=NEVER)
+        return min(self.totals.values(), default=INFINITE)
 
     @property
     def lower(self) -> int:
         bounds = self.bounds.copy()
         whole = max(self.floor, bounds.pop(0, 0))
         return (
-            max(whole, min(bounds.values())) if bounds and len(bounds) == len(self.lines) else whole
+            max(whole, min(bounds.values()))
+            if bounds and len(bounds) == len(self.second_ports)
+            else whole
         )
 
     def found(self, total: int, recipe: Task) -> None:
         # Results arrive in any order, so a tie must not go to the first.
         if self.recipe is None or (total, recipe) < (self.upper, self.recipe):
             self.recipe = recipe
-        self.totals[recipe.port] = min(total, self.totals.get(recipe.port, NEVER))
+        self.totals[recipe.port] = min(total, self.totals.get(recipe.port, INFINITE))
 
     def proved(self, line: int, bound: int) -> None:
         self.bounds[line] = max(bound, self.bounds.get(line, 0))
@@ -87,7 +89,7 @@ class Opening:
 
     @property
     def upper(self) -> int:
-        return min(NEVER, self.boards + sum(part.upper for part in self.parts))
+        return min(INFINITE, self.boards + sum(part.upper for part in self.parts))
 
     @property
     def lower(self) -> int:

@@ -13,7 +13,7 @@ from boite_noire._base.language import Amount
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of, row_width
-from boite_noire._optimize.dispatch import Crew, Job, cluster, threads
+from boite_noire._optimize.dispatch import Dispatcher, Job, cluster, threads
 from boite_noire._optimize.mean import MeanSearch
 from boite_noire._optimize.search import MOST_STAGES, Search
 from boite_noire._optimize.tasks import StoppedError
@@ -28,7 +28,7 @@ DEFAULT_CACHE = 2 * 10**9
 
 
 @dataclass(frozen=True)
-class Order:
+class SearchOptions:
     puzzle: Puzzle
     objective: str
     checkpoint: Path
@@ -50,7 +50,7 @@ class Order:
         return self.puzzle.boards * a_board + self.cache_bytes
 
 
-def require_room(order: Order) -> None:
+def require_room(order: SearchOptions) -> None:
     puzzle, needed = order.puzzle, Amount(-(-order.bytes_needed // 10**9))
     if len(puzzle.counts) > 1:
         raise bad_input("one_count", command="optimize")
@@ -63,7 +63,7 @@ def require_room(order: Order) -> None:
 
 
 class Run(threading.Thread):
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: SearchOptions) -> None:
         super().__init__(daemon=True)
         self.order = order
         self.checkpoint = Checkpoint(order.checkpoint, order.puzzle, order.objective)
@@ -77,9 +77,9 @@ class Run(threading.Thread):
         workers = cluster(job, order.scheduler) if order.scheduler else threads(job, order.jobs)
         try:
             with workers as pool:
-                crew = Crew(job, pool, self.checkpoint, self.stopping)
+                dispatcher = Dispatcher(job, pool, self.checkpoint, self.stopping)
                 kind = MeanSearch if order.objective == "mean" else WorstSearch
-                self.search = kind(order.puzzle, classes_of(order.puzzle), crew)
+                self.search = kind(order.puzzle, classes_of(order.puzzle), dispatcher)
                 try:
                     self.search.run(order.stages, prove=order.prove)
                 finally:

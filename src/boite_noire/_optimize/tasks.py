@@ -2,12 +2,12 @@
 
 from typing import NamedTuple, TypeAlias
 
-Path: TypeAlias = tuple[tuple[int, int], ...]
+CodedShots: TypeAlias = tuple[tuple[int, int], ...]
 """Shots as (port, outcome), with 0 for an absorbed ray."""
 
-NEVER = 2**31 - 1
+INFINITE = 2**31 - 1
 """A total above any real one."""
-ALL = 255
+NO_LIMIT = 255
 """More than any number of ports, or of rays."""
 PROVE, IMPROVE, FIT, MEASURE, BUILD = range(5)
 
@@ -17,13 +17,13 @@ class StoppedError(Exception):
 
 
 class Effort(NamedTuple):
-    exact_up_to: int = NEVER
+    exact_up_to: int = INFINITE
     """Groups of at most this many classes are solved exactly."""
     playouts: int = 1
     """In a larger group, this many rays are played out greedily..."""
     followed: int = 1
     """...and the best of them, up to this many, are searched in the same way."""
-    breadth: int = ALL
+    breadth: int = NO_LIMIT
     """How many ports a group tries when it looks for a tree of limited depth."""
 
 
@@ -33,15 +33,15 @@ class Task(NamedTuple):
     PROVE    the least total if that is below `limit`, else a lower bound of at least `limit`
     IMPROVE  the total of a good tree
     FIT      1 if a tree of at most `limit` rays was found, else 0
-    MEASURE  the total of a good tree of at most `limit` rays, or NEVER
+    MEASURE  the total of a good tree of at most `limit` rays, or INFINITE
     BUILD    the same, and the tree
     """
 
     kind: int
-    path: Path
+    path: CodedShots
     port: int
     """The first ray, or 0 for any."""
-    limit: int = ALL
+    limit: int = NO_LIMIT
     effort: Effort = Effort()
 
 

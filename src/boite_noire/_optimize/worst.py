@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
-from boite_noire._optimize.dispatch import Crew
+from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.openings import Opening, openings_of
-from boite_noire._optimize.search import GREEDY, Held, Search, Stage
-from boite_noire._optimize.tasks import ALL, FIT, IMPROVE, Effort, Task
+from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
+from boite_noire._optimize.tasks import FIT, IMPROVE, NO_LIMIT, Effort, Task
 
 STAGES = [
     Stage(Effort(32, 8, 1, 6), 1, 0),
@@ -26,8 +26,8 @@ QUICK_BREADTH = 6
 
 
 class WorstSearch(Search):
-    def __init__(self, puzzle: Puzzle, classes: Classes, crew: Crew) -> None:
-        super().__init__(puzzle, classes, crew)
+    def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
+        super().__init__(puzzle, classes, dispatcher)
         self._all_openings = self.openings
         self._stages_done = 0
         while (len(puzzle.grid.ports) + 1) ** self.lower_bound < len(classes.rows):
@@ -35,12 +35,12 @@ class WorstSearch(Search):
 
     @property
     def _worst(self) -> int:
-        return min(self.rays, self.held.worst if self.held else ALL)
+        return min(self.rays, self.held.worst if self.held else NO_LIMIT)
 
     def is_over(self, stages_done: int) -> bool:
         return self._worst == self.lower_bound and stages_done >= LEAST_STAGES
 
-    def merit(self, held: Held) -> tuple[int, ...]:
+    def merit(self, held: BestTree) -> tuple[int, ...]:
         return held.worst, held.total_rays
 
     def improve(self, number: int) -> None:
@@ -50,7 +50,7 @@ class WorstSearch(Search):
         # A narrow search may not even reach the depth of the first, greedy tree.
         if worst < self.rays and (ports := self._fitting(worst, breadth)):
             self._restart(worst, breadth, ports)
-        if self.rays != ALL:
+        if self.rays != NO_LIMIT:
             self.try_stage(STAGES[number])
         self._stages_done = number + 1
 
@@ -59,7 +59,7 @@ class WorstSearch(Search):
             rays = self.lower_bound
             ports = [opening.port for opening in self._unrefuted(rays)]
             if ports:
-                self._restart(rays, ALL, ports)
+                self._restart(rays, NO_LIMIT, ports)
             else:
                 self.lower_bound += 1
             yield
@@ -68,7 +68,9 @@ class WorstSearch(Search):
         """Forget the totals of deeper trees, and go through the stages again."""
         self.rays, self.breadth = rays, breadth
         # Trees of limited depth are slow to measure, so the likeliest opening goes first.
-        totals = self.crew.values([Task(IMPROVE, (), port, ALL, GREEDY) for port in ports])
+        totals = self.dispatcher.values(
+            [Task(IMPROVE, (), port, NO_LIMIT, GREEDY) for port in ports]
+        )
         fresh = {opening.port: opening for opening in openings_of(self._puzzle, self._classes)}
         self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
         for stage in STAGES[: self._stages_done]:
@@ -81,7 +83,9 @@ class WorstSearch(Search):
 
     def _passing(self, tasks: list[Task]) -> list[Task]:
         """Those of these FIT tasks that find a tree."""
-        return [task for task, fits in zip(tasks, self.crew.values(tasks), strict=True) if fits]
+        return [
+            task for task, fits in zip(tasks, self.dispatcher.values(tasks), strict=True) if fits
+        ]
 
     def _unrefuted(self, rays: int) -> list[Opening]:
         """The openings that have a tree of this depth. If there is none, no tree has this depth."""
@@ -97,6 +101,8 @@ class WorstSearch(Search):
             tasks = [Task(FIT, parts[0].path, 0, rays - 1, quick) for parts in waiting.values()]
             cleared = {task.path for task in self._passing(tasks)}
             hard = [parts[0] for parts in waiting.values() if parts[0].path not in cleared]
-            tasks = [Task(FIT, part.path, line, rays - 1) for part in hard for line in part.pieces]
+            tasks = [
+                Task(FIT, part.path, line, rays - 1) for part in hard for line in part.task_ports
+            ]
             cleared |= {task.path for task in self._passing(tasks)}
             waiting = {o: parts[1:] for o, parts in waiting.items() if parts[0].path in cleared}

@@ -11,7 +11,7 @@ from boite_noire._cli.console import Console
 from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
 from boite_noire._formats.files import write_file
 from boite_noire._formats.settings import Settings
-from boite_noire._optimize.run import DEFAULT_CACHE, Order, Run, compact, require_room
+from boite_noire._optimize.run import DEFAULT_CACHE, Run, SearchOptions, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for, read_plan
@@ -22,7 +22,7 @@ LOG_EVERY = 10
 STOP_WITHIN = 0.5
 
 
-def order_of(args: Namespace) -> tuple[Order, str]:
+def order_of(args: Namespace) -> tuple[SearchOptions, str]:
     puzzle, objective = Settings.parse(vars(args)).puzzle(), args.objective or "mean"
     if objective not in OBJECTIVES:
         raise bad_input("objective", name=repr(objective), known=", ".join(OBJECTIVES))
@@ -34,7 +34,7 @@ def order_of(args: Namespace) -> tuple[Order, str]:
         if args.effort is None
         else whole_number("--effort", args.effort, 1, MOST_STAGES)
     )
-    order = Order(
+    order = SearchOptions(
         puzzle,
         objective,
         checkpoint=Path(args.checkpoint or f"{output}.checkpoint"),
@@ -50,7 +50,7 @@ def order_of(args: Namespace) -> tuple[Order, str]:
     return order, output
 
 
-def earlier_plan(order: Order, output: str) -> RatedTree | None:
+def earlier_plan(order: SearchOptions, output: str) -> RatedTree | None:
     """What the output file already holds. It is only ever replaced by something better."""
     if not Path(output).exists() or not Path(output).stat().st_size:
         return None
@@ -69,7 +69,7 @@ def status_of(run: Run, console: Console) -> str:
     figures = held.total_rays, held.worst, search.lower_bound
     progress = standing(console.say, order.objective, order.puzzle.boards, *figures)
     return console.say(
-        "optimize.tasks", progress=progress, done=search.crew.done, n=search.crew.asked
+        "optimize.tasks", progress=progress, done=search.dispatcher.done, n=search.dispatcher.asked
     )
 
 
@@ -80,7 +80,7 @@ def watch(run: Run, seconds: float, console: Console) -> None:
         while not run.over.wait(0.1):
             now = time.monotonic()
             # The clock leaves out compiling, and catching up with the checkpoint.
-            if run.search and run.search.held and run.search.crew.caught_up:
+            if run.search and run.search.held and run.search.dispatcher.caught_up:
                 deadline = min(deadline, now + seconds)
             if now >= deadline:
                 run.stopping.set()

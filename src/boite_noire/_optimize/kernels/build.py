@@ -4,10 +4,10 @@ from boite_noire._optimize.kernels.cache import descend
 from boite_noire._optimize.kernels.depth import fits
 from boite_noire._optimize.kernels.groups import split, survey, take_part, tally_at, weight_of
 from boite_noire._optimize.kernels.improve import improve, rank
-from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, wide
-from boite_noire._optimize.kernels.total import solve
+from boite_noire._optimize.kernels.intrinsics import Ints, as_int64, compiled, local_ints
+from boite_noire._optimize.kernels.total import least_total
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
-from boite_noire._optimize.tasks import NEVER
+from boite_noire._optimize.tasks import INFINITE
 
 
 @compiled
@@ -36,11 +36,11 @@ def best_port(work: Work, group: Ints, size: int, depth: int, rays: int) -> int:
     count = survey(work, group, size, tally_at(work, depth), order, others)
     if others[order[0]] == 1:
         return order[0]
-    least = solve(work, group, size, depth, NEVER, ANY_PORT)
+    least = least_total(work, group, size, depth, INFINITE, ANY_PORT)
     choice = ANY_PORT
-    for best in (least + 1, NEVER):
+    for best in (least + 1, INFINITE):
         for k in range(count):
-            total = solve(work, group, size, depth, best, order[k])
+            total = least_total(work, group, size, depth, best, order[k])
             if total < best and allowed(work, group, size, depth, rays, order[k]):
                 best, choice = total, order[k]
                 if total == least:
@@ -60,9 +60,9 @@ def build(
     """
     port = best_port(work, group, size, depth, rays) if only == ANY_PORT else only
     if work.stop[0] or port == ANY_PORT:
-        return NEVER
+        return INFINITE
     if only != ANY_PORT and not allowed(work, group, size, depth, rays, port):
-        return NEVER
+        return INFINITE
     at = 3 * work.nodes
     work.tree[at], work.tree[at + 1], work.tree[at + 2] = depth, outcome, port + 1
     work.nodes += 1
@@ -79,8 +79,14 @@ def build(
             descend(work, depth, port, reached)
             part = take_part(group, size, start[reached], parts[reached])
             total += build(
-                work, part, wide(parts[reached]), depth + 1, rays - 1, wide(ANY_PORT), reached
+                work,
+                part,
+                as_int64(parts[reached]),
+                depth + 1,
+                rays - 1,
+                as_int64(ANY_PORT),
+                reached,
             )
-            if total >= NEVER:
-                return NEVER
+            if total >= INFINITE:
+                return INFINITE
     return total

@@ -12,10 +12,10 @@ from boite_noire._optimize.kernels.groups import (
 )
 from boite_noire._optimize.kernels.intrinsics import (
     Ints,
+    as_int64,
     compiled,
     local_ints,
     local_longs,
-    wide,
 )
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 
@@ -87,7 +87,9 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
                 outcome = open_parts[count]
                 descend(work, depth, port, outcome)
                 part = take_part(group, size, start[outcome], parts[outcome])
-                found = fits(work, part, wide(parts[outcome]), depth + 1, rays - 1, wide(ANY_PORT))
+                found = fits(
+                    work, part, as_int64(parts[outcome]), depth + 1, rays - 1, as_int64(ANY_PORT)
+                )
         if found:
             break
     if cached:

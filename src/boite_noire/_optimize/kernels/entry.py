@@ -4,7 +4,7 @@ from boite_noire._optimize.kernels.build import build
 from boite_noire._optimize.kernels.depth import fits
 from boite_noire._optimize.kernels.improve import improve
 from boite_noire._optimize.kernels.intrinsics import entry
-from boite_noire._optimize.kernels.total import solve
+from boite_noire._optimize.kernels.total import least_total
 from boite_noire._optimize.kernels.work import work_at
 from boite_noire._optimize.tasks import FIT, IMPROVE, PROVE
 
@@ -14,7 +14,7 @@ def perform(address: int, kind: int, size: int, depth: int, port: int, limit: in
     """Do a task on `work.group`, whose keys are set. See `Task` for the arguments."""
     work = work_at(address)
     if kind == PROVE:
-        return solve(work, work.group, size, depth, limit, port - 1)
+        return least_total(work, work.group, size, depth, limit, port - 1)
     if kind == IMPROVE:
         return improve(work, work.group, size, depth, port - 1)
     if kind == FIT:

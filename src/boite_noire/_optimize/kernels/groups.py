@@ -4,6 +4,7 @@ from boite_noire._optimize.kernels.intrinsics import (
     LANES,
     Ints,
     accumulate,
+    broadcast,
     compiled,
     equal,
     load,
@@ -12,7 +13,6 @@ from boite_noire._optimize.kernels.intrinsics import (
     mask,
     minus,
     shifted,
-    spread,
 )
 from boite_noire._optimize.kernels.work import COSTS, Work
 
@@ -55,16 +55,16 @@ def count_outcomes(work: Work, group: Ints, size: int, tally: Ints) -> None:
     for lane in range(0, width, LANES):
         for low in range(0, size, BLOCK):
             for first in range(0, outcomes, TOGETHER):
-                a = b = c = d = e = f = g = spread(0)
+                a = b = c = d = e = f = g = broadcast(0)
                 for i in range(low, min(low + BLOCK, size)):
                     row = load(rows, group[i] * width + lane)
-                    a = minus(a, equal(row, spread(first)))
-                    b = minus(b, equal(row, spread(first + 1)))
-                    c = minus(c, equal(row, spread(first + 2)))
-                    d = minus(d, equal(row, spread(first + 3)))
-                    e = minus(e, equal(row, spread(first + 4)))
-                    f = minus(f, equal(row, spread(first + 5)))
-                    g = minus(g, equal(row, spread(first + 6)))
+                    a = minus(a, equal(row, broadcast(first)))
+                    b = minus(b, equal(row, broadcast(first + 1)))
+                    c = minus(c, equal(row, broadcast(first + 2)))
+                    d = minus(d, equal(row, broadcast(first + 3)))
+                    e = minus(e, equal(row, broadcast(first + 4)))
+                    f = minus(f, equal(row, broadcast(first + 5)))
+                    g = minus(g, equal(row, broadcast(first + 6)))
                 counts = shifted(tally, first * width + lane)
                 accumulate(counts, 0, a)
                 accumulate(counts, width, b)

@@ -11,15 +11,15 @@ from boite_noire._optimize.kernels.groups import (
 )
 from boite_noire._optimize.kernels.intrinsics import (
     Ints,
+    as_int64,
     compiled,
     local_ints,
     local_longs,
-    wide,
 )
 from boite_noire._optimize.kernels.playout import playout
-from boite_noire._optimize.kernels.total import solve
+from boite_noire._optimize.kernels.total import least_total
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
-from boite_noire._optimize.tasks import NEVER
+from boite_noire._optimize.tasks import INFINITE
 
 RIVAL_WITHIN = 100
 """A ray is followed only if its playout is within one part in this many of the best."""
@@ -52,7 +52,7 @@ def improve(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
     For a group too large to solve, `work.choice` gets the tree's first port.
     """
     if size <= work.exact_up_to:
-        return solve(work, group, size, depth, NEVER, only)
+        return least_total(work, group, size, depth, INFINITE, only)
     place, order, totals = local_longs(), local_ints(), local_ints()
     if only == ANY_PORT:
         topic = (work.exact_up_to * 256 + work.playouts) * 256 + work.followed
@@ -60,12 +60,12 @@ def improve(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
         known = recall(work, place, 0)
         if known:
             work.choice = known >> 32
-            return known & NEVER
+            return known & INFINITE
     count = rank(work, group, size, depth, work.playouts if only == ANY_PORT else 1, order, totals)
     if only != ANY_PORT:
         order[0] = only
     tally, start, open_parts = tally_at(work, depth), local_ints(), local_ints()
-    least, choice = NEVER, order[0]
+    least, choice = INFINITE, order[0]
     for k in range(min(count, work.followed)):
         if totals[k] > totals[0] + totals[0] // RIVAL_WITHIN:
             break
@@ -77,9 +77,9 @@ def improve(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
             outcome = open_parts[i]
             descend(work, depth, port, outcome)
             part = take_part(group, size, start[outcome], parts[outcome])
-            total += improve(work, part, wide(parts[outcome]), depth + 1, wide(ANY_PORT))
+            total += improve(work, part, as_int64(parts[outcome]), depth + 1, as_int64(ANY_PORT))
             if work.stop[0]:
-                return NEVER
+                return INFINITE
         if total < least:
             least, choice = total, port
     if only == ANY_PORT:

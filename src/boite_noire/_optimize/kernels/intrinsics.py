@@ -187,7 +187,7 @@ def as_vector(builder: Any, data: Any, at: Any) -> Any:
     return builder.bitcast(builder.gep(data, [at]), VECTOR.as_pointer())
 
 
-def emit_spread(builder: Any, value: Any) -> Any:
+def emit_broadcast(builder: Any, value: Any) -> Any:
     blank = ir.Constant(VECTOR, None)
     one = builder.insert_element(blank, builder.trunc(value, BYTE), INT(0))
     return builder.shuffle_vector(one, blank, ir.Constant(ir.VectorType(INT, LANES), None))
@@ -224,7 +224,7 @@ store: Callable[[Bytes, int, Vector], None] = instruction(
 accumulate: Callable[[Ints, int, Vector], None] = instruction(
     None, Ints, int, Vector, emit=emit_accumulate
 )
-spread: Callable[[int], Vector] = instruction(Vector, int, emit=emit_spread)
+broadcast: Callable[[int], Vector] = instruction(Vector, int, emit=emit_broadcast)
 mask: Callable[[Vector], int] = instruction(int, Vector, emit=emit_mask)
 """The top bit of each lane."""
 
@@ -241,7 +241,7 @@ largest_lane, smallest_lane = across("umax"), across("umin")
 lowest_bit: Callable[[int], int] = instruction(
     int, int, emit=lambda b, x: b.cttz(x, ir.IntType(1)(1))
 )
-wide: Callable[[int], int] = instruction(int, int, emit=lambda b, x: x)
+as_int64: Callable[[int], int] = instruction(int, int, emit=lambda b, x: x)
 """As 64 bits. A cached recursive call that passes a narrower type, or a constant, will not load."""
 bit_count: Callable[[int], int] = instruction(int, int, emit=lambda b, x: b.ctpop(x))
 prefetch: Callable[[Longs, int], None] = instruction(None, Longs, int, emit=emit_prefetch)

@@ -9,10 +9,10 @@ from boite_noire._optimize.kernels.groups import (
     tally_at,
     weight_of,
 )
-from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, wide
-from boite_noire._optimize.kernels.total_small import solve_few
+from boite_noire._optimize.kernels.intrinsics import Ints, as_int64, compiled, local_ints
+from boite_noire._optimize.kernels.total_small import least_total_small
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
-from boite_noire._optimize.tasks import NEVER
+from boite_noire._optimize.tasks import INFINITE
 
 SOLVED_IN_PLAYOUTS = 14
 BEST_OVER_PLAYOUT = 0.975
@@ -27,7 +27,7 @@ def playout(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
     if work.stop[0]:
         return 0
     if size <= min(work.few, SOLVED_IN_PLAYOUTS) and only == ANY_PORT:
-        return solve_few(work, group, size, total, NEVER)
+        return least_total_small(work, group, size, total, INFINITE)
     tally, start, open_parts = tally_at(work, depth), local_ints(), local_ints()
     port = only
     if only == ANY_PORT:
@@ -37,9 +37,9 @@ def playout(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
     count = list_parts(work, tally, port, parts, open_parts)
     split(work, group, size, port, parts, start)
     for i in range(count):
-        part_size = wide(parts[open_parts[i]])
+        part_size = as_int64(parts[open_parts[i]])
         part = take_part(group, size, start[open_parts[i]], part_size)
-        total += playout(work, part, part_size, depth + 1, wide(ANY_PORT))
+        total += playout(work, part, part_size, depth + 1, as_int64(ANY_PORT))
     return total
 
 
@@ -54,10 +54,19 @@ def estimate(work: Work, group: Ints, size: int, depth: int, weight: int, port: 
         guess += guess_cost(work, tally[outcome * work.width + port])
     while size >> magnitude:
         magnitude += 1
-    gauge, calls, played, guessed = work.gauge, 3 * magnitude, 3 * magnitude + 1, 3 * magnitude + 2
-    if gauge[calls] < 16 or gauge[calls] % 64 == 0:
+    calibration, calls, played, guessed = (
+        work.calibration,
+        3 * magnitude,
+        3 * magnitude + 1,
+        3 * magnitude + 2,
+    )
+    if calibration[calls] < 16 or calibration[calls] % 64 == 0:
         # Two running sums that forget old groups.
-        gauge[played] += playout(work, group, size, depth, port) - weight - (gauge[played] >> 5)
-        gauge[guessed] += guess - (gauge[guessed] >> 5)
-    gauge[calls] += 1
-    return int((weight + guess * (gauge[played] / max(gauge[guessed], 1))) * BEST_OVER_PLAYOUT)
+        calibration[played] += (
+            playout(work, group, size, depth, port) - weight - (calibration[played] >> 5)
+        )
+        calibration[guessed] += guess - (calibration[guessed] >> 5)
+    calibration[calls] += 1
+    return int(
+        (weight + guess * (calibration[played] / max(calibration[guessed], 1))) * BEST_OVER_PLAYOUT
+    )

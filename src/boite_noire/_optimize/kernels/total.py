@@ -11,11 +11,17 @@ from boite_noire._optimize.kernels.groups import (
     tally_at,
     weight_of,
 )
-from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints, local_longs, wide
+from boite_noire._optimize.kernels.intrinsics import (
+    Ints,
+    as_int64,
+    compiled,
+    local_ints,
+    local_longs,
+)
 from boite_noire._optimize.kernels.playout import estimate
-from boite_noire._optimize.kernels.total_small import floor_of, solve_few
+from boite_noire._optimize.kernels.total_small import least_total_small, size_bound
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
-from boite_noire._optimize.tasks import NEVER
+from boite_noire._optimize.tasks import INFINITE
 
 CACHED_FROM = 16
 """A smaller group is solved faster than it is fetched from memory."""
@@ -24,7 +30,7 @@ UNSEEN = -1
 
 
 @compiled
-def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int) -> int:
+def least_total(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int) -> int:
     """The least total if it is below `cutoff`; otherwise a lower bound of at least `cutoff`.
 
     Unless `only` is ANY_PORT, the first ray is that one. The cache holds `2 * bound + exact`,
@@ -34,7 +40,7 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
     if size <= 2:
         return weight_of(work, group, size) if size == 2 else 0
     if work.stop[0]:
-        return NEVER
+        return INFINITE
     places, proven, expected = local_longs(), 0, 0
     # Without the vector kernel, nothing else remembers small groups.
     cached_from = CACHED_FROM if work.few else 4
@@ -42,14 +48,14 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
     if cached:
         locate(work, depth, TOTALS, places, 0)
         known = recall(work, places, 0)
-        proven = known >> 1 & NEVER
+        proven = known >> 1 & INFINITE
         if known & 1 or proven >= cutoff:
             work.gap = known >> 32
             return proven
         expected = proven + (known >> 32)
     weight = weight_of(work, group, size)
     if size <= work.few and only == ANY_PORT:
-        least = solve_few(work, group, size, weight, cutoff)
+        least = least_total_small(work, group, size, weight, cutoff)
         work.gap = 0 if least < cutoff else 1 + (least - weight) // 12
         if cached:
             remember(work, places, 0, size, 2 * least + (least < cutoff) + (work.gap << 32))
@@ -66,13 +72,13 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
         port = order[k]
         floors[port] = size - work.singles[port]
         if largest[port] >= most_parts:
-            floors[port] += floor_of(largest[port], most_parts, most_removed) - largest[port]
+            floors[port] += size_bound(largest[port], most_parts, most_removed) - largest[port]
     if only != ANY_PORT:
         rays, order[0] = 1, only
 
     sizes, start, open_parts = local_ints(), local_ints(), local_ints()
     bounds, gaps = local_ints(), local_ints()
-    least = NEVER
+    least = INFINITE
     for k in range(rays):
         port, best = order[k], min(least, cutoff)
         if proven >= best:
@@ -87,7 +93,7 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
         # Bound each part by its size, then by the cache.
         count, total = list_parts(work, tally, port, sizes, open_parts), weight
         for i in range(count):
-            bounds[i], gaps[i] = floor_of(sizes[open_parts[i]], most_parts, most_removed), UNSEEN
+            bounds[i], gaps[i] = size_bound(sizes[open_parts[i]], most_parts, most_removed), UNSEEN
             total += bounds[i]
         large = count
         while total < best and large and sizes[open_parts[large - 1]] >= cached_from:
@@ -96,9 +102,9 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
             locate(work, depth + 1, TOTALS, places, 2 + 2 * large)
         for i in range(large, count):
             known = recall(work, places, 2 + 2 * i)
-            if known >> 1 & NEVER >= bounds[i]:
-                total += (known >> 1 & NEVER) - bounds[i]
-                bounds[i], gaps[i] = known >> 1 & NEVER, known >> 32
+            if known >> 1 & INFINITE >= bounds[i]:
+                total += (known >> 1 & INFINITE) - bounds[i]
+                bounds[i], gaps[i] = known >> 1 & INFINITE, known >> 32
 
         if total < best:
             split(work, group, size, port, sizes, start)
@@ -125,14 +131,16 @@ def solve(work: Work, group: Ints, size: int, depth: int, cutoff: int, only: int
                 if part_size >= cached_from or part_size > work.few:
                     descend(work, depth, port, outcome)
                 part = take_part(group, size, start[outcome], part_size)
-                value = solve(work, part, wide(part_size), depth + 1, wanted, wide(ANY_PORT))
+                value = least_total(
+                    work, part, as_int64(part_size), depth + 1, wanted, as_int64(ANY_PORT)
+                )
                 total += max(value - bound, 0)
                 bounds[i], gaps[i] = max(value, bound), work.gap
             if step < count and gaps[i]:
                 hoped, shares = hoped + gaps[i], shares + share
         # A group costs at least the sum of its parts, whichever ray made them.
         proven, least = max(proven, total - weight), min(least, total)
-    least = min(max(least, proven), NEVER)
+    least = min(max(least, proven), INFINITE)
     work.gap = 0
     if least >= cutoff:
         if not expected:

@@ -4,8 +4,10 @@ from boite_noire._optimize.kernels.intrinsics import (
     LANES,
     Ints,
     add_capped,
+    as_int64,
     bit_count,
     both,
+    broadcast,
     compiled,
     either,
     equal,
@@ -21,14 +23,12 @@ from boite_noire._optimize.kernels.intrinsics import (
     shifted,
     smaller,
     smallest_lane,
-    spread,
     store,
     subtract_capped,
     unless,
-    wide,
 )
 from boite_noire._optimize.kernels.work import Work
-from boite_noire._optimize.tasks import NEVER
+from boite_noire._optimize.tasks import INFINITE
 
 FEW = 48
 """The most classes; each is one bit of a word, and one row of a local array."""
@@ -39,7 +39,7 @@ CLOSED = 255
 
 
 @compiled
-def floor_of(size: int, most_parts: int, most_removed: int) -> int:
+def size_bound(size: int, most_parts: int, most_removed: int) -> int:
     """A lower bound on the total for `size` classes, given what one ray can do at best."""
     total, together, reach = 0, size, 1
     # Each term counts the classes that still need a ray.
@@ -51,13 +51,13 @@ def floor_of(size: int, most_parts: int, most_removed: int) -> int:
 
 
 @compiled
-def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> int:
+def least_total_small(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> int:
     """The least total if it is below `cutoff`; otherwise a lower bound of at least `cutoff`."""
     rows, mates = local_bytes(), local_bytes()
     key = 0
     for i in range(size):
         store(rows, i * LANES, load(work.rows, group[i] * LANES))
-    zero, one = spread(0), spread(1)
+    zero, one = broadcast(0), broadcast(1)
     if size == 3:
         a, b, c = load(rows, 0), load(rows, LANES), load(rows, 2 * LANES)
         if smallest_lane(either(either(equal(a, b), equal(a, c)), equal(b, c))) == 0:
@@ -67,7 +67,7 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
     slot = 0
     if size >= MEMO_FROM:
         for i in range(size):
-            key += work.salt[group[i]]
+            key += work.class_keys[group[i]]
         slot = 2 * (key >> 32 & MEMO - 1)
         if work.memo[slot] == key:
             known = work.memo[slot + 1]
@@ -87,7 +87,7 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
     most_parts = largest_lane(parts)
     if most_parts == size:
         return weight
-    floors, most_mates = spread(size), zero
+    floors, most_mates = broadcast(size), zero
     for i in range(size):
         floors = minus(floors, both(equal(load(mates, i * LANES), zero), one))
         most_mates = larger(most_mates, load(mates, i * LANES))
@@ -95,16 +95,16 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
     most_removed = size - smallest_lane(largest)
 
     # `floors` counts a second ray for all but the singles; add later ones for the largest part.
-    waiting = subtract_capped(largest, spread(min(most_parts - 1, most_removed)))
-    together = subtract_capped(largest, spread(most_removed))
+    waiting = subtract_capped(largest, broadcast(min(most_parts - 1, most_removed)))
+    together = subtract_capped(largest, broadcast(most_removed))
     while largest_lane(waiting) > 1:
         floors = add_capped(floors, unless(waiting, equal(waiting, one)))
-        waiting = together = subtract_capped(together, spread(most_removed))
-    floors = either(smaller(floors, spread(CLOSED - 1)), equal(largest, spread(size)))
+        waiting = together = subtract_capped(together, broadcast(most_removed))
+    floors = either(smaller(floors, broadcast(CLOSED - 1)), equal(largest, broadcast(size)))
 
     members, sizes, weights = local_longs(), local_ints(), local_ints()
     children = shifted(group, size)
-    least = NEVER
+    least = INFINITE
     while True:
         floor, best = smallest_lane(floors), min(least, cutoff)
         if floor == CLOSED:
@@ -112,8 +112,8 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
         if weight + floor >= best:
             least = min(least, weight + floor)
             break
-        tied = either(largest, unless(spread(CLOSED), equal(floors, spread(floor))))
-        port = lowest_bit(mask(equal(tied, spread(smallest_lane(tied)))))
+        tied = either(largest, unless(broadcast(CLOSED), equal(floors, broadcast(floor))))
+        port = lowest_bit(mask(equal(tied, broadcast(smallest_lane(tied)))))
 
         for i in range(size):
             members[rows[i * LANES + port]] = 0
@@ -122,7 +122,7 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
         left = 0
         for i in range(size):
             left |= min(mates[i * LANES + port], 1) << i
-        total, count, at, alike = weight, 0, 0, spread(CLOSED)
+        total, count, at, alike = weight, 0, 0, broadcast(CLOSED)
         while left:
             first = lowest_bit(left)
             part, row = members[rows[first * LANES + port]], load(rows, first * LANES)
@@ -140,7 +140,7 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
                 at -= 2
             else:
                 sizes[count], weights[count] = part_size, part_weight
-                total += floor_of(part_size, most_parts, most_removed) - part_size
+                total += size_bound(part_size, most_parts, most_removed) - part_size
                 count += 1
         # A port with one outcome on every part does no better than this one.
         floors = either(floors, alike)
@@ -150,10 +150,14 @@ def solve_few(work: Work, group: Ints, size: int, weight: int, cutoff: int) -> i
             count -= 1
             at -= sizes[count]
             total -= (
-                weights[count] + floor_of(sizes[count], most_parts, most_removed) - sizes[count]
+                weights[count] + size_bound(sizes[count], most_parts, most_removed) - sizes[count]
             )
-            total += solve_few(
-                work, shifted(children, at), wide(sizes[count]), wide(weights[count]), best - total
+            total += least_total_small(
+                work,
+                shifted(children, at),
+                as_int64(sizes[count]),
+                as_int64(weights[count]),
+                best - total,
             )
         least = min(least, total)
     if size >= MEMO_FROM:

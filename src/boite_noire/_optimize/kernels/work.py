@@ -23,7 +23,7 @@ class Work(Protocol):
     """[class * width + port]: the outcome."""
     weight: Ints
     """[class]: its number of boards."""
-    salt: Longs
+    class_keys: Longs
     """[class]: random bits, whose sum names a small group."""
     shot_keys: Longs
     """[((port * (ports + 1) + outcome) * 2 + word) * symmetries + symmetry]: random bits."""
@@ -43,14 +43,14 @@ class Work(Protocol):
     """[(depth * 2 + word) * symmetries + symmetry]: the sum of the shots' keys."""
     frames: Ints
     memo: Longs
-    gauge: Longs
+    calibration: Longs
     """What `estimate` has learnt."""
     tree: Bytes
     nodes: int
     choice: int
     """A second result of `improve`."""
     gap: int
-    """A second result of `solve`: how far above its bound the total may be, or 0 if it is exact."""
+    """A second result of `least_total`: how far above its bound the total may be, or 0 if it is exact."""
     most_parts: int
     """A second result of `survey`: the most parts that one ray makes."""
     singles: Ints
