@@ -107,14 +107,14 @@ def test_hints_are_true_and_no_forcing_shot_is_spare(rules, seed):
     game = random_game(puzzle, Random(seed), 2 + seed % 4)
     boards = fitting(puzzle, game.shots)
     count, cell, ray, another = (give_hint(game) for _ in range(4))
-    assert f" {len(boards)} board" in Language("en").say(count.message)
+    assert f" {len(boards)} board" in Language("en")(count.message)
 
     def states(shots):
         return {cell.cell in board for board in fitting(puzzle, shots)}
 
     if cell.cell:
         assert states(cell.shots) == {cell.cell in game.hidden}
-        assert ("holds a ball" in Language("en").say(cell.message)) == (cell.cell in game.hidden)
+        assert ("holds a ball" in Language("en")(cell.message)) == (cell.cell in game.hidden)
         assert all(len(states(set(cell.shots) - {shot})) == 2 for shot in cell.shots)
         certain = [c for c in puzzle.grid.cells if len({c in b for b in boards}) == 1]
         assert (another.cell != cell.cell) == (len(certain) > 1)
@@ -128,7 +128,7 @@ def test_hints_are_true_and_no_forcing_shot_is_spare(rules, seed):
 def test_hints_do_not_depend_on_the_hidden_board():
     games = Game(DEFAULT, EXAMPLE), Game(DEFAULT, frozenset({(5, 1), (7, 7), (8, 2), (8, 4)}))
     assert len({(game.fire(2), game.fire(5)) for game in games}) == 1
-    told = [[Language("en").say(give_hint(game).message) for _ in range(3)] for game in games]
+    told = [[Language("en")(give_hint(game).message) for _ in range(3)] for game in games]
     assert told[0] == told[1]
 
 

@@ -11,7 +11,7 @@ class BoiteNoireError(ValueError):
         self._message = message
 
     def __str__(self) -> str:
-        return Language("en").say(self._message)
+        return Language("en")(self._message)
 
 
 class InputError(BoiteNoireError):

@@ -47,20 +47,19 @@ def catalogue(code: str) -> dict[str, str | list[str]]:
 
 
 class Language:
-    """Call it with a key and values to get a sentence; the value `n` picks singular or plural."""
+    """Call it with a message, or a key and values. The value `n` picks singular or plural."""
 
     def __init__(self, code: str) -> None:
         self.code = code
 
-    def __call__(self, key: str, /, **values: object) -> str:
+    def __call__(self, key: str | Message, /, **values: object) -> str:
+        if isinstance(key, Message):
+            key, values = key.key, key.values
         sentence = catalogue(self.code)[key]
         if isinstance(sentence, list):
             singular = values["n"] == 1 or (values["n"] == 0 and self.code == "fr")
             sentence = sentence[0 if singular else 1]
         return sentence.format_map({name: self._word(value) for name, value in values.items()})
-
-    def say(self, message: Message) -> str:
-        return self(message.key, **message.values)
 
     def _word(self, value: object) -> object:
         if isinstance(value, list):
@@ -68,7 +67,7 @@ class Language:
         if isinstance(value, Amount):
             huge = f"{value.value:.1e}".replace(".", self("number.point"))
             return self.number(value.value) if value.value < 10**15 else huge
-        return self.say(value) if isinstance(value, Message) else value
+        return self(value) if isinstance(value, Message) else value
 
     def number(self, value: float, decimals: int = 0) -> str:
         english = f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"

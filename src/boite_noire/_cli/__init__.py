@@ -33,7 +33,7 @@ def run(arguments: list[str]) -> int:
         module = import_module(f"{__name__}.{MODULES.get(args.command, 'commands.one_game')}")
         getattr(module, args.command)(args, console)
     except BoiteNoireError as error:
-        console.tell(f"{PROGRAM}: {console.say.say(message_of(error))}")
+        console.tell(f"{PROGRAM}: {console.say(message_of(error))}")
         return (
             FAILED
             if isinstance(error, ContradictionError | CheckError | UnfinishedError)

@@ -26,7 +26,7 @@ def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) 
         try:
             return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
         except InputError as error:
-            console.tell(console.say.say(message_of(error)))
+            console.tell(console.say(message_of(error)))
 
 
 @contextmanager

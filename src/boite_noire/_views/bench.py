@@ -43,7 +43,7 @@ class ScoreView:
         kind = "every" if score.exhaustive else "random"
         facts = {
             "strategy": self.strategy,
-            "box": say.say(self.puzzle.description),
+            "box": say(self.puzzle.description),
             "boards": say(f"bench.{kind}", boards=say.number(score.boards)),
             **({} if self.seed is None else {"seed": str(self.seed)}),
             "total": say.number(score.total_rays),

@@ -39,7 +39,7 @@ class PlanView:
         say, plan, boards = style.say, self.plan, self.plan.puzzle.boards
         bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / boards, 4)
         facts = {
-            "bench.box": say.say(plan.puzzle.description),
+            "bench.box": say(plan.puzzle.description),
             "optimize.objective": say(f"optimize.{plan.objective}"),
             "bench.total": say.number(plan.total_rays),
             "bench.mean": say.number(plan.total_rays / boards, 4),

@@ -115,7 +115,7 @@ class Paths:
             return style.paint(text, "heading" if port in gates else "faint")
 
         painted = {port: style.paint(gate, "ray") for port, gate in gates.items()}
-        caption = style.paint(style.say.say(shot_message(ray.shot)), "heading")
+        caption = style.paint(style.say(shot_message(ray.shot)), "heading")
         return [caption, *framed(grid, cell_width, inside, label, painted)]
 
 

@@ -41,7 +41,7 @@ class Style:
 
     def sentences(self, messages: Iterable[Message]) -> list[str]:
         """Each on lines of its own, broken neither in a number nor before French punctuation."""
-        text = "\n".join(map(self.say.say, messages))
+        text = "\n".join(map(self.say, messages))
         return [
             wrapped.replace("\0", " ")
             for line in re.sub(r" (?=[:;?!%»])|(?<=«) |(?<=\d) (?=\d{3}\b)", "\0", text).split("\n")
@@ -61,7 +61,7 @@ class Style:
 
     def history(self, shots: Sequence[Shot], remarks: list[str] | None = None) -> list[str]:
         """A remark is written as a comment, so that the lines read back as shots."""
-        lines = [self.say.say(shot_message(shot)) for shot in shots]
+        lines = [self.say(shot_message(shot)) for shot in shots]
         if remarks:
             width = max(map(len, lines))
             lines = [

@@ -77,7 +77,7 @@ def course(ray: Ray) -> list[Point]:
 
 def picture(grid: Grid, ray: Ray, say: Language) -> list[str]:
     points = " ".join(f"{x:g},{y:g}" for x, y in map(centre, course(ray)))
-    caption = escape(say.say(shot_message(ray.shot)))
+    caption = escape(say(shot_message(ray.shot)))
     parts = [
         f'<text x="{CELL}" y="-6" font-size="14" font-weight="bold" fill="{INK}">{caption}</text>',
         '<use href="#box" xlink:href="#box"/>',
@@ -120,7 +120,7 @@ def draw(paths: Paths, say: Language) -> str:
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" '
         'font-family="sans-serif" font-size="12">',
-        f"<title>{escape(say.say(paths.puzzle.description))}</title>",
+        f"<title>{escape(say(paths.puzzle.description))}</title>",
         '<defs><marker id="head" markerWidth="4" markerHeight="4" refX="3" refY="2" orient="auto">'
         f'<path d="M0 0L4 2L0 4Z" fill="{RAY}"/></marker><g id="box">',
         *box(paths),

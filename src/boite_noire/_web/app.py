@@ -95,7 +95,7 @@ class Games:
     async def progress(self, request: Request) -> Response:
         name, say = request.path_params["name"], language_of(request)
         work = [
-            {"stage": limit.stage and say.say(limit.stage), "done": limit.done}
+            {"stage": limit.stage and say(limit.stage), "done": limit.done}
             for game, limit in self._thinker.running
             if game == name
         ]

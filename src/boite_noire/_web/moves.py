@@ -32,7 +32,7 @@ def make_move(game: Game, body: Body, say: Language) -> Scene:
     elif move == "mark":
         game.mark(Mark(body.choice("mark", list(Mark))), [tuple(body.get("cell", list))])
     elif disproof := game.check():
-        return {"wrong": list(map(say.say, disproof_messages(disproof))), "port": disproof.real[0]}
+        return {"wrong": list(map(say, disproof_messages(disproof))), "port": disproof.real[0]}
     return {}
 
 

@@ -54,7 +54,7 @@ def hint(game: Game, body: Body, say: Language) -> Reply:
     game.require_playing()
     given = hint_for(game, next_step(game))
     scene: Scene = {
-        "text": say.say(given.numbered),
+        "text": say(given.numbered),
         "cell": given.cell,
         "port": given.port,
         "shots": [entry for entry, _ in given.shots],
@@ -66,7 +66,7 @@ def chances(game: Game, body: Body, say: Language) -> Reply:
     scene = analysis_scene(game.puzzle, game.coach.analysis(game.shots), say)
     if game.hidden is None:
         port = game.coach.advice(game.shots)
-        return Reply(scene | {"why": port and say.say(reason_for(game.coach, game.shots, port))})
+        return Reply(scene | {"why": port and say(reason_for(game.coach, game.shots, port))})
     if game.ending:
         return Reply(scene)
     return Reply(scene, lambda stored: stored.note(Event(Help.MAP, len(stored.shots))))
@@ -111,7 +111,7 @@ def review(game: Game, body: Body, say: Language) -> Reply:
         {
             "rows": review_rows(made, say),
             "par": made.par,
-            "summary": list(map(say.say, summary(made))),
+            "summary": list(map(say, summary(made))),
             "legend": say("review.legend"),
             "report": GameReport(game, made).text(Style(say)),
         }

@@ -56,7 +56,7 @@ def refusal(request: Request, error: Exception) -> Response:
     elif not isinstance(error, BoiteNoireError):
         error = refuse(507, "memory") if isinstance(error, MemoryError) else refuse(400, "body")
     status = 422 if isinstance(error, ContradictionError | UnfinishedError) else 400
-    text = language_of(request).say(message_of(error))[:LONGEST_MESSAGE]
+    text = language_of(request)(message_of(error))[:LONGEST_MESSAGE]
     return answer({"error": text}, error.status if isinstance(error, RefusalError) else status)
 
 

@@ -20,7 +20,7 @@ def box_scene(puzzle: Puzzle, say: Language) -> Scene:
         "rules": puzzle.rules.name,
         "size": puzzle.size,
         "balls": span_name(puzzle.counts),
-        "description": say.say(puzzle.description),
+        "description": say(puzzle.description),
         "ports": [puzzle.grid.start(port) for port in puzzle.grid.ports],
     }
 
@@ -29,8 +29,8 @@ def shot_scene(shot: Shot, say: Language) -> Scene:
     return {
         "entry": shot[0],
         "exit": shot[1],
-        "text": say.say(shot_message(shot)),
-        "outcome": say.say(outcome_message(shot)),
+        "text": say(shot_message(shot)),
+        "outcome": say(outcome_message(shot)),
     }
 
 
@@ -69,15 +69,15 @@ def game_scene(game: Game, say: Language) -> Scene:
         "tries": rays_scene(puzzle, guess, say),
         "can_undo": bool(game.edits),
         "can_redo": bool(game.undone),
-        "help": [say.say(event_message(event)) for event in game.events],
+        "help": [say(event_message(event)) for event in game.events],
         "ending": None,
     }
     if game.ending:
         scene["ending"] = board_scene(puzzle, game.board, say) | {
             "kind": game.ending,
-            "verdict": say.say(verdict(game)),
+            "verdict": say(verdict(game)),
             "points": game.points.total,
-            "score": say.say(score(game)),
+            "score": say(score(game)),
         }
     return scene
 

@@ -108,7 +108,7 @@ class Dialogue(ABC):
         self.keyboard.show(self.style.sentences([Message("play.slip", cause=message_of(error))]))
 
     def shot_lines(self) -> list[str]:
-        return [self.say.say(shot_message(shot)) for shot in self.game.shots]
+        return [self.say(shot_message(shot)) for shot in self.game.shots]
 
     def do_history(self) -> None:
         self.keyboard.show(self.shot_lines() or self.style.paragraph("play.no_shots"))

@@ -82,7 +82,7 @@ class Play(Dialogue):
     def do_fire(self, text: str) -> None:
         if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
             raise bad_input("one_port", last=self.game.puzzle.grid.ports[-1])
-        self.keyboard.show([self.say.say(shot_message(self.game.fire(int(match[1]))))])
+        self.keyboard.show([self.say(shot_message(self.game.fire(int(match[1]))))])
         self.do_show()
 
     def do_ball(self, text: str) -> None:
@@ -111,7 +111,7 @@ class Play(Dialogue):
             hint = give_hint(self.game, steps.get(text))
         self.keyboard.show(self.style.sentences([hint.numbered]))
         if hint.shots:
-            self.keyboard.show([f"  {self.say.say(shot_message(shot))}" for shot in hint.shots])
+            self.keyboard.show([f"  {self.say(shot_message(shot))}" for shot in hint.shots])
 
     def do_check(self) -> None:
         if disproof := self.game.check():
@@ -172,7 +172,7 @@ def typed_unseen(asked: Settings, console: Console) -> tuple[Board, Settings]:
         except EOFError:
             raise bad_input("no_board") from None
         except InputError as error:
-            console.tell(console.say.say(message_of(error)))
+            console.tell(console.say(message_of(error)))
 
 
 def new_game(args: Namespace, console: Console, keyboard: Keyboard) -> Game:
