@@ -17,9 +17,10 @@ from boite_noire._bench.score import Score
 from boite_noire._box.grid import cell_name
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.candidates import Exits
 from boite_noire._deduction.maze import maze_of
 from boite_noire._strategies.replay import TWINS, Level, replay, solved
-from boite_noire._strategies.tree import OFF_TREE, Octets, RatedTree
+from boite_noire._strategies.tree import OFF_TREE, RatedTree
 
 BOARDS_A_BATCH = 1 << 16
 MOST_BOARDS = 1 << 28
@@ -29,7 +30,7 @@ def every_board(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
     return combinations(range(puzzle.grid.area), puzzle.counts[0])
 
 
-def trace_all(puzzle: Puzzle) -> Octets:
+def trace_all(puzzle: Puzzle) -> Exits:
     exits = np.empty((puzzle.boards, len(puzzle.grid.ports)), np.uint8)
     boards, maze = every_board(puzzle), maze_of(puzzle.rules, puzzle.grid)
     for first in range(0, len(exits), BOARDS_A_BATCH):
@@ -46,7 +47,7 @@ def board_name(puzzle: Puzzle, number: int) -> str:
     return " ".join(cell_name(puzzle.grid.cells[place]) for place in board)
 
 
-def check_level(plan: RatedTree, exits: Octets, level: Level, rays: int) -> None:
+def check_level(plan: RatedTree, exits: Exits, level: Level, rays: int) -> None:
     def name(board: int) -> str:
         return board_name(plan.puzzle, board)
 

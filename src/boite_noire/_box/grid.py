@@ -26,6 +26,7 @@ Board: TypeAlias = frozenset[Cell]
 Outcome: TypeAlias = int | None
 """The exit port, or None for an absorbed ray."""
 Shot: TypeAlias = tuple[int, Outcome]
+Shots: TypeAlias = tuple[Shot, ...]
 
 EAST, WEST, NORTH, SOUTH = HEADINGS = (0, 1), (0, -1), (-1, 0), (1, 0)
 LONGEST_SIDE = 64

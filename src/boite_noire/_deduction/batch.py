@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
+from boite_noire._deduction.candidates import Exits
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
 
 
@@ -37,7 +38,7 @@ class Batch:
             self._outcomes[port] = self._trace(port)
         return self._outcomes[port]
 
-    def exits(self, members: NDArray[np.intp] | slice) -> NDArray[np.uint8]:
+    def exits(self, members: NDArray[np.intp] | slice) -> Exits:
         """`[i, port - 1]`: the outcomes of these boards."""
         ports = self._maze.grid.ports
         exits = np.zeros((len(ports), len(np.arange(self.size)[members])), np.uint8)

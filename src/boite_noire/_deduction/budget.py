@@ -12,7 +12,7 @@ import numpy as np
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import seconds_allowed
-from boite_noire._box.grid import Shot
+from boite_noire._box.grid import Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, TooManyError, narrow_all
@@ -20,7 +20,6 @@ from boite_noire._deduction.split import Cap, TooManyError, narrow_all
 if TYPE_CHECKING:
     from boite_noire._deduction.prover import Prover
 
-Shots = tuple[Shot, ...]
 
 BUDGET = 2_000_000
 """Partial boards held for an exact figure, on a grid of up to 64 cells; fewer on a larger one."""

@@ -1,14 +1,17 @@
 """What a strategy may learn about the boards that still fit, however they are held."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+Exits: TypeAlias = "NDArray[np.uint8]"
+"""`[board, port - 1]`: the exit port, or 0 for an absorbed ray."""
 
 TIE = 1e-9
 """Entropies closer than this many bits are equal, so that rounding never picks the port."""
@@ -18,7 +21,7 @@ class Candidates(ABC):
     """Never changes. Outcomes are coded as the exit port, or 0 for an absorbed ray."""
 
     puzzle: Puzzle
-    shots: tuple[Shot, ...]
+    shots: Shots
 
     @property
     @abstractmethod
@@ -52,8 +55,8 @@ class Candidates(ABC):
         """Each cell's chance of holding a ball, in reading order."""
 
     @abstractmethod
-    def exits(self, most: int) -> "NDArray[np.uint8]":
-        """`[board, port - 1]`: the outcomes of every board, or of a sample of at most `most`."""
+    def exits(self, most: int) -> Exits:
+        """The outcomes of every board, or of a sample of at most `most`."""
 
     @abstractmethod
     def after(self, shot: Shot) -> "Candidates":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.time_limit import TimeLimit, time_limit
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._deduction.prover import Prover
@@ -18,7 +18,7 @@ SECONDS = 5.0
 
 
 class Diagnosis(NamedTuple):
-    culprits: tuple[Shot, ...]
+    culprits: Shots
     smallest: bool
     """Proven: no set of fewer shots is contradictory."""
     other_rules: list[str]

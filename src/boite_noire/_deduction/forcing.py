@@ -1,10 +1,8 @@
 """The few shots that force a certain cell."""
 
-from boite_noire._box.grid import Cell, Shot
+from boite_noire._box.grid import Cell, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.prover import Prover
-
-Shots = tuple[Shot, ...]
 
 CONFLICTS = 3000
 """A shot is kept if the prover needs more than these to do without it, as on a large box."""

@@ -4,12 +4,11 @@ from functools import cached_property
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch, as_set
-from boite_noire._deduction.candidates import Deduced
+from boite_noire._deduction.candidates import Deduced, Exits
 from boite_noire._deduction.listing import every_board
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Partials
@@ -17,7 +16,7 @@ from boite_noire._deduction.partial import Partials
 
 class Listed(Deduced):
     def __init__(
-        self, puzzle: Puzzle, shots: tuple[Shot, ...], batch: Batch, tiers: list[tuple[int, float]]
+        self, puzzle: Puzzle, shots: Shots, batch: Batch, tiers: list[tuple[int, float]]
     ) -> None:
         """`tiers` holds the fitting boards by number of balls: a set, and the weight of each."""
         self.puzzle, self.shots = puzzle, shots
@@ -26,7 +25,7 @@ class Listed(Deduced):
         self._chances: dict[int, dict[int, float]] = {}
 
     @classmethod
-    def of(cls, partials: Partials, shots: tuple[Shot, ...]) -> "Listed":
+    def of(cls, partials: Partials, shots: Shots) -> "Listed":
         puzzle, boards = partials.puzzle, every_board(partials)
         batch = Batch(maze_of(puzzle.rules, puzzle.grid), boards)
         if len(puzzle.counts) == 1:
@@ -54,7 +53,7 @@ class Listed(Deduced):
     def probabilities(self) -> list[float]:
         return [self._share(boards) for boards in self._batch.with_ball]
 
-    def exits(self, most: int) -> NDArray[np.uint8]:
+    def exits(self, most: int) -> Exits:
         members = np.flatnonzero(self._batch.as_flags(self._fitting))
         if len(self._tiers) > 1:
             weights = sum(self._batch.as_flags(boards)[members] * w for boards, w in self._tiers)

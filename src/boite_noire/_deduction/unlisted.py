@@ -2,15 +2,12 @@
 
 from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
-
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget as limits
 from boite_noire._deduction.batch import Batch
-from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit, Shots
-from boite_noire._deduction.candidates import Deduced
+from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit
+from boite_noire._deduction.candidates import Deduced, Exits
 from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
@@ -88,7 +85,7 @@ class Unlisted(Deduced):
             for cell, share in enumerate(shares)
         ]
 
-    def exits(self, most: int) -> NDArray[np.uint8]:
+    def exits(self, most: int) -> Exits:
         return self._sample.exits(most)
 
     def after(self, shot: Shot) -> Deduced:

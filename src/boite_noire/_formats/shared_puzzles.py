@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.codes import LIKE_A_CODE, read_code
 from boite_noire._formats.files import line_name, located
@@ -25,7 +25,7 @@ NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 class SharedPuzzle(NamedTuple):
     puzzle: Puzzle
     board: Board
-    shots: tuple[Shot, ...] = ()
+    shots: Shots = ()
     guess: Board = frozenset()
     revealed: bool = False
 

@@ -1,14 +1,12 @@
 """What follows from a game's shots. A coach is never shown the hidden board."""
 
-from boite_noire._box.grid import Shot
+from boite_noire._box.grid import Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce, possible
 from boite_noire._solver.results import Analysis, analysis_with
 from boite_noire._strategies.by_name import load_strategy
 from boite_noire._strategies.strategy import next_port
-
-Shots = tuple[Shot, ...]
 
 
 class Coach:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from boite_noire._base.language import Message, count_of, rounded
-from boite_noire._box.grid import Cell, cell_name, outcome_message
+from boite_noire._box.grid import Cell, Shots, cell_name, outcome_message
 from boite_noire._box.puzzle import span_name
-from boite_noire._game.coach import Coach, Shots
+from boite_noire._game.coach import Coach
 from boite_noire._game.state import Event, Game, Help, Mark
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import announce
-from boite_noire._box.grid import Outcome, Shot
-from boite_noire._game.coach import Coach, Shots
+from boite_noire._box.grid import Outcome, Shot, Shots
+from boite_noire._game.coach import Coach
 from boite_noire._solver.loop import play
 from boite_noire._strategies.lookahead import costs
 

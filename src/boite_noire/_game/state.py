@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.grid import Board, Cell, Shot, shot_message
+from boite_noire._box.grid import Board, Cell, Shot, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
-from boite_noire._game.coach import Coach, Shots
+from boite_noire._game.coach import Coach
 from boite_noire._game.review import Review, review_of
 
 WRONG_BALL = 5

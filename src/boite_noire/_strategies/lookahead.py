@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._deduction.candidates import Candidates
+from boite_noire._deduction.candidates import Candidates, Exits
 from boite_noire._strategies.replay import TWINS, replay
-from boite_noire._strategies.tree import Octets, Tree
+from boite_noire._strategies.tree import Tree
 
 SOLVED_UP_TO = 100
 """Boards for which an exact answer is tried..."""
@@ -39,7 +39,7 @@ class OutOfStepsError(Exception):
 class SmallSearch:
     """Exact search over sets of boards held as bits."""
 
-    def __init__(self, exits: Octets) -> None:
+    def __init__(self, exits: Exits) -> None:
         rows, weights = np.unique(exits, axis=0, return_counts=True)
         self._twins = [(1 << i, n - 1) for i, n in enumerate(weights.tolist()) if n > 1]
         self._by_port: list[list[int]] = []
@@ -105,7 +105,7 @@ class SmallSearch:
         return self._fits[group, rays]
 
 
-def played_out(exits: Octets, port: int) -> Cost:
+def played_out(exits: Exits, port: int) -> Cost:
     """Fire `port`, then entropy's rays."""
     check_time()
     first = Tree(*np.array([[port], [0], [0]], np.uint8))

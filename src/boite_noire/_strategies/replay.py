@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boite_noire._deduction.candidates import TIE
-from boite_noire._strategies.tree import OFF_TREE, Indexes, Octets, Tree
+from boite_noire._deduction.candidates import TIE, Exits
+from boite_noire._strategies.tree import OFF_TREE, Indexes, Tree
 
 BOARDS_A_CHUNK = 1 << 13
 TWINS = 0
@@ -37,7 +37,7 @@ class Level(NamedTuple):
         return self.boards[start : start + self.sizes[group]]
 
 
-def entropy_ports(exits: Octets, boards: Indexes, sizes: Indexes) -> Indexes:
+def entropy_ports(exits: Exits, boards: Indexes, sizes: Indexes) -> Indexes:
     """For each group, the port that `entropy` chooses, or TWINS."""
     ends = sizes.cumsum()
     cuts = np.unique([0, *ends.searchsorted(np.arange(0, len(boards), BOARDS_A_CHUNK)), len(sizes)])
@@ -62,7 +62,7 @@ def entropy_ports(exits: Octets, boards: Indexes, sizes: Indexes) -> Indexes:
     return chosen
 
 
-def replay(exits: Octets, tree: Tree) -> Iterator[Level]:
+def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
     """Follow the tree, and entropy wherever it ends."""
     boards, sizes = np.arange(len(exits)), np.array([len(exits)])
     nodes, alone = np.array([0 if len(tree) else OFF_TREE]), 0
@@ -92,7 +92,7 @@ def solved(level: Level, rays: int) -> Counter[int]:
     return +Counter({rays: level.alone + int(level.sizes[level.ports == TWINS].sum())})
 
 
-def compacted(exits: Octets, tree: Tree) -> Tree:
+def compacted(exits: Exits, tree: Tree) -> Tree:
     """The tree without the subtrees that entropy would play in just the same way."""
     spare = np.zeros(len(tree), np.bool_)
     for level in replay(exits, tree):

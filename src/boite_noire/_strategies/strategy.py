@@ -7,7 +7,7 @@ from typing import Protocol
 
 from boite_noire._base.errors import StrategyError
 from boite_noire._base.language import Message
-from boite_noire._box.grid import Outcome, Shot, whole
+from boite_noire._box.grid import Outcome, Shots, whole
 from boite_noire._deduction.candidates import TIE, Candidates
 
 
@@ -30,7 +30,7 @@ class Position:
         return self._candidates.puzzle.balls
 
     @property
-    def shots(self) -> tuple[Shot, ...]:
+    def shots(self) -> Shots:
         return self._candidates.shots
 
     @property

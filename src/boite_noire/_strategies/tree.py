@@ -7,10 +7,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._box.grid import Shot
+from boite_noire._box.grid import Shots
 from boite_noire._box.puzzle import Puzzle
 
-Octets: TypeAlias = NDArray[np.uint8]
 Indexes: TypeAlias = NDArray[np.intp]
 
 OFF_TREE = -1
@@ -20,10 +19,10 @@ OFF_TREE = -1
 class Tree:
     """One node a ray, level by level, and children by rising outcome. Endings have no node."""
 
-    port: Octets
-    outcome: Octets
+    port: NDArray[np.uint8]
+    outcome: NDArray[np.uint8]
     """The one that leads here from the parent; 0 for an absorption."""
-    children: Octets
+    children: NDArray[np.uint8]
     """How many."""
 
     @classmethod
@@ -57,7 +56,7 @@ class Tree:
         at = np.minimum(self.edges.searchsorted(edges), len(self) - 2)
         return np.where(self.edges[at] == edges, at + 1, OFF_TREE)
 
-    def locate(self, shots: tuple[Shot, ...]) -> tuple[int | None, int]:
+    def locate(self, shots: Shots) -> tuple[int | None, int]:
         """Go down while the tree's rays are among the shots, in whatever order they were fired.
 
         Returns the port that the tree asks for next, or None where it ends, and the shots used.

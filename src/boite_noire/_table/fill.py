@@ -10,7 +10,8 @@ import numpy as np
 from boite_noire._box.grid import HEADINGS, Cell, Grid
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import Action, Rule, RuleNode, RuleSet, Spot, at_port, decision_tree
-from boite_noire._table.fill_kernel import ENDS, REFLECTED, Exits, Ints, Layout, fill
+from boite_noire._deduction.candidates import Exits
+from boite_noire._table.fill_kernel import ENDS, REFLECTED, Ints, Layout, fill
 
 ROWS_A_TASK = 1 << 15
 AROUND = list(product((-1, 0, 1), repeat=2))

@@ -11,11 +11,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._deduction.candidates import Exits
 from boite_noire._table.jit import inlined, kernel
 
 Ints: TypeAlias = NDArray[np.int64]
 Indexes: TypeAlias = NDArray[np.uint32]
-Exits: TypeAlias = NDArray[np.uint8]
 
 ENDS = 256
 """Values of `Layout.move` below this are outcomes; the others are states plus this."""

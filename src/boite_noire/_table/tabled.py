@@ -4,18 +4,18 @@ from functools import cached_property
 
 import numpy as np
 
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._deduction.candidates import Candidates
+from boite_noire._deduction.candidates import Candidates, Exits
 from boite_noire._table.fill import balls_of
-from boite_noire._table.fill_kernel import Exits, Ints
+from boite_noire._table.fill_kernel import Ints
 
 FEW = 128
 """Below this many rows, methods of `bytes` beat the fixed cost of a NumPy call."""
 
 
 class Tabled(Candidates):
-    def __init__(self, puzzle: Puzzle, shots: tuple[Shot, ...], table: Exits, rows: Ints) -> None:
+    def __init__(self, puzzle: Puzzle, shots: Shots, table: Exits, rows: Ints) -> None:
         self.puzzle, self.shots = puzzle, shots
         self._table, self._rows = table, rows
         self._chances: dict[int, dict[int, float]] = {}

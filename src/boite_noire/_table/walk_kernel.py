@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._deduction.candidates import Exits
 from boite_noire._table.jit import inlined, kernel
 
 Ints: TypeAlias = NDArray[np.int64]
 Tally: TypeAlias = NDArray[np.int32]
 Floats: TypeAlias = NDArray[np.float64]
-Exits: TypeAlias = NDArray[np.uint8]
 Words: TypeAlias = NDArray[np.uint64]
 
 BY_ENTROPY = -1
