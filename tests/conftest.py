@@ -1,11 +1,11 @@
 import io
 import json
-import os
 import shutil
 from typing import NamedTuple
 
 import pytest
-from serving import Server
+from support.programs import missing
+from support.serving import Server
 
 from boite_noire._cli import run
 
@@ -45,12 +45,6 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(status, *capsys.readouterr())
 
     return call
-
-
-def missing(what):
-    """CI installs everything that the tests need, so there it may not be missing."""
-    stop = pytest.fail if os.environ.get("BOITE_NOIRE_NO_SKIPS") else pytest.skip
-    stop(f"{what} is not installed")
 
 
 @pytest.fixture(scope="session")

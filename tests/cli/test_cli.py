@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
+from support.reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
 
 from boite_noire import analyze
 from boite_noire._deduction import budget

@@ -4,17 +4,17 @@ import re
 from pathlib import Path
 
 import pytest
-from conftest import missing
 from playwright.sync_api import expect, sync_playwright
-from reference import DATA, EXAMPLE, EXAMPLE_SHOTS
-from serving import Server, wait_until
-from test_terminal import posix
+from support.programs import missing
+from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
+from support.serving import Server, wait_until
+from support.terminal import posix
 
 from boite_noire import solve, trace
 
 pytestmark = posix
 CODE = "L8x8-4-88MBAD8"
-AXE = Path(__file__).parent.parent / "node_modules" / "axe-core" / "axe.min.js"
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 expect.set_options(timeout=30_000)

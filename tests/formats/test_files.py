@@ -2,7 +2,7 @@ import os
 from random import Random
 
 import pytest
-from reference import DATA, EXAMPLE, EXAMPLE_SHOTS
+from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 
 from boite_noire import InputError
 from boite_noire._formats import files

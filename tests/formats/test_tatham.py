@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from reference import DATA
+from support.reference import DATA
 
 from boite_noire import InputError
 from boite_noire._box.puzzle import Puzzle

@@ -7,8 +7,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS, TWINS
-from test_terminal import at_terminal, finish, posix
+from support.reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS, TWINS
+from support.terminal import at_terminal, finish, posix
 
 from boite_noire import solve, trace
 from boite_noire._base.language import LANGUAGES, Language

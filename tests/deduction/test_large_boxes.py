@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 import pytest
-import reference
-from reference import RULES, box, fitting, hidden, some_shots
-from test_terminal import at_terminal, finish, posix
+from support import reference
+from support.reference import RULES, box, fitting, hidden, some_shots
+from support.terminal import at_terminal, finish, posix
 
 from boite_noire import UnfinishedError, analyze, solve, trace
 from boite_noire._base import time_limit

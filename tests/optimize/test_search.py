@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from reference import RULES, all_exits, box, exits, fitting, hidden, some_shots, unpruned
+from support.reference import RULES, all_exits, box, exits, fitting, hidden, some_shots, unpruned
 
 from boite_noire._optimize import engine, openings
 from boite_noire._optimize.classes import classes_of

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from reference import DATA, EXAMPLE, box, hidden
+from support.reference import DATA, EXAMPLE, box, hidden
 
 from boite_noire import InputError
 from boite_noire._base.language import Language

@@ -1,8 +1,8 @@
 from functools import partial
 
 import pytest
-import reference
-from reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, hidden
+from support import reference
+from support.reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, hidden
 
 import boite_noire
 from boite_noire import InputError, StrategyError, analyze, solve, trace

@@ -2,8 +2,8 @@ from statistics import mean
 
 import numpy as np
 import pytest
-import reference
-from reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
+from support import reference
+from support.reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
 
 from boite_noire import InputError, analyze
 from boite_noire._deduction import budget, unlisted

@@ -6,8 +6,8 @@ from statistics import mean
 
 import numpy as np
 import pytest
-import reference
-from reference import FIXED_BOXES, RULES, all_exits, box, fitting, some_shots
+from support import reference
+from support.reference import FIXED_BOXES, RULES, all_exits, box, fitting, some_shots
 
 from boite_noire import analyze, solve
 from boite_noire._bench.every_board import on_every_board

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box, exits, hidden
+from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box, exits, hidden
 
 from boite_noire import InputError, trace
 from boite_noire._box.tracer import follow

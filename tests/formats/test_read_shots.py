@@ -1,5 +1,5 @@
 import pytest
-from reference import DATA, EXAMPLE_SHOTS
+from support.reference import DATA, EXAMPLE_SHOTS
 
 from boite_noire import InputError
 from boite_noire._formats.settings import Settings

@@ -5,7 +5,7 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from reference import (
+from support.reference import (
     DATA,
     EXAMPLE,
     EXAMPLE_SHOTS,

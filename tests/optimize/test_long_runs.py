@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
-from reference import DATA
+from support.reference import DATA
 
 from boite_noire._optimize import dispatch
 from boite_noire._strategies.tree_file import read_plan

@@ -3,7 +3,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from reference import EXAMPLE_SHOTS, RULES, box, fitting, some_shots
+from support.reference import EXAMPLE_SHOTS, RULES, box, fitting, some_shots
 
 from boite_noire import ContradictionError, analyze, solve
 from boite_noire._deduction import contradiction

@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from reference import DATA, EXAMPLE
-from serving import Server, wait_until
-from test_terminal import at_terminal, finish, posix
+from support.reference import DATA, EXAMPLE
+from support.serving import Server, wait_until
+from support.terminal import at_terminal, finish, posix
 
 from boite_noire import InputError
 from boite_noire._base.language import catalogue

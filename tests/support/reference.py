@@ -8,7 +8,7 @@ from random import Random
 
 from boite_noire._box.puzzle import Puzzle
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 RULES = ["left-turn", "classic"]
 EXAMPLE = frozenset({(5, 3), (8, 1), (8, 6), (8, 7)})
 EXAMPLE_CELLS = "5,3 8,1 8,6 8,7"

@@ -12,8 +12,8 @@ from random import Random
 
 import numpy as np
 import pytest
-import reference
-from reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, unpruned
+from support import reference
+from support.reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, unpruned
 
 from boite_noire import InputError, analyze, solve
 from boite_noire._deduction.deduce import deduce
