@@ -54,7 +54,7 @@ class Language:
 
     def __call__(self, key: str | Message, /, **values: object) -> str:
         if isinstance(key, Message):
-            key, values = key.key, key.values
+            return self(key.key, **key.values)
         sentence = catalogue(self.code)[key]
         if isinstance(sentence, list):
             singular = values["n"] == 1 or (values["n"] == 0 and self.code == "fr")

@@ -1,4 +1,4 @@
-"""A limit on thinking. Long loops call `check_time`, which ends them once time is up or nobody waits."""
+"""A limit on thinking. `check_time` ends a long loop once time is up or nobody waits."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ def check_time() -> None:
         if limit.stopped:
             raise UnfinishedError(Message("error.stopped"))
         if time.monotonic() >= limit.deadline:
-            raise UnfinishedError(Message("error.out_of_time", seconds=f"{patience.seconds:g}"))
+            raise UnfinishedError(Message("error.out_of_time", seconds=f"{limit.seconds:g}"))
         if limit.on_check:
             limit.on_check()
 

@@ -108,8 +108,8 @@ def rule_set(name: object) -> RuleSet:
 
 class RuleNode(NamedTuple):
     spot: Spot
-    if_ball: "Question | Action"
-    if_empty: "Question | Action"
+    if_ball: "RuleNode | Action"
+    if_empty: "RuleNode | Action"
 
 
 @cache

@@ -113,7 +113,7 @@ class Console:
 
         def pulse() -> None:
             progress.advance(0)
-            progress.remark(f"{self.say(patience.stage)}," if limit.stage else "")
+            progress.remark(f"{self.say(limit.stage)}," if limit.stage else "")
 
         limit = TimeLimit(seconds, pulse if sys.stderr.isatty() else None)
         progress = Progress(self.say(unit or "note.thinking"), None, 1, counts=bool(unit))

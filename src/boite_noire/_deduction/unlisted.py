@@ -4,7 +4,7 @@ from functools import cached_property
 
 from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._deduction import budget as limits
+from boite_noire._deduction import budget
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit
 from boite_noire._deduction.candidates import Deduced, Exits
@@ -110,7 +110,7 @@ class Unlisted(Deduced):
             return self
         knowledge = self._deducer.counted(self._knowledge)
         if not knowledge.partials.exact:
-            knowledge = self._deducer.estimated(knowledge, limits.ESTIMATING)
+            knowledge = self._deducer.estimated(knowledge, budget.ESTIMATING)
         return hold(self._deducer, knowledge, self._closed)
 
     def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
@@ -137,7 +137,7 @@ class Unlisted(Deduced):
         if self.shots:
             return {}
         step, last = self.puzzle.grid.rotation, self.puzzle.grid.ports[-1]
-        cap = Cap(limits.CHOOSING)
+        cap = Cap(budget.CHOOSING)
         try:
             side = [outcome_chances(self._partials, port, cap) for port in range(1, step + 1)]
         except TooManyError:

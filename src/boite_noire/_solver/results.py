@@ -64,7 +64,7 @@ class KnownSoFar:
         cells, known = self.last.puzzle.grid.cells, self.last.certain_so_far()
         return frozenset(cells[place] for place, state in known.items() if state == ball)
 
-    def __enter__(self) -> "Trail":
+    def __enter__(self) -> "KnownSoFar":
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:

@@ -32,16 +32,16 @@ class UnfinishedView:
 
     def text(self, style: Style) -> str:
         known, real = self.known, self.real
-        known = style.paragraph("unfinished.no_guess")
+        lines = style.paragraph("unfinished.no_guess")
         if last := known.last:
             boards = style.amount(last.count, last.exact)
-            known += style.paragraph("unfinished.count", boards=boards, n=len(last.shots))
-            known += style.paragraph("report.certain", cells=style.cells(known.certain(True)))
-            known += style.paragraph("unfinished.empty", cells=style.cells(known.certain(False)))
+            lines += style.paragraph("unfinished.count", boards=boards, n=len(last.shots))
+            lines += style.paragraph("report.certain", cells=style.cells(known.certain(True)))
+            lines += style.paragraph("unfinished.empty", cells=style.cells(known.certain(False)))
         grid = self.puzzle.grid
         return page(
             [] if real is None else [style.heading("real"), *style.exercise_grid(grid, real)],
             style.history(known.shots),
-            [style.heading("analysis"), *known],
+            [style.heading("analysis"), *lines],
             [style.paint(stamp(self.puzzle), "faint")],
         )

@@ -50,7 +50,7 @@ class Work(Protocol):
     choice: int
     """A second result of `improve`."""
     gap: int
-    """A second result of `least_total`: how far above its bound the total may be, or 0 if it is exact."""
+    """From `least_total`: how far above its bound the total may be, or 0 if it is exact."""
     most_parts: int
     """A second result of `survey`: the most parts that one ray makes."""
     singles: Ints
