@@ -7,7 +7,9 @@ import pytest
 from support.reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS
 
 from boite_noire import analyze
+from boite_noire._cli.program import COMMANDS
 from boite_noire._deduction import budget
+from boite_noire._strategies import by_name
 
 GRID = DATA / "example" / "grid.txt"
 SHOTS = DATA / "example" / "shots.txt"
@@ -234,6 +236,15 @@ def test_a_strategy_that_fails_is_named_with_its_line(cli, command):
         ("bench --balls 3-4", "--games"),
         ("bench --games 0", "at least 1"),
         ("fire", "unknown command"),
+        ("--json solve", "unrecognized arguments: --json"),
+        ("solve --output --json", "--output needs a value"),
+        ("solve --json=1", "--json takes no value"),
+        ("solve --seed=--", "--seed must be a whole number, not '--'"),
+        ("--lang de solve", "unknown language 'de'"),
+        ("--lang fr trace", "il manque : BOARD"),
+        ("--lang=fr fire", "commande inconnue 'fire'"),
+        ("solve --seed --lang fr", "--seed demande une valeur"),
+        ("solve --ball 3 --lang=fr", "arguments inconnus : --ball 3"),
         ("solve --lang fr --balls 65", "65 billes ne tiennent pas"),
     ],
 )
@@ -241,6 +252,36 @@ def test_bad_input_gets_one_line_and_status_2(cli, arguments, message):
     status, out, err = cli(*arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--lang", "fr", "trace", "5,3 8,1", 6, 31, "--size=8x8"],
+        ["--lang=en", "trace", "5,3 8,1", 6, "--lang", "fr", 31],
+        ["trace", "--lang=fr", "--size", "x", "--size", "8x8", "- 5,3 8,1", 6, 31],
+    ],
+)
+def test_options_stand_anywhere_and_the_last_one_counts(cli, arguments):
+    expected = cli("trace", "5,3 8,1", 6, 31, "--lang", "fr")
+    assert "LANCEMENT : 6 SORTIE : 4" in expected.out
+    assert cli(*arguments) == expected
+
+
+@pytest.mark.parametrize(("language", "title"), [("en", "usage:"), ("fr", "usage :")])
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_is_listed_and_gives_help_even_on_a_bad_line(cli, name, language, title):
+    assert f"\n    {name} " in cli("--lang", language).out
+    status, out, _ = cli("--lang", language, name, "--wrong", "--help", "--json=1")
+    assert (status, out.startswith(f"{title} boite-noire {name} [")) == (0, True)
+
+
+def test_a_strategy_file_is_read_once(cli, monkeypatch):
+    read, stored = [], by_name.read_plan
+    monkeypatch.setattr(by_name, "read_plan", lambda path: read.append(path) or stored(path))
+    file = str(DATA / "format-1-search" / "classic-5x6-3-mean.tree")
+    assert cli("solve", "--strategy", file, "--json").json["size"] == [5, 6]
+    assert read == [file]
 
 
 def test_version(cli):

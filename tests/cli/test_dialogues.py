@@ -12,8 +12,8 @@ from support.terminal import at_terminal, finish, posix
 
 from boite_noire import solve, trace
 from boite_noire._base.language import LANGUAGES, Language
-from boite_noire._cli.dialogue.assist import Assist
-from boite_noire._cli.dialogue.play import Play
+from boite_noire._cli.dialogue.assist import AssistDialogue
+from boite_noire._cli.dialogue.play import PlayDialogue
 from boite_noire._cli.dialogue.words import vocabulary, words_for
 from boite_noire._formats.files import folded
 
@@ -85,7 +85,7 @@ def test_a_slip_costs_no_ray_and_loses_no_game(cli, slip):
     assert json.loads(Path(SAVE).read_text())["shots"] == [[2, 23], [5, None]]
 
 
-@pytest.mark.parametrize("dialogue", [Play, Assist])
+@pytest.mark.parametrize("dialogue", [PlayDialogue, AssistDialogue])
 def test_random_typing_never_crashes(cli, dialogue):
     random = Random(0)
     words = [w for w, c in vocabulary(dialogue.COMMANDS).items() if c not in ("quit", "give_up")]
@@ -185,7 +185,7 @@ def test_both_dialogues_fit_80_columns(cli, code):
     assert max(map(len, out.splitlines())) <= 80
 
 
-@pytest.mark.parametrize("dialogue", [Play, Assist])
+@pytest.mark.parametrize("dialogue", [PlayDialogue, AssistDialogue])
 def test_each_typed_word_has_one_meaning_and_none_is_an_outcome_of_assist(dialogue):
     for code in LANGUAGES:
         for command in dialogue.COMMANDS:

@@ -18,7 +18,7 @@ from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
-from boite_noire._strategies.by_name import load_strategy
+from boite_noire._strategies.by_name import NamedStrategy, load_strategy
 from boite_noire._strategies.strategy import Strategy, choose_port
 from boite_noire._table.whole import has_table, whole_table
 
@@ -28,7 +28,7 @@ MOST_TASKS = 500
 
 def on_random_boards(
     puzzle: Puzzle,
-    strategy: str,
+    strategy: NamedStrategy,
     seed: int,
     games: int,
     jobs: int,
@@ -41,9 +41,9 @@ def on_random_boards(
     """
     if has_table(puzzle):
         start = whole_table(puzzle, jobs, compiling)
-        yield from play_games(start, load_strategy(strategy, puzzle), seed, range(games), inf)
+        yield from play_games(start, strategy.load(puzzle), seed, range(games), inf)
     else:
-        yield from play_in_processes(puzzle, strategy, seed, games, jobs, seconds)
+        yield from play_in_processes(puzzle, strategy.name, seed, games, jobs, seconds)
 
 
 def play_games(

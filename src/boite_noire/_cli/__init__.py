@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-from importlib import import_module
 from pathlib import Path
 
 from boite_noire._base.errors import (
@@ -15,13 +14,10 @@ from boite_noire._base.errors import (
     UnfinishedError,
     message_of,
 )
+from boite_noire._base.language import Language
 from boite_noire._cli.console import Console
-from boite_noire._cli.options import PROGRAM, language_of, parse
+from boite_noire._cli.program import PROGRAM, command_of, language_of
 
-MODULES = dict.fromkeys(("bench", "verify", "tree"), "commands.many_games")
-MODULES |= {"optimize": "commands.optimize", "serve": "commands.serve"}
-MODULES |= {"play": "dialogue.play", "assist": "dialogue.assist"}
-"""Where a command lives, if not in `one_game`. Each is loaded only when it is run."""
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 
@@ -29,9 +25,11 @@ def run(arguments: list[str]) -> int:
     """Carry out a command line and return its exit status."""
     console = Console(language_of(arguments))
     try:
-        args = parse(arguments, console.say)
-        module = import_module(f"{__name__}.{MODULES.get(args.command, 'commands.one_game')}")
-        getattr(module, args.command)(args, console)
+        if isinstance(command := command_of(arguments, console.say), str):
+            console.write(command)
+        else:
+            say = Language(command.lang) if command.lang else console.say
+            command.run(console := Console(say, command.json, command.output))
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say(message_of(error))}")
         return (

@@ -5,7 +5,6 @@ import os
 import shutil
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -32,8 +31,8 @@ class View(Protocol):
 
 
 class Console:
-    def __init__(self, say: Language) -> None:
-        self.say = say
+    def __init__(self, say: Language, as_json: bool = False, output: str | None = None) -> None:
+        self.say, self.as_json, self.output = say, as_json, output
 
     def tell(self, text: str, end: str = "\n") -> None:
         print(printable(text, sys.stderr.encoding), end=end, file=sys.stderr, flush=True)
@@ -61,8 +60,8 @@ class Console:
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Style(self.say, colour, max(40, shutil.get_terminal_size().columns))
 
-    def show(self, view: View, *, as_json: bool) -> None:
-        self.write(json.dumps(view.json()) + "\n" if as_json else view.text(self.style))
+    def show(self, view: View) -> None:
+        self.write(json.dumps(view.json()) + "\n" if self.as_json else view.text(self.style))
 
     def write(self, text: str) -> None:
         try:
@@ -75,14 +74,14 @@ class Console:
                 place = self.say("place.stdout")
                 raise bad_input("unwritable", file=place, reason=reason(error)) from None
 
-    def deliver(self, view: View, args: Namespace, source: str | None = None) -> None:
+    def deliver(self, view: View, source: str | None = None) -> None:
         """Show a result or save it, as `--output` and `--json` ask."""
-        if args.output in (None, "-"):
-            self.show(view, as_json=args.json)
+        if self.output is None or self.output == "-":
+            self.show(view)
             return
-        text = json.dumps(view.json()) + "\n" if args.json else view.text(Style(self.say))
-        self.save(args.output, text, source)
-        if args.json:
+        text = json.dumps(view.json()) + "\n" if self.as_json else view.text(Style(self.say))
+        self.save(self.output, text, source)
+        if self.as_json:
             self.write(text)
 
     def save(self, output: str, text: str, source: str | None) -> None:

@@ -1,163 +1,99 @@
-"""The commands' arguments and help."""
+"""A command is a class, and its options are typed attributes that a command line fills in."""
 
-import re
-from argparse import SUPPRESS, Action, ArgumentParser, Namespace
-from typing import Any, NoReturn
+from argparse import PARSER, SUPPRESS, ArgumentError, ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, cast
 
-from boite_noire._base.errors import bad_input
-from boite_noire._base.language import LANGUAGES, Language, Message, locale_language
+from boite_noire._base.errors import InputError, bad_input
+from boite_noire._base.language import Language, Message
 
-PROGRAM = "boite-noire"
-VALUES = {
-    "board": "BOARD",
-    "resume": "FILE",
-    "port": "N",
-    "folder": "FOLDER",
-    "rules": "left-turn|classic",
-    "size": "ROWSxCOLS",
-    "balls": "N|LOW-HIGH",
-    "strategy": "NAME",
-    "seed": "N",
-    "games": "N",
-    "jobs": "N",
-    "svg": "FILE",
-    "depth": "N",
-    "objective": "mean|worst",
-    "time": "SECONDS",
-    "effort": "N",
-    "memory": "SIZE",
-    "checkpoint": "FILE",
-    "scheduler": "ADDRESS",
-    "output": "FILE",
-    "lang": "|".join(LANGUAGES),
-}
-DEFAULTS = {"strategy": "best"}
-BOX = "rules", "size", "balls"
-SEARCH = *BOX, "strategy", "seed"
-OPTIONS = {
-    "solve": ("board", *SEARCH, "time", "counts"),
-    "play": ("board", "resume", "unique", *SEARCH, "time"),
-    "assist": (*SEARCH, "time"),
-    "serve": ("port", "folder", "no-browser", "time"),
-    "trace": ("rules", "size", "svg"),
-    "analyze": (*SEARCH, "time", "costs"),
-    "share": BOX,
-    "bench": ("games", *SEARCH, "time", "jobs"),
-    "tree": ("depth", *SEARCH),
-    "optimize": (
-        *BOX,
-        "objective",
-        "time",
-        "jobs",
-        "memory",
-        "effort",
-        "no-proof",
-        "compact",
-        "checkpoint",
-        "scheduler",
-    ),
-    "verify": BOX,
-}
+T = TypeVar("T")
+D = TypeVar("D")
 
 
-COMPLAINTS = {
-    "required": r"the following arguments are required: (?P<names>.*)",
-    "unknown": r"unrecognized arguments: (?P<names>.*)",
-    "value": r"argument (?P<names>\S+): expected one argument",
-    "no_value": r"argument (?P<names>\S+): ignored explicit argument .*",
-    "command": r"argument COMMAND: invalid choice: (?P<names>.*) \(choose from .*",
-}
-"""What argparse says, in English only, by its key in the catalogues."""
+class Declared(NamedTuple):
+    metavar: str | None
+    read: Callable[[str], object]
+    default: object
+    about: str = ""
+    """Its key in the catalogues' `option` section, if that is not its name."""
+    nargs: str | None = None
+    positional: bool = False
+
+
+def option(metavar: str, read: Callable[[str], T], default: D, about: str = "") -> T | D:
+    """`--name VALUE`. `read` checks the text, and raises InputError."""
+    return cast(T, Declared(metavar, read, default, about))
+
+
+def flag() -> bool:
+    return cast(bool, Declared(None, bool, False))
+
+
+def argument(metavar: str, read: Callable[[str], T]) -> T:
+    return cast(T, Declared(metavar, read, None, positional=True))
+
+
+def optional_argument(metavar: str, read: Callable[[str], T]) -> T | None:
+    return cast(T, Declared(metavar, read, None, nargs="?", positional=True))
+
+
+def arguments(metavar: str, read: Callable[[str], T], nargs: str = "*") -> list[T]:
+    return cast(list[T], Declared(metavar, read, [], nargs=nargs, positional=True))
 
 
 class Parser(ArgumentParser):
-    def __init__(self, prog: str, say: Language, **more: Any) -> None:
-        super().__init__(prog, add_help=False, allow_abbrev=False, **more)
+    """Reads what a class declares. argparse complains only in English, so this does it instead."""
+
+    def __init__(self, kind: type, prog: str, say: Language, **texts: Any) -> None:
+        super().__init__(prog, add_help=False, allow_abbrev=False, exit_on_error=False, **texts)
         self._say = say
-        self.values = self.add_argument_group(say("usage.arguments"))
-        self.options = self.add_argument_group(say("usage.options"))
+        names = dict.fromkeys(name for base in kind.__mro__ for name in vars(base))
+        self._declared = {n: d for n in names if isinstance(d := getattr(kind, n, None), Declared)}
+        self._flags = {"-h/--help"}
+        positionals = self.add_argument_group(say("usage.arguments"))
+        options = self.add_argument_group(say("usage.options"))
+        for name, (metavar, _, _, key, nargs, positional) in self._declared.items():
+            word = name.replace("_", "-")
+            about = say(f"option.{key or word}") if nargs != PARSER else SUPPRESS
+            if positional:
+                added = positionals.add_argument(name, metavar=metavar, nargs=nargs, help=about)
+                added.required = False  # `read` checks that.
+            elif metavar:
+                options.add_argument(f"--{word}", metavar=metavar, help=about)
+            else:
+                options.add_argument(f"--{word}", action="store_true", help=about)
+                self._flags.add(f"--{word}")
+        options.add_argument("-h", "--help", action="store_true", help=say("option.help"))
 
     def format_help(self) -> str:
         return super().format_help().replace("usage:", self._say("usage.title"), 1)
 
-    def error(self, message: str) -> NoReturn:
-        problem: object = message
-        for key, pattern in COMPLAINTS.items():
-            if match := re.fullmatch(pattern, message, re.DOTALL):
-                problem = Message(f"usage.{key}", names=match["names"])
-        raise bad_input("usage", problem=problem, command=self.prog)
+    def complaint(self, key: str, names: object) -> InputError:
+        return bad_input("usage", problem=Message(f"usage.{key}", names=names), command=self.prog)
 
+    def read(self, words: list[str], *, intermixed: bool = True) -> tuple[Namespace, list[str]]:
+        """The texts by name, and the words left over. Whoever asks for help gets no complaint."""
+        parse = self.parse_known_intermixed_args if intermixed else self.parse_known_args
+        found, unknown = Namespace(), list[str]()
+        try:
+            unknown = parse(words, found)[1]
+        except ArgumentError as error:
+            if not found.help:
+                name = error.argument_name
+                raise self.complaint("no_value" if name in self._flags else "value", name) from None
+        needed = [
+            (n, d) for n, d in self._declared.items() if d.positional and d.nargs in (None, "+")
+        ]
+        missing = [str(d.metavar) for name, d in needed if getattr(found, name, None) is None]
+        if missing and not found.help:
+            raise self.complaint("required", ", ".join(missing))
+        return found, unknown
 
-class ShowVersion(Action):
-    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(PROGRAM, version(PROGRAM))
-        parser.exit()
-
-
-def language_of(arguments: list[str]) -> Language:
-    """Read ahead of the other options, since their help and errors depend on it."""
-    asked = re.findall(r"(?:^|\0)--lang[=\0]([^\0]*)", "\0".join(arguments))
-    return Language(asked[-1] if asked and asked[-1] in LANGUAGES else locale_language())
-
-
-def add_options(parser: Parser, names: tuple[str, ...], say: Language, command: str = "") -> None:
-    add = parser.options.add_argument
-    for name in names:
-        about = say(
-            "option.thinking" if name == "time" and command != "optimize" else f"option.{name}"
-        )
-        if name in VALUES:
-            add(f"--{name}", metavar=VALUES[name], default=DEFAULTS.get(name), help=about)
-        else:
-            add(f"--{name}", action="store_true", help=about)
-    add("-h", "--help", action="help", help=say("option.help"))
-
-
-def add_values(parser: Parser, command: str, say: Language) -> None:
-    add = parser.values.add_argument
-    if command in ("trace", "share"):
-        add("board", metavar="BOARD", help=say("option.board"))
-    if command == "trace":
-        add("ports", metavar="PORT", nargs="*", default=[], help=say("option.ports"))
-    if command == "verify":
-        add("file", metavar="FILE", help=say("option.file"))
-    if command == "analyze":
-        add("shots", metavar="SHOTS", help=say("option.shots"))
-    if command == "assist":
-        add("shots", metavar="SHOTS", nargs="?", help=say("option.shots"))
-
-
-def parse(arguments: list[str], say: Language) -> Namespace:
-    top = Parser(PROGRAM, say, description=say("command.about"))
-    top.options.add_argument(
-        "--version", action=ShowVersion, nargs=0, default=SUPPRESS, help=say("option.version")
-    )
-    add_options(top, ("lang",), say)
-    commands = top.add_subparsers(title=say("command.title"), metavar="COMMAND")
-    for name, options in OPTIONS.items():
-        about, example = say(f"command.{name}"), say(f"example.{name}")
-        parser = commands.add_parser(name, say=say, help=about, description=about, epilog=example)
-        parser.set_defaults(command=name)
-        add_values(parser, name, say)
-        output = () if name == "serve" else ("output",)
-        add_options(parser, (*options, *output, "json", "lang"), say, name)
-
-    # A command's own parser can take options between its arguments; the top one cannot.
-    at = (
-        2
-        if arguments[:1] == ["--lang"]
-        else 1
-        if "".join(arguments[:1]).startswith("--lang=")
-        else 0
-    )
-    command = commands.choices.get("".join(arguments[at : at + 1]))
-    if command is None:
-        top.parse_args(arguments)
-        top.print_help()
-        top.exit()
-    parsed = command.parse_intermixed_args(arguments[:at] + arguments[at + 1 :])
-    if parsed.lang not in (None, *LANGUAGES):
-        raise bad_input("language", name=repr(parsed.lang), known=", ".join(LANGUAGES))
-    return parsed
+    def fill(self, target: object, found: Namespace) -> None:
+        for name, (_, read, value, _, nargs, _) in self._declared.items():
+            if (text := getattr(found, name)) is not None:
+                several = nargs not in (None, "?")
+                # Some versions of argparse read `--output=--` as an empty list.
+                value = list(map(read, text)) if several else read("--" if text == [] else text)
+            setattr(target, name, value)

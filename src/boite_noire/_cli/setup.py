@@ -1,18 +1,23 @@
-"""What the commands about one game share: asking for the puzzle, and the time limit."""
+"""What the commands that play share: a strategy, asking for the puzzle, and the time limit."""
 
-from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
-from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle
+from boite_noire._cli.command import PuzzleCommand
 from boite_noire._cli.console import Console, Progress
-from boite_noire._cli.values import thinking_time
+from boite_noire._cli.options import option
+from boite_noire._cli.values import whole_number
 from boite_noire._formats.settings import Settings, parse_balls
-from boite_noire._solver.results import KnownSoFar
+from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._views.unfinished import UnfinishedView
+
+
+class StrategyCommand(PuzzleCommand):
+    strategy = option("NAME", NamedStrategy, BEST)
+    seed = option("N", whole_number("--seed"), None)
 
 
 def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
@@ -31,13 +36,12 @@ def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) 
 
 @contextmanager
 def limited(
-    args: Namespace, console: Console, puzzle: Puzzle, known: KnownSoFar, real: Board | None = None
+    console: Console, seconds: float, unfinished: UnfinishedView, source: str | None
 ) -> Iterator[Progress]:
     """Think within `--time`, and if that fails deliver what is known."""
     try:
-        with console.thinking(thinking_time(args), None if real is None else "note.rays") as bar:
+        with console.thinking(seconds, None if unfinished.real is None else "note.rays") as bar:
             yield bar
     except (UnfinishedError, MemoryError):
-        source = args.shots if real is None else args.board
-        console.deliver(UnfinishedView(puzzle, known, real), args, source)
+        console.deliver(unfinished, source)
         raise

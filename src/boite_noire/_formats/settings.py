@@ -84,8 +84,11 @@ class Settings:
         """
         if self.grid and recorded.grid and self.grid != recorded.grid:
             raise bad_input("size_differs", found=recorded.grid, asked=self.grid)
+        return self.filled_from(recorded)
+
+    def filled_from(self, other: "Settings") -> "Settings":
         return Settings(
-            self.rules or recorded.rules, self.grid or recorded.grid, self.counts or recorded.counts
+            self.rules or other.rules, self.grid or other.grid, self.counts or other.counts
         )
 
     @property

@@ -72,9 +72,7 @@ def shots_over(text: str, defaults: Settings) -> tuple[list[Shot], Settings]:
     with suppress(InputError):
         shots, own = parse_shots(text, Settings())
         if own.grid:
-            return shots, Settings(
-                own.rules or defaults.rules, own.grid, own.counts or defaults.counts
-            )
+            return shots, own.filled_from(defaults)
     return parse_shots(text, defaults)
 
 

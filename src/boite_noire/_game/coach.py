@@ -5,14 +5,14 @@ from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce, possible
 from boite_noire._solver.results import Analysis, analysis_with
-from boite_noire._strategies.by_name import load_strategy
+from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._strategies.strategy import next_port
 
 
 class Coach:
-    def __init__(self, puzzle: Puzzle, strategy: str = "best", seed: int = 0) -> None:
+    def __init__(self, puzzle: Puzzle, strategy: NamedStrategy = BEST, seed: int = 0) -> None:
         self.puzzle, self.seed = puzzle, seed
-        self.strategy = load_strategy(strategy, puzzle)
+        self.strategy = strategy.load(puzzle)
         self._positions: dict[Shots, Deduced] = {}
         self._advice: dict[Shots, int | None] = {}
         self._counts: dict[Shots, tuple[int, bool]] = {}

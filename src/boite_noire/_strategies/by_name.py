@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,67 +27,72 @@ SHIPPED = {"best": "mean", "safest": "worst"}
 SIMPLE: dict[str, Strategy] = {"entropy": entropy, "random": random}
 
 
-def is_file(name: str) -> bool:
-    """Whether a strategy's name stands for a strategy file."""
-    if name in SHIPPED or name in SIMPLE:
-        return False
-    return os.path.isfile(name) or (":" not in name and any(mark in name for mark in "./\\"))  # noqa: PTH113
-
-
-def is_repeatable(name: str) -> bool:
-    """Whether a strategy is known to use no chance."""
-    return name in (*SHIPPED, "entropy") or is_file(name)
-
-
 @lru_cache(maxsize=4)
 def shipped_plan(puzzle: Puzzle, objective: str) -> RatedTree | None:
     path = Path(__file__).with_name("shipped") / file_name_for(puzzle, objective)
     return read_plan(path) if path.is_file() else None
 
 
-def settings_with(name: str, settings: Settings) -> Settings:
-    """A strategy file brings the settings that nothing else gives."""
-    if not is_file(name):
-        return settings
-    own = read_plan(name).puzzle
-    return Settings(
-        settings.rules or own.rules, settings.grid or own.grid, settings.counts or own.counts
-    )
+class NamedStrategy:
+    """A built-in, a strategy file, or a user's own as `module:name`. A file is read only once."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        like_a_path = ":" not in name and any(mark in name for mark in "./\\")
+        self._is_file = name not in (*SHIPPED, *SIMPLE) and (os.path.isfile(name) or like_a_path)  # noqa: PTH113
+        self.is_repeatable = self._is_file or name in (*SHIPPED, "entropy")
+        """Known to use no chance."""
+
+    @cached_property
+    def _stored(self) -> RatedTree:
+        return read_plan(self.name)
+
+    def completing(self, settings: Settings) -> Settings:
+        """A strategy file brings the settings that nothing else gives."""
+        return settings.filled_from(Settings.of(self._stored.puzzle)) if self._is_file else settings
+
+    def tree(self, puzzle: Puzzle) -> RatedTree:
+        """That of a strategy file, or a shipped one."""
+        name = self.name
+        plan = shipped_plan(puzzle, SHIPPED[name]) if name in SHIPPED else self._stored
+        if plan is None:
+            raise bad_input("not_shipped", name=name, puzzle=puzzle.description)
+        if plan.puzzle != puzzle:
+            raise bad_input(
+                "plan_other", file=name, found=plan.puzzle.description, asked=puzzle.description
+            )
+        return plan
+
+    def load(self, puzzle: Puzzle) -> Strategy:
+        if self._is_file:
+            return TreeStrategy(self.tree(puzzle))
+        if self.name in SHIPPED:
+            plan = shipped_plan(puzzle, SHIPPED[self.name])
+            return TreeStrategy(plan) if plan else entropy
+        return SIMPLE.get(self.name) or users_own(self.name)
 
 
-def plan_for(name: str, puzzle: Puzzle) -> RatedTree:
-    """The tree of a strategy file, or a shipped one by its name."""
-    plan = shipped_plan(puzzle, SHIPPED[name]) if name in SHIPPED else read_plan(name)
-    if plan is None:
-        raise bad_input("not_shipped", name=name, puzzle=puzzle.description)
-    if plan.puzzle != puzzle:
-        raise bad_input(
-            "plan_other", file=name, found=plan.puzzle.description, asked=puzzle.description
-        )
-    return plan
+BEST = NamedStrategy("best")
 
 
 def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:
-    """A function as it is; a built-in by name; a strategy file; a user's own as `module:name`."""
+    """From what the public functions take: a function, a path or a name."""
     if callable(strategy):
         return strategy
     if isinstance(strategy, os.PathLike):
-        return TreeStrategy(plan_for(str(Path(strategy).absolute()), puzzle))
-    if strategy in tuple(SHIPPED):
-        plan = shipped_plan(puzzle, SHIPPED[str(strategy)])
-        return TreeStrategy(plan) if plan else entropy
-    if strategy in tuple(SIMPLE):
-        return SIMPLE[str(strategy)]
-    if is_file(str(strategy)):
-        return TreeStrategy(plan_for(str(strategy), puzzle))
-    module_name, _, name = str(strategy).rpartition(":")
+        return TreeStrategy(NamedStrategy(str(Path(strategy).absolute())).tree(puzzle))
+    return NamedStrategy(str(strategy)).load(puzzle)
+
+
+def users_own(strategy: str) -> Strategy:
+    module_name, _, name = strategy.rpartition(":")
     if not module_name or not name:
         raise failure("strategy_unknown", name=repr(strategy), known=", ".join([*SHIPPED, *SIMPLE]))
-    module = guarded(str(strategy), lambda: import_nearby(module_name))
+    module = guarded(strategy, lambda: import_nearby(module_name))
     function: Strategy | None = getattr(module, name, None)
     if not callable(function):
         raise failure("strategy_missing", module=module_name, name=name)
-    return lambda position: guarded(str(strategy), lambda: function(position))
+    return lambda position: guarded(strategy, lambda: function(position))
 
 
 def import_nearby(name: str) -> object:

@@ -2,15 +2,15 @@
 
 import sys
 import time
-from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
 from boite_noire._base.errors import InputError, bad_input
+from boite_noire._cli.command import JOBS, PuzzleCommand
 from boite_noire._cli.console import Console
-from boite_noire._cli.values import jobs_of, memory_size, positive, whole_number
+from boite_noire._cli.options import flag, option
+from boite_noire._cli.values import memory_size, seconds, whole_number
 from boite_noire._formats.files import write_file
-from boite_noire._formats.settings import Settings
 from boite_noire._optimize.run import DEFAULT_CACHE, Run, SearchOptions, compact, require_room
 from boite_noire._optimize.search import MOST_STAGES
 from boite_noire._strategies.tree import RatedTree
@@ -22,32 +22,10 @@ LOG_EVERY = 10
 STOP_WITHIN = 0.5
 
 
-def order_of(args: Namespace) -> tuple[SearchOptions, str]:
-    puzzle, objective = Settings.parse(vars(args)).puzzle(), args.objective or "mean"
-    if objective not in OBJECTIVES:
-        raise bad_input("objective", name=repr(objective), known=", ".join(OBJECTIVES))
-    output = args.output or file_name_for(puzzle, objective)
-    if output == "-" or (Path(output).exists() and not Path(output).is_file()):
-        raise bad_input("optimize_output", file=output)
-    stages = (
-        MOST_STAGES
-        if args.effort is None
-        else whole_number("--effort", args.effort, 1, MOST_STAGES)
-    )
-    order = SearchOptions(
-        puzzle,
-        objective,
-        checkpoint=Path(args.checkpoint or f"{output}.checkpoint"),
-        jobs=jobs_of(args),
-        cache_cap=DEFAULT_CACHE if args.memory is None else memory_size(args.memory),
-        stages=stages,
-        prove=not args.no_proof,
-        scheduler=args.scheduler,
-    )
-    if order.checkpoint.resolve() == Path(output).resolve():
-        raise bad_input("same_files", file=output)
-    require_room(order)
-    return order, output
+def objective_named(text: str) -> str:
+    if text not in ("", *OBJECTIVES):
+        raise bad_input("objective", name=repr(text), known=", ".join(OBJECTIVES))
+    return text or "mean"
 
 
 def earlier_plan(order: SearchOptions, output: str) -> RatedTree | None:
@@ -73,7 +51,7 @@ def status_of(run: Run, console: Console) -> str:
     )
 
 
-def watch(run: Run, seconds: float, console: Console) -> None:
+def watch(run: Run, allowed: float, console: Console) -> None:
     started = logged = time.monotonic()
     deadline, at_terminal = float("inf"), sys.stderr.isatty()
     try:
@@ -81,7 +59,7 @@ def watch(run: Run, seconds: float, console: Console) -> None:
             now = time.monotonic()
             # The clock leaves out compiling, and catching up with the checkpoint.
             if run.search and run.search.held and run.search.dispatcher.caught_up:
-                deadline = min(deadline, now + seconds)
+                deadline = min(deadline, now + allowed)
             if now >= deadline:
                 run.stopping.set()
             elapsed = int(now - started)
@@ -97,7 +75,7 @@ def watch(run: Run, seconds: float, console: Console) -> None:
 
 
 def keep(
-    run: Run, earlier: RatedTree | None, output: str, args: Namespace, console: Console
+    run: Run, earlier: RatedTree | None, output: str, console: Console, *, compacted: bool
 ) -> None:
     plan = run.plan()
     if plan is None:
@@ -105,7 +83,7 @@ def keep(
     if earlier is not None:
         bound = max(plan.lower_bound, earlier.lower_bound)
         plan = replace(min(plan, earlier, key=lambda plan: plan.merit), lower_bound=bound)
-    if args.compact and not run.stopping.is_set():
+    if compacted and not run.stopping.is_set():
         plan = compact(plan)
     try:
         write_file(output, encode_plan(plan))
@@ -113,7 +91,7 @@ def keep(
         console.tell(console.say("optimize.resume", file=run.order.checkpoint))
         raise
     finally:
-        console.show(PlanView(plan, output), as_json=args.json)
+        console.show(PlanView(plan, output))
     console.tell(console.say("note.written", file=output))
     if plan.proven and run.over.is_set() and not (run.stopping.is_set() or run.error):
         run.order.checkpoint.unlink(missing_ok=True)
@@ -121,20 +99,52 @@ def keep(
         console.tell(console.say("optimize.resume", file=run.order.checkpoint))
 
 
-def optimize(args: Namespace, console: Console) -> None:
-    order, output = order_of(args)
-    seconds = float("inf") if args.time is None else positive("--time", args.time)
-    earlier, run = earlier_plan(order, output), Run(order)
-    if len(run.checkpoint):
-        console.tell(console.say("optimize.resuming", file=order.checkpoint, n=len(run.checkpoint)))
-    run.start()
-    try:
-        watch(run, seconds, console)
-    except KeyboardInterrupt:
-        run.stopping.set()
-        run.over.wait(STOP_WITHIN)
-        keep(run, earlier, output, args, console)
-        raise
-    keep(run, earlier, output, args, console)
-    if run.error:
-        raise run.error
+class Optimize(PuzzleCommand):
+    objective = option("|".join(OBJECTIVES), objective_named, "mean")
+    time = option("SECONDS", seconds, float("inf"))
+    jobs = JOBS
+    memory = option("SIZE", memory_size, DEFAULT_CACHE)
+    effort = option("N", whole_number("--effort", 1, MOST_STAGES), MOST_STAGES)
+    no_proof = flag()
+    compact = flag()
+    checkpoint = option("FILE", str, None)
+    scheduler = option("ADDRESS", str, None)
+
+    def _order(self) -> tuple[SearchOptions, str]:
+        puzzle = self.asked.puzzle()
+        output = self.output or file_name_for(puzzle, self.objective)
+        if output == "-" or (Path(output).exists() and not Path(output).is_file()):
+            raise bad_input("optimize_output", file=output)
+        order = SearchOptions(
+            puzzle,
+            self.objective,
+            checkpoint=Path(self.checkpoint or f"{output}.checkpoint"),
+            jobs=self.jobs,
+            cache_cap=self.memory,
+            stages=self.effort,
+            prove=not self.no_proof,
+            scheduler=self.scheduler,
+        )
+        if order.checkpoint.resolve() == Path(output).resolve():
+            raise bad_input("same_files", file=output)
+        require_room(order)
+        return order, output
+
+    def run(self, console: Console) -> None:
+        order, output = self._order()
+        earlier, run = earlier_plan(order, output), Run(order)
+        if len(run.checkpoint):
+            console.tell(
+                console.say("optimize.resuming", file=order.checkpoint, n=len(run.checkpoint))
+            )
+        run.start()
+        try:
+            watch(run, self.time, console)
+        except KeyboardInterrupt:
+            run.stopping.set()
+            run.over.wait(STOP_WITHIN)
+            keep(run, earlier, output, console, compacted=self.compact)
+            raise
+        keep(run, earlier, output, console, compacted=self.compact)
+        if run.error:
+            raise run.error

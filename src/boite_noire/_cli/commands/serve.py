@@ -6,14 +6,15 @@ import socket
 import sys
 import threading
 import webbrowser
-from argparse import Namespace
 from pathlib import Path
 
 import uvicorn
 
 from boite_noire._base.errors import bad_input
+from boite_noire._cli.command import THINKING_TIME, Command
 from boite_noire._cli.console import Console
-from boite_noire._cli.values import thinking_time, whole_number
+from boite_noire._cli.options import flag, option
+from boite_noire._cli.values import whole_number
 from boite_noire._formats.files import reason
 from boite_noire._web.app import application
 from boite_noire._web.guard import Guard
@@ -41,29 +42,32 @@ def listener(ports: range) -> socket.socket:
         raise bad_input("listen", port=ports[0], reason=reason(error)) from None
 
 
-def serve(args: Namespace, console: Console) -> None:
-    ports = USUAL_PORTS
-    if args.port is not None:
-        asked = whole_number("--port", args.port, 0, 65535)
-        ports = range(asked, asked + 1)
-    thinker = Thinker(thinking_time(args))
-    store = Store(Path(args.folder) if args.folder else default_folder())
-    with listener(ports) as entrance:
-        # Accepted sockets inherit this. Without it, an answer's body waits 40 ms for its headers.
-        entrance.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        port = entrance.getsockname()[1]
-        address = f"http://127.0.0.1:{port}/" + (f"?lang={args.lang}" if args.lang else "")
-        app = Guard(application(store, thinker), port)
-        server = Server(
-            uvicorn.Config(
-                app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
+class Serve(Command):
+    port = option("N", whole_number("--port", 0, 65535), None)
+    folder = option("FOLDER", str, None)
+    no_browser = flag()
+    time = THINKING_TIME
+
+    def run(self, console: Console) -> None:
+        ports = USUAL_PORTS if self.port is None else range(self.port, self.port + 1)
+        thinker = Thinker(self.time)
+        store = Store(Path(self.folder) if self.folder else default_folder())
+        with listener(ports) as entrance:
+            # Accepted sockets inherit this. Without it, a body waits 40 ms for its headers.
+            entrance.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            port = entrance.getsockname()[1]
+            address = f"http://127.0.0.1:{port}/" + (f"?lang={self.lang}" if self.lang else "")
+            app = Guard(application(store, thinker), port)
+            server = Server(
+                uvicorn.Config(
+                    app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=1
+                )
             )
-        )
-        server.thinker = thinker
-        console.write((json.dumps({"address": address}) if args.json else address) + "\n")
-        console.tell(console.say("note.serving", folder=store.folder))
-        if sys.stdout.isatty() and not (args.json or args.no_browser):
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        # A move gives up the interpreter at each system call, and must get it back soon.
-        sys.setswitchinterval(0.0005)
-        server.run([entrance])
+            server.thinker = thinker
+            console.write((json.dumps({"address": address}) if self.json else address) + "\n")
+            console.tell(console.say("note.serving", folder=store.folder))
+            if sys.stdout.isatty() and not (self.json or self.no_browser):
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            # A move gives up the interpreter at each system call, and must get it back soon.
+            sys.setswitchinterval(0.0005)
+            server.run([entrance])

@@ -1,38 +1,32 @@
 """The `assist` command: the box is elsewhere, and a person reports what it answers."""
 
-from argparse import Namespace
-
 from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message, count_of
 from boite_noire._box.grid import Shot, shot_message
+from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import own_file
 from boite_noire._cli.dialogue.words import not_understood
-from boite_noire._cli.setup import limited
-from boite_noire._cli.values import seed_of
-from boite_noire._formats.settings import Settings
+from boite_noire._cli.options import optional_argument
+from boite_noire._cli.setup import StrategyCommand, limited
 from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
 from boite_noire._game.state import Game
 from boite_noire._solver.results import KnownSoFar, solution_of
-from boite_noire._strategies.by_name import settings_with
 from boite_noire._views.analysis import AnalysisView
 from boite_noire._views.ending import SolverReport, short_shot
 from boite_noire._views.game_board import draw_table
+from boite_noire._views.unfinished import UnfinishedView
 
 
-class Assist(Dialogue):
+class AssistDialogue(Dialogue):
     NAME = "assist"
     TAKE_VALUES = ("save",)
     COMMANDS = "undo", "why", "map", "show", "history", "save", "quit", "help"
     port: int | None = None
-
-    @property
-    def source(self) -> str | None:
-        return self.args.shots or None
 
     def welcome(self) -> None:
         self.tell("assist.welcome", puzzle=self.game.puzzle.description)
@@ -42,9 +36,9 @@ class Assist(Dialogue):
     def prompt(self) -> str | None:
         game = self.game
         known = KnownSoFar(list(game.shots), game.coach.latest(game.shots))
-        with limited(self.args, self.console, game.puzzle, known):
+        with limited(self.console, self.seconds, UnfinishedView(game.puzzle, known), self.source):
             self.port = game.coach.advice(game.shots)
-        if self.port is not None and self.args.json:
+        if self.port is not None and self.console.as_json:
             self.tell("analysis.next", port=self.port)
         return None if self.port is None else self.say("assist.prompt", port=self.port)
 
@@ -98,16 +92,20 @@ class Assist(Dialogue):
         return self.style.paragraph("hint.count", boards=boards, n=position.count)
 
 
-def assist(args: Namespace, console: Console) -> None:
-    settings, shots = Settings.parse(vars(args)), list[Shot]()
-    if args.shots is not None:
-        shots, settings = read_shots(args.shots, settings, console.skipped)
-    puzzle = settings_with(args.strategy, settings).puzzle()
-    game = Game(puzzle, None)
-    game.coach = Coach(puzzle, args.strategy, seed_of(args) or 0)
-    with limited(args, console, puzzle, KnownSoFar(shots)):
-        game.record(shots)
-    dialogue = Assist(game, args, console, Keyboard(console, aside=args.json))
-    if args.shots is not None and (name := own_file(args.shots, puzzle)):
-        game.name, dialogue.file = name, args.shots
-    dialogue.run()
+class Assist(StrategyCommand):
+    shots = optional_argument("SHOTS", str)
+    time = THINKING_TIME
+
+    def run(self, console: Console) -> None:
+        settings, shots = self.asked, list[Shot]()
+        if self.shots is not None:
+            shots, settings = read_shots(self.shots, settings, console.skipped)
+        puzzle = self.strategy.completing(settings).puzzle()
+        game = Game(puzzle, None)
+        game.coach = Coach(puzzle, self.strategy, self.seed or 0)
+        with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots)), self.shots):
+            game.record(shots)
+        dialogue = AssistDialogue(game, Keyboard(console), self.time, self.shots)
+        if self.shots is not None and (name := own_file(self.shots, puzzle)):
+            game.name, dialogue.file = name, self.shots
+        dialogue.run()

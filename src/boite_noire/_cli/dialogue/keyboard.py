@@ -33,12 +33,12 @@ def piped_lines() -> Iterator[str]:
 class Keyboard:
     """Both sides of a dialogue. With `--json` it is `aside`: on standard error, with no prompt."""
 
-    def __init__(self, console: Console, *, aside: bool) -> None:
-        self._console, self._aside = console, aside
-        self.style = Style(console.say) if aside else console.style
+    def __init__(self, console: Console) -> None:
+        self.console, self._aside = console, console.as_json
+        self.style = Style(console.say) if self._aside else console.style
         self.at_terminal = bool(sys.stdin) and sys.stdin.isatty()
         self._lines = piped_lines() if sys.stdin else iter(())
-        self._editing = self.at_terminal and sys.stdout.isatty() and not aside
+        self._editing = self.at_terminal and sys.stdout.isatty() and not self._aside
         if self._editing:
             sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
             with suppress(ImportError):
@@ -50,9 +50,9 @@ class Keyboard:
 
     def write(self, text: str) -> None:
         if self._aside:
-            self._console.tell(text, end="")
+            self.console.tell(text, end="")
         else:
-            self._console.write(text)
+            self.console.write(text)
 
     def ask(self, prompt: str) -> str:
         """Raises EOFError when there is no more input."""

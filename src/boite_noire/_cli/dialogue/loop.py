@@ -3,7 +3,6 @@
 import json
 import signal
 from abc import ABC, abstractmethod
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import ClassVar
@@ -17,11 +16,10 @@ from boite_noire._base.errors import (
 )
 from boite_noire._base.language import Message
 from boite_noire._box.grid import shot_message
-from boite_noire._cli.console import Console, View, is_same_file
+from boite_noire._cli.console import View, is_same_file
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.saving import file_name, quoted, save_anywhere, save_as
 from boite_noire._cli.dialogue.words import split_command, words_for
-from boite_noire._cli.values import thinking_time
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
@@ -51,11 +49,12 @@ class Dialogue(ABC):
     COMMANDS: ClassVar[tuple[str, ...]]
     TAKE_VALUES: ClassVar[tuple[str, ...]]
 
-    def __init__(self, game: Game, args: Namespace, console: Console, keyboard: Keyboard) -> None:
-        self.game, self.args, self.console, self.keyboard = game, args, console, keyboard
-        self.say, self.style = console.say, keyboard.style
+    def __init__(self, game: Game, keyboard: Keyboard, seconds: float, source: str | None) -> None:
+        """`source` is the file that the game came from, which its report must not replace."""
+        self.game, self.keyboard, self.console = game, keyboard, keyboard.console
+        self.seconds, self.source = seconds, source
+        self.say, self.style = self.console.say, keyboard.style
         self.file: str | None = None
-        self._seconds = thinking_time(args)
 
     @abstractmethod
     def welcome(self) -> None: ...
@@ -88,18 +87,13 @@ class Dialogue(ABC):
         else:
             kept = (file for file in (self.file, self.source) if file)
             clash = next(
-                (file for file in kept if is_same_file(file, self.args.output or "")), None
+                (file for file in kept if is_same_file(file, self.console.output or "")), None
             )
-            self.console.deliver(result, self.args, clash)
-
-    @property
-    @abstractmethod
-    def source(self) -> str | None:
-        """The file that the game came from, which its report must not replace."""
+            self.console.deliver(result, clash)
 
     def thinking(self) -> AbstractContextManager[object]:
         """For one question. Nothing may be shown meanwhile, since a bar may be."""
-        return self.console.thinking(self._seconds)
+        return self.console.thinking(self.seconds)
 
     def tell(self, key: str, /, **values: object) -> None:
         self.keyboard.show(self.style.paragraph(key, **values))
@@ -166,6 +160,6 @@ class Dialogue(ABC):
         # The terminal may be gone.
         with suppress(InputError, OSError):
             self.keyboard.show(lines)
-            if self.args.json and not delivered:
+            if self.console.as_json and not delivered:
                 state = {"shots": self.game.shots, "ending": None, "saved": self.file}
                 self.console.write(json.dumps(json_stamp(self.game.puzzle) | state) + "\n")

@@ -2,18 +2,18 @@
 
 import re
 import sys
-from argparse import Namespace
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._box.grid import Board, shot_message
+from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import file_name
 from boite_noire._cli.dialogue.words import not_understood, split_command
-from boite_noire._cli.setup import ask_puzzle
-from boite_noire._cli.values import seed_of, thinking_time
+from boite_noire._cli.options import flag, option
+from boite_noire._cli.setup import StrategyCommand, ask_puzzle
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.files import tidy
@@ -24,13 +24,13 @@ from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import STEPS, give_hint
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark, new_name
-from boite_noire._strategies.by_name import settings_with
+from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.game_board import draw_table, tally
 from boite_noire._views.sharing import Sharing
 
 
-class Play(Dialogue):
+class PlayDialogue(Dialogue):
     NAME = "play"
     TAKE_VALUES = "fire", "ball", "empty", "clear", "hint", "save", "resume"
     COMMANDS = (
@@ -38,9 +38,10 @@ class Play(Dialogue):
         *("show", "history", "code", "save", "resume", "quit", "help"),
     )
 
-    @property
-    def source(self) -> str | None:
-        return self.args.resume or self.args.board or None
+    def __init__(self, game: Game, keyboard: Keyboard, options: "Play") -> None:
+        super().__init__(game, keyboard, options.time, options.resume or options.board)
+        self.file = None if options.resume == "-" else options.resume
+        self._strategy = options.strategy
 
     def welcome(self) -> None:
         game = self.game
@@ -69,7 +70,7 @@ class Play(Dialogue):
 
     def result(self) -> View:
         # The verdict does not wait for the review, which takes minutes on a large box.
-        on_screen = self.args.output in (None, "-") and not self.args.json
+        on_screen = self.console.output in (None, "-") and not self.console.as_json
         if on_screen:
             self.keyboard.write(GameReport(self.game, None).opening(self.style))
         try:
@@ -130,7 +131,7 @@ class Play(Dialogue):
     def do_resume(self, name: str) -> None:
         if not (file := file_name(name) or self.file):
             raise bad_input("resume_name")
-        other = coached(resumed(file), self.args)
+        other = coached(resumed(file), self._strategy)
         game = self.game
         if (game.shots or game.edits) and encode_game(game) != encode_game(other):
             if game.name == other.name:
@@ -151,8 +152,8 @@ class Play(Dialogue):
         self.do_show()
 
 
-def coached(game: Game, args: Namespace) -> Game:
-    game.coach = Coach(game.puzzle, args.strategy)
+def coached(game: Game, strategy: NamedStrategy) -> Game:
+    game.coach = Coach(game.puzzle, strategy)
     return game
 
 
@@ -175,34 +176,40 @@ def typed_unseen(asked: Settings, console: Console) -> tuple[Board, Settings]:
             console.tell(console.say(message_of(error)))
 
 
-def new_game(args: Namespace, console: Console, keyboard: Keyboard) -> Game:
-    asked, seed = Settings.parse(vars(args)), seed_of(args)
-    if args.resume is not None:
-        game = resumed(args.resume)
-        if args.board is not None or asked.over(Settings.of(game.puzzle)).puzzle() != game.puzzle:
-            raise bad_input("resume_other", file=args.resume, puzzle=game.puzzle.description)
-        return game
-    if args.board is not None:
-        if args.board == "-" and sys.stdin and sys.stdin.isatty():
-            board, settings = typed_unseen(asked, console)
+class Play(StrategyCommand):
+    board = option("BOARD", str, None)
+    resume = option("FILE", str, None)
+    unique = flag()
+    time = THINKING_TIME
+
+    def run(self, console: Console) -> None:
+        keyboard = Keyboard(console)
+        PlayDialogue(coached(self._game(console, keyboard), self.strategy), keyboard, self).run()
+
+    def _game(self, console: Console, keyboard: Keyboard) -> Game:
+        asked = self.asked
+        if self.resume is not None:
+            game = resumed(self.resume)
+            if (
+                self.board is not None
+                or asked.over(Settings.of(game.puzzle)).puzzle() != game.puzzle
+            ):
+                raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
+            return game
+        if self.board is not None:
+            if self.board == "-" and sys.stdin and sys.stdin.isatty():
+                board, settings = typed_unseen(asked, console)
+            else:
+                board, settings = read_puzzle(self.board, asked, console.skipped)
+            puzzle = self.strategy.completing(settings).puzzle()
+            with console.thinking(self.time):
+                if self.unique and has_twin(puzzle, board):
+                    raise bad_input("has_twin")
+            return Game(puzzle, board)
+        asked = self.strategy.completing(asked)
+        if asked.counts is None and not self.json:
+            puzzle = ask_puzzle(console, asked, keyboard.ask)
         else:
-            board, settings = read_puzzle(args.board, asked, console.skipped)
-        puzzle = settings_with(args.strategy, settings).puzzle()
-        with console.thinking(thinking_time(args)):
-            if args.unique and has_twin(puzzle, board):
-                raise bad_input("has_twin")
-        return Game(puzzle, board)
-    asked = settings_with(args.strategy, asked)
-    if asked.counts is None and not args.json:
-        puzzle = ask_puzzle(console, asked, keyboard.ask)
-    else:
-        puzzle = asked.puzzle()
-    with console.thinking(thinking_time(args)):
-        return Game(puzzle, hide(puzzle, seed, unique=args.unique))
-
-
-def play(args: Namespace, console: Console) -> None:
-    keyboard = Keyboard(console, aside=args.json)
-    dialogue = Play(coached(new_game(args, console, keyboard), args), args, console, keyboard)
-    dialogue.file = None if args.resume == "-" else args.resume
-    dialogue.run()
+            puzzle = asked.puzzle()
+        with console.thinking(self.time):
+            return Game(puzzle, hide(puzzle, self.seed, unique=self.unique))
