@@ -124,7 +124,7 @@ def test_a_batch_agrees_with_the_plain_tracer(rules, size, balls):
     batch = Batch(maze_of(puzzle.rules, puzzle.grid), flags)
     for port in puzzle.grid.ports:
         for i, board in enumerate(boards):
-            assert batch.outcomes(port)[puzzle.fire(board, port) or 0] >> i & 1
+            assert batch.outcomes(port)[puzzle.fire(board, port)] >> i & 1
         assert sum(batch.outcomes(port).values()) == batch.everything
 
 

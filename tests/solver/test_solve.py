@@ -97,7 +97,7 @@ def test_what_a_strategy_is_shown():
         assert (position.rules, position.size, position.balls) == ("classic", (3, 5), 3)
         assert list(position.shots) == solution.shots[:done]
         assert (position.candidates, position.exact) == (len(boards), True)
-        chances = {o or None: p for o, p in reference.chances(puzzle, boards, 2).items()}
+        chances = reference.chances(puzzle, boards, 2)
         assert position.outcomes(2) == pytest.approx(chances)
         flat = [p for row in position.probabilities for p in row]
         assert flat == pytest.approx(reference.probabilities(puzzle, boards))

@@ -65,7 +65,7 @@ def probabilities(puzzle, boards):
 def chances(puzzle, boards, port):
     found = {}
     for board, weight in weights(puzzle, boards).items():
-        outcome = all_exits(puzzle)[board][port - 1] or 0
+        outcome = all_exits(puzzle)[board][port - 1]
         found[outcome] = found.get(outcome, 0) + weight
     return found
 

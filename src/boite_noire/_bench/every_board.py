@@ -59,7 +59,7 @@ def walk_in_python(start: Candidates, strategy: Strategy, seed: int) -> Iterator
                 if round(chance * candidates.count) == 1:
                     solved[len(candidates.shots) + 1] += 1
                 else:
-                    waiting.append(candidates.after((port, outcome or None)))
+                    waiting.append(candidates.after((port, outcome)))
         if solved.total() >= BOARDS_A_REPORT or not waiting:
             yield solved
             solved = Counter()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from boite_noire._box.grid import Board
+from boite_noire._box.grid import Board, Outcome
 from boite_noire._strategies.strategy import Strategy, choose_port
 
 if TYPE_CHECKING:
@@ -21,8 +21,7 @@ class Cut(NamedTuple):
 class Branch(NamedTuple):
     boards: int
     port: int
-    then: "dict[int, Node]"
-    """By outcome, with 0 for absorbed."""
+    then: "dict[Outcome, Node]"
 
 
 Node = Branch | Leaf | Cut
@@ -36,7 +35,7 @@ def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> 
         return Cut(candidates.count)
     port = choose_port(strategy, candidates, seed)
     then = {
-        outcome: outline(candidates.after((port, outcome or None)), strategy, seed, depth - 1)
+        outcome: outline(candidates.after((port, outcome)), strategy, seed, depth - 1)
         for outcome in candidates.chances(port)
     }
     return Branch(candidates.count, port, then)

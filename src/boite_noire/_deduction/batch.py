@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.grid import Outcome
 from boite_noire._deduction.candidates import Exits
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
 
@@ -24,7 +25,7 @@ class Batch:
         """`boards[cell, i]` says whether board i has a ball there."""
         self._maze = maze
         self.with_ball = [as_set(row) for row in boards]
-        self._outcomes: dict[int, dict[int, int]] = {}
+        self._outcomes: dict[int, dict[Outcome, int]] = {}
         self.size: int = boards.shape[1]
         self.everything = (1 << self.size) - 1
 
@@ -32,10 +33,12 @@ class Batch:
         octets = np.frombuffer(boards.to_bytes(self.size // 8 + 1, "little"), np.uint8)
         return np.unpackbits(octets, count=self.size, bitorder="little").view(np.bool_)
 
-    def outcomes(self, port: int) -> dict[int, int]:
+    def outcomes(self, port: int) -> dict[Outcome, int]:
         """For each outcome of this port that some board gives, the set of those boards."""
         if port not in self._outcomes:
-            self._outcomes[port] = self._trace(port)
+            self._outcomes[port] = {
+                end or None: boards for end, boards in self._trace(port).items()
+            }
         return self._outcomes[port]
 
     def exits(self, members: NDArray[np.intp] | slice) -> Exits:
@@ -45,7 +48,7 @@ class Batch:
         for port, column in zip(ports, exits, strict=True):
             for bit in range(ports[-1].bit_length()):
                 sets = (
-                    boards for outcome, boards in self.outcomes(port).items() if outcome >> bit & 1
+                    boards for end, boards in self.outcomes(port).items() if end and end >> bit & 1
                 )
                 column |= self.as_flags(reduce(or_, sets, 0))[members].view(np.uint8) << bit
         return np.ascontiguousarray(exits.T)

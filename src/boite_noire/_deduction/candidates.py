@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, TypeAlias
 
-from boite_noire._box.grid import Board, Shot, Shots
+from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ TIE = 1e-9
 
 
 class Candidates(ABC):
-    """Never changes. Outcomes are coded as the exit port, or 0 for an absorbed ray."""
+    """Never changes. An absorbed ray is None, as in a shot; only in arrays is it 0."""
 
     puzzle: Puzzle
     shots: Shots
@@ -47,7 +47,7 @@ class Candidates(ABC):
         return tuple(port for port in self.puzzle.grid.ports if port not in self.open_ports)
 
     @abstractmethod
-    def chances(self, port: int) -> dict[int, float]:
+    def chances(self, port: int) -> dict[Outcome, float]:
         """The chance of each outcome at a port."""
 
     @abstractmethod

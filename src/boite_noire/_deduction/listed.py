@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from boite_noire._box.grid import Board, Shot, Shots
+from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.candidates import Deduced, Exits
@@ -22,7 +22,7 @@ class Listed(Deduced):
         self.puzzle, self.shots = puzzle, shots
         self._batch = batch
         self._tiers = [(boards, weight) for boards, weight in tiers if boards]
-        self._chances: dict[int, dict[int, float]] = {}
+        self._chances: dict[int, dict[Outcome, float]] = {}
 
     @classmethod
     def of(cls, partials: Partials, shots: Shots) -> "Listed":
@@ -44,7 +44,7 @@ class Listed(Deduced):
         unfired = (port for port in self.puzzle.grid.ports if port not in fired)
         return tuple(port for port in unfired if self.count > 1 and len(self.chances(port)) > 1)
 
-    def chances(self, port: int) -> dict[int, float]:
+    def chances(self, port: int) -> dict[Outcome, float]:
         if port not in self._chances:
             shares = ((o, self._share(boards)) for o, boards in self._batch.outcomes(port).items())
             self._chances[port] = {outcome: share for outcome, share in shares if share}
@@ -63,7 +63,7 @@ class Listed(Deduced):
         return self._batch.exits(members)
 
     def after(self, shot: Shot) -> "Listed":
-        fitting = self._batch.outcomes(shot[0]).get(shot[1] or 0, 0)
+        fitting = self._batch.outcomes(shot[0]).get(shot[1], 0)
         tiers = [(boards & fitting, weight) for boards, weight in self._tiers]
         return Listed(self.puzzle, (*self.shots, shot), self._batch, tiers)
 

@@ -7,7 +7,7 @@ the outcomes. Then come "reflected", the N ports' starts, and each cell in each 
 from functools import lru_cache
 from typing import TypeAlias
 
-from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading
+from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading, Outcome
 from boite_noire._box.rules import Action, RuleNode, RuleSet, Spot, at_port, decision_tree
 
 ABSORBED = 0
@@ -37,9 +37,9 @@ class Maze:
     def start(self, port: int) -> int:
         return self.reflected + port
 
-    def ends(self, port: int, outcome: int) -> tuple[int, ...]:
+    def ends(self, port: int, outcome: Outcome) -> tuple[int, ...]:
         """The places where a ray from `port` shows this outcome."""
-        return (outcome, self.reflected) if outcome == port else (outcome,)
+        return (port, self.reflected) if outcome == port else (outcome or ABSORBED,)
 
     def _lay(self, tree: RuleNode | Action, cell: Cell, heading: Heading) -> Fork:
         if isinstance(tree, RuleNode):

@@ -46,10 +46,12 @@ class Prover:
     def gives(self, shot: Shot) -> int:
         if shot not in self._shots:
             port, outcome = shot
-            reverse = self._puzzle.rules.reversible and outcome not in (None, port)
+            ways = [shot]
+            if self._puzzle.rules.reversible and outcome and outcome != port:
+                ways.append((outcome, port))
             literal = self.formula.new(1)[0]
-            for entry, end in [shot, (outcome or 0, port)] if reverse else [shot]:
-                allowed, reaches = self._maze.ends(entry, end or 0), self._ray(entry)
+            for entry, end in ways:
+                allowed, reaches = self._maze.ends(entry, end), self._ray(entry)
                 for place in range(self._maze.reflected + 1):
                     if place not in allowed:
                         self.formula.add(-literal, -reaches[place])
@@ -58,7 +60,7 @@ class Prover:
 
     def avoids(self, shot: Shot) -> list[int]:
         port, outcome = shot
-        return [-self._ray(port)[end] for end in self._maze.ends(port, outcome or 0)]
+        return [-self._ray(port)[end] for end in self._maze.ends(port, outcome)]
 
     def fits(self, shots: Iterable[Shot]) -> list[int]:
         """The board is one of the puzzle's and gives these shots."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._box.grid import Shot
+from boite_noire._box.grid import Outcome, Shot
 from boite_noire._deduction.maze import Fork, Maze, maze_of
 from boite_noire._deduction.partial import Indexes, Partials, Words
 
@@ -146,7 +146,7 @@ def spread(
     yield rays.partials(slice(None)), at
 
 
-def narrow(partials: Partials, port: int, outcome: int, cap: Cap) -> Partials:
+def narrow(partials: Partials, port: int, outcome: Outcome, cap: Cap) -> Partials:
     """The boards that give this outcome."""
     ends = maze_of(partials.puzzle.rules, partials.puzzle.grid).ends(port, outcome)
     kept, size = [], 0
@@ -162,11 +162,11 @@ def narrow(partials: Partials, port: int, outcome: int, cap: Cap) -> Partials:
 def narrow_all(partials: Partials, shots: Iterable[Shot], cap: Cap) -> Partials:
     # Exits say the most and split the least; absorptions are the opposite.
     for port, outcome in sorted(shots, key=lambda shot: (shot[1] is None, shot[1] == shot[0])):
-        partials = narrow(partials, port, outcome or 0, cap)
+        partials = narrow(partials, port, outcome, cap)
     return partials
 
 
-def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[int, float]:
+def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[Outcome, float]:
     """The chance of each outcome that some board gives."""
     reflected = maze_of(partials.puzzle.rules, partials.puzzle.grid).reflected
     chances = np.zeros(reflected + 1)
@@ -174,4 +174,4 @@ def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[int, float]
         chances += np.bincount(
             np.where(ends == reflected, port, ends), pieces.chances, len(chances)
         )
-    return {i: chance for i, chance in enumerate((chances / chances.sum()).tolist()) if chance}
+    return {i or None: p for i, p in enumerate((chances / chances.sum()).tolist()) if p}

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from boite_noire._box.grid import Board, Shot, Shots
+from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget
 from boite_noire._deduction.batch import Batch
@@ -73,7 +73,7 @@ class Unlisted(Deduced):
     def closed_ports(self) -> tuple[int, ...]:
         return tuple(sorted(set(super().closed_ports) & self._closed))
 
-    def chances(self, port: int) -> dict[int, float]:
+    def chances(self, port: int) -> dict[Outcome, float]:
         return self._opening.get(port) or self._sample.chances(port)
 
     def probabilities(self) -> list[float]:
@@ -115,7 +115,7 @@ class Unlisted(Deduced):
 
     def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
         prover, [outcome] = self._deducer.prover, self.chances(port)
-        otherwise = prover.fits(self.shots) + prover.avoids((port, outcome or None))
+        otherwise = prover.fits(self.shots) + prover.avoids((port, outcome))
         return prover.allows(otherwise, limit and limit.conflicts)
 
     @cached_property
@@ -132,7 +132,7 @@ class Unlisted(Deduced):
         return Listed(self.puzzle, self.shots, batch, [(batch.everything, 1)])
 
     @cached_property
-    def _opening(self) -> dict[int, dict[int, float]]:
+    def _opening(self) -> dict[int, dict[Outcome, float]]:
         """Exact chances for the first ray if they are cheap: ports a rotation apart are alike."""
         if self.shots:
             return {}

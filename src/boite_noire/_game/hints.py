@@ -97,7 +97,7 @@ def reason_for(coach: Coach, shots: Shots, port: int) -> Message:
     return Message(
         "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
         n=len(chances),
-        outcome=outcome_message((port, likeliest or None)),
+        outcome=outcome_message((port, likeliest)),
         percent=min(99, round(100 * chances[likeliest])),
         left=rounded(left, 2),
         boards=count_of(count, exact),

@@ -54,8 +54,7 @@ class Position:
 
     def outcomes(self, port: int) -> dict[Outcome, float]:
         """The chance of each outcome at a port; sampled if the boards are too many to list."""
-        chances = self._candidates.chances(self._candidates.puzzle.grid.check_port(port))
-        return {outcome or None: chance for outcome, chance in chances.items()}
+        return dict(self._candidates.chances(self._candidates.puzzle.grid.check_port(port)))
 
     @cached_property
     def random(self) -> Random:

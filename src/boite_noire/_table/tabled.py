@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from boite_noire._box.grid import Board, Shot, Shots
+from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates, Exits
 from boite_noire._table.fill import balls_of
@@ -18,7 +18,7 @@ class Tabled(Candidates):
     def __init__(self, puzzle: Puzzle, shots: Shots, table: Exits, rows: Ints) -> None:
         self.puzzle, self.shots = puzzle, shots
         self._table, self._rows = table, rows
-        self._chances: dict[int, dict[int, float]] = {}
+        self._chances: dict[int, dict[Outcome, float]] = {}
 
     @property
     def count(self) -> int:
@@ -30,14 +30,15 @@ class Tabled(Candidates):
             return ()
         return tuple(((self._exits != self._exits[0]).any(axis=0).nonzero()[0] + 1).tolist())
 
-    def chances(self, port: int) -> dict[int, float]:
+    def chances(self, port: int) -> dict[Outcome, float]:
         if port not in self._chances:
             column, count = self._exits[:, port - 1], self.count
             if count < FEW:
                 outcomes = column.tobytes()
-                chances = {o: outcomes.count(o) / count for o in sorted(set(outcomes))}
+                chances = {o or None: outcomes.count(o) / count for o in sorted(set(outcomes))}
             else:
-                chances = {o: n / count for o, n in enumerate(np.bincount(column).tolist()) if n}
+                sizes = np.bincount(column).tolist()
+                chances = {o or None: n / count for o, n in enumerate(sizes) if n}
             self._chances[port] = chances
         return self._chances[port]
 
