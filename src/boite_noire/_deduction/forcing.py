@@ -3,6 +3,7 @@
 from boite_noire._box.grid import Cell, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.prover import Prover
+from boite_noire._deduction.split import rank
 
 CONFLICTS = 3000
 """A shot is kept if the prover needs more than these to do without it, as on a large box."""
@@ -20,7 +21,7 @@ def shortest_proof(puzzle: Puzzle, shots: Shots, facts: dict[Cell, bool]) -> tup
     for cell in facts:
         needed = shots
         # Absorptions say the least, so they are the first to be done without.
-        for shot in sorted(shots, key=lambda shot: (shot[1] is not None, shot[1] != shot[0])):
+        for shot in sorted(shots, key=rank, reverse=True):
             if force(rest := tuple(other for other in needed if other != shot), cell):
                 needed = rest
         proofs[cell] = needed

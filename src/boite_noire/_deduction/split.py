@@ -159,9 +159,13 @@ def narrow(partials: Partials, port: int, outcome: Outcome, cap: Cap) -> Partial
     return Partials.join(kept)
 
 
+def rank(shot: Shot) -> int:
+    """By how much it says: 0 for an exit, which also splits the least, and 2 for an absorption."""
+    return 2 if shot[1] is None else int(shot[1] == shot[0])
+
+
 def narrow_all(partials: Partials, shots: Iterable[Shot], cap: Cap) -> Partials:
-    # Exits say the most and split the least; absorptions are the opposite.
-    for port, outcome in sorted(shots, key=lambda shot: (shot[1] is None, shot[1] == shot[0])):
+    for port, outcome in sorted(shots, key=rank):
         partials = narrow(partials, port, outcome, cap)
     return partials
 
