@@ -36,7 +36,7 @@ TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*")
 def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
     """`argument` is a file, `-`, or the board itself."""
     if hidden := typed_name(argument):
-        return hidden.board, asked.over(Settings.of(hidden.puzzle))
+        return hidden.board, asked.over(hidden.puzzle)
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
     if is_typed and not argument.strip():
@@ -69,9 +69,9 @@ def parse_board(text: str, asked: Settings, skipped: Skipped = id) -> tuple[Boar
     if isinstance(data, dict) and "real" not in data and isinstance(data.get("code"), str):
         text, data = data["code"], None
     if data is None and (hidden := parse_hidden(text)):
-        return hidden.board, asked.over(Settings.of(hidden.puzzle))
+        return hidden.board, asked.over(hidden.puzzle)
     if data is not None:
-        settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
+        settings = asked.over(Settings.from_json(data))
         values = json_list(data, "real")
         if not is_matrix(values):
             return settings.grid_or_default.check_board(values), settings

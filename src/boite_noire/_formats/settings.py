@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Grid, whole
@@ -54,10 +53,6 @@ class Settings:
         )
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> "Settings":
-        return cls(puzzle.rules, puzzle.grid, puzzle.counts)
-
-    @classmethod
     def from_stamp(cls, text: str) -> "Settings":
         stamps = STAMP.findall(text)
         if len(stamps) > 1:
@@ -69,7 +64,9 @@ class Settings:
         return cls.parse(fields)
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> "Settings":
+    def from_json(cls, data: object) -> "Settings":
+        if not isinstance(data, dict):
+            return cls()
         check_format(data.get("format", FORMAT))
         return cls(
             rule_set(data["rules"]) if "rules" in data else None,
@@ -77,7 +74,7 @@ class Settings:
             ball_counts(data["balls"]) if "balls" in data else None,
         )
 
-    def over(self, recorded: "Settings") -> "Settings":
+    def over(self, recorded: "Settings | Puzzle") -> "Settings":
         """These options, with a file's settings for those not given.
 
         Other rules or ball counts are a fair "what if", but another size would renumber the ports.
@@ -86,7 +83,7 @@ class Settings:
             raise bad_input("size_differs", found=recorded.grid, asked=self.grid)
         return self.filled_from(recorded)
 
-    def filled_from(self, other: "Settings") -> "Settings":
+    def filled_from(self, other: "Settings | Puzzle") -> "Settings":
         return Settings(
             self.rules or other.rules, self.grid or other.grid, self.counts or other.counts
         )

@@ -40,7 +40,7 @@ LIKE_A_SHOT = re.compile("^N|N.*[NAR]|NX|^E+N")
 
 def read_shots(source: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
     if hidden := typed_name(source):
-        return [], asked.over(Settings.of(hidden.puzzle))
+        return [], asked.over(hidden.puzzle)
     text = read_text(source)
     with located(source_name(source)):
         return parse_shots(text, asked, skipped)
@@ -49,7 +49,7 @@ def read_shots(source: str, asked: Settings, skipped: Skipped = id) -> tuple[lis
 def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
     """The shots, and the options completed by whatever settings the text records."""
     if (data := parse_json(text)) is not None:
-        settings = asked.over(Settings.from_json(data)) if isinstance(data, dict) else asked
+        settings = asked.over(Settings.from_json(data))
         shots = []
         if isinstance(data, dict) and "code" in data:
             data.setdefault("shots", [])
@@ -58,7 +58,7 @@ def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list
                 shots.append(settings.grid_or_default.check_shot(shot))
         return shots, settings
     if hidden := parse_hidden(text):
-        return list(hidden.shots), asked.over(Settings.of(hidden.puzzle))
+        return list(hidden.shots), asked.over(hidden.puzzle)
     settings, lines = asked.over(Settings.from_stamp(text)), lines_of(text)
     if (history := section(lines, "shots")) is not None:
         # Shots may have been added at the end of one of our texts.

@@ -49,7 +49,7 @@ class NamedStrategy:
 
     def completing(self, settings: Settings) -> Settings:
         """A strategy file brings the settings that nothing else gives."""
-        return settings.filled_from(Settings.of(self._stored.puzzle)) if self._is_file else settings
+        return settings.filled_from(self._stored.puzzle) if self._is_file else settings
 
     def tree(self, puzzle: Puzzle) -> RatedTree:
         """That of a strategy file, or a shipped one."""

@@ -190,10 +190,7 @@ class Play(StrategyCommand):
         asked = self.asked
         if self.resume is not None:
             game = resumed(self.resume)
-            if (
-                self.board is not None
-                or asked.over(Settings.of(game.puzzle)).puzzle() != game.puzzle
-            ):
+            if self.board is not None or asked.over(game.puzzle).puzzle() != game.puzzle:
                 raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
             return game
         if self.board is not None:
