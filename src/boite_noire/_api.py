@@ -1,19 +1,20 @@
 """The three public functions."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from math import inf
 from numbers import Real
 from os import PathLike
 
-from boite_noire._base.errors import bad_input
+from boite_noire._base.errors import UnfinishedError, bad_input
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Cell, Grid, Outcome, Shot
 from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
-from boite_noire._solver.loop import play, seed_or_new
-from boite_noire._solver.results import Analysis, KnownSoFar, Solution, analysis_of, solution_of
+from boite_noire._solver.loop import seed_or_new, solution_from
+from boite_noire._solver.results import Analysis, KnownSoFar, Solution, analysis_of
 from boite_noire._strategies.strategy import Strategy
 
 
@@ -51,11 +52,9 @@ def solve(
     chooser = strategy_for(strategy, puzzle)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
-    with KnownSoFar([]) as known, time_limit(limit_of(time)):
+    with limited(time, known := KnownSoFar([])):
         start = deduce(puzzle, (), seed or 0)
-        for candidates in play(start, known.firing(fire), chooser, seed_or_new(seed)):
-            known.last = candidates
-        return solution_of(candidates)
+        return solution_from(start, fire, chooser, seed_or_new(seed), known)
 
 
 def analyze(
@@ -75,17 +74,24 @@ def analyze(
     puzzle = Puzzle.of(rules, size, balls)
     chooser = strategy_for(strategy, puzzle)
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
-    with KnownSoFar(checked) as known, time_limit(limit_of(time)):
+    with limited(time, known := KnownSoFar(checked)):
         known.last = deduce(puzzle, checked, seed or 0)
         return analysis_of(known.last, chooser, seed_or_new(seed))
 
 
-def limit_of(time: object) -> TimeLimit:
-    if time is None:
-        return TimeLimit(inf)
-    if isinstance(time, bool) or not isinstance(time, Real) or not float(time) >= 0:
+@contextmanager
+def limited(time: object, known: KnownSoFar) -> Iterator[None]:
+    """Think within `time`, and if that fails put what is known in the error."""
+    seconds = inf if time is None else time
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) >= 0:
         raise bad_input("seconds", name="time", value=repr(time))
-    return TimeLimit(float(time))
+    try:
+        with time_limit(TimeLimit(float(seconds))):
+            yield
+    except UnfinishedError as error:
+        error.shots = tuple(known.shots)
+        error.certain_balls, error.certain_empty = known.certain(True), known.certain(False)
+        raise
 
 
 def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:

@@ -7,7 +7,9 @@ from typing import cast
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Outcome
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import C, possible
+from boite_noire._solver.results import KnownSoFar, Solution, solution_of
 from boite_noire._strategies.strategy import Strategy, next_port
 
 
@@ -25,6 +27,26 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
             raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
         candidates = possible(cast(C, candidates.after(shot)))
         yield candidates
+
+
+def solution_from(
+    start: Deduced,
+    fire: Callable[[int], Outcome],
+    strategy: Strategy,
+    seed: int,
+    known: KnownSoFar,
+    watch: Callable[[Deduced], object] = id,
+) -> Solution:
+    """Play to the end, keeping `known` up to date and showing `watch` each position."""
+
+    def noted(port: int) -> Outcome:
+        known.shots.append((port, outcome := fire(port)))
+        return outcome
+
+    for candidates in play(start, noted, strategy, seed):
+        known.last = candidates
+        watch(candidates)
+    return solution_of(candidates)
 
 
 def seed_or_new(seed: int | None) -> int:

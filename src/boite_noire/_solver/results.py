@@ -1,10 +1,8 @@
 """What a game or an analysis ends with, as plain values."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from boite_noire._base.errors import UnfinishedError
-from boite_noire._box.grid import Cell, Outcome, Shot
+from boite_noire._box.grid import Cell, Shot
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._strategies.strategy import Strategy, next_port
 
@@ -45,32 +43,17 @@ class Analysis(Findings):
 
 @dataclass
 class KnownSoFar:
-    """What is known so far. As a context, it hands that to an UnfinishedError on its way out."""
+    """What can still be reported if deduction does not finish."""
 
     shots: list[Shot]
     last: Deduced | None = None
     """The latest position that was worked out, which may lack the last shot."""
-
-    def firing(self, fire: Callable[[int], Outcome]) -> Callable[[int], Outcome]:
-        def noted(port: int) -> Outcome:
-            self.shots.append((port, outcome := fire(port)))
-            return outcome
-
-        return noted
 
     def certain(self, ball: bool) -> frozenset[Cell]:
         if self.last is None:
             return frozenset()
         cells, known = self.last.puzzle.grid.cells, self.last.certain_so_far()
         return frozenset(cells[place] for place, state in known.items() if state == ball)
-
-    def __enter__(self) -> "KnownSoFar":
-        return self
-
-    def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        if isinstance(error, UnfinishedError):
-            error.shots = tuple(self.shots)
-            error.certain_balls, error.certain_empty = self.certain(True), self.certain(False)
 
 
 def findings_of(candidates: Deduced) -> Findings:

@@ -11,10 +11,11 @@ from boite_noire._cli.console import Console
 from boite_noire._cli.options import argument, arguments, flag, option
 from boite_noire._cli.setup import StrategyCommand, ask_puzzle, limited
 from boite_noire._cli.values import whole_number
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
-from boite_noire._solver.loop import play, seed_or_new
-from boite_noire._solver.results import KnownSoFar, analysis_of, solution_of
+from boite_noire._solver.loop import seed_or_new, solution_from
+from boite_noire._solver.results import KnownSoFar, analysis_of
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -44,19 +45,19 @@ class Solve(StrategyCommand):
         dealt, solver_seed = puzzle.deal(Random(seed))
         real = dealt if given is None else given
 
-        counts, known = [], KnownSoFar([])
+        def watch(candidates: Deduced) -> None:
+            progress.advance(bool(candidates.shots))
+            if self.counts and candidates.shots:
+                counted = candidates.counted()
+                counts.append((counted.count, counted.exact))
+
+        counts, known = list[tuple[int, bool]](), KnownSoFar([])
         with limited(
             console, self.time, UnfinishedView(puzzle, known, real), self.board
         ) as progress:
             start = deduce(puzzle, (), solver_seed)
-            fire = known.firing(partial(puzzle.fire, real))
-            for candidates in play(start, fire, strategy, solver_seed):
-                known.last = candidates
-                progress.advance(bool(candidates.shots))
-                if self.counts and candidates.shots:
-                    counted = candidates.counted()
-                    counts.append((counted.count, counted.exact))
-            solution = solution_of(candidates)
+            fire = partial(puzzle.fire, real)
+            solution = solution_from(start, fire, strategy, solver_seed, known, watch)
         if counts:
             counts[-1] = solution.candidates, solution.exact
         report = Report(
