@@ -19,6 +19,13 @@ class StrategyCommand(PuzzleCommand):
     strategy = option("NAME", NamedStrategy, BEST)
     seed = option("N", whole_number("--seed"), None)
 
+    def asked_puzzle(self, console: Console, ask: Callable[[str], str] | None) -> Puzzle:
+        """If nothing gives the number of balls, `ask` does."""
+        settings = self.strategy.completing(self.asked)
+        return (
+            ask_puzzle(console, settings, ask) if ask and not settings.counts else settings.puzzle()
+        )
+
 
 def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
     cells = settings.grid_or_default.area

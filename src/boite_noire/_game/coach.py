@@ -1,5 +1,9 @@
 """What follows from a game's shots. A coach is never shown the hidden board."""
 
+import threading
+from collections.abc import Callable
+from typing import TypeAlias
+
 from boite_noire._box.grid import Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
@@ -13,6 +17,8 @@ class Coach:
     def __init__(self, puzzle: Puzzle, strategy: NamedStrategy = BEST, seed: int = 0) -> None:
         self.puzzle, self.seed = puzzle, seed
         self.strategy = strategy.load(puzzle)
+        self.busy = threading.Lock()
+        """For threads that share a coach, since it thinks of one thing at a time."""
         self._positions: dict[Shots, Deduced] = {}
         self._advice: dict[Shots, int | None] = {}
         self._counts: dict[Shots, tuple[int, bool]] = {}
@@ -56,3 +62,6 @@ class Coach:
 
     def analysis(self, shots: Shots) -> Analysis:
         return analysis_with(self.counted(shots), self.advice(shots))
+
+
+CoachFor: TypeAlias = Callable[[Puzzle], Coach]

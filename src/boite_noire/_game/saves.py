@@ -13,6 +13,7 @@ from boite_noire._formats.files import located, read_text, source_name
 from boite_noire._formats.lines import json_list, parse_json
 from boite_noire._formats.settings import Settings, json_stamp
 from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden
+from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.state import Edit, Ending, Event, Game, Help, Mark
 
 T = TypeVar("T")
@@ -40,24 +41,24 @@ def encode_game(game: Game) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def read_game(source: str) -> Game:
+def read_game(source: str, coach_for: CoachFor = Coach) -> Game:
     text = read_text(source)
     with located(source_name(source)):
-        return parse_game(text)
+        return parse_game(text, coach_for)
 
 
-def parse_game(text: str) -> Game:
+def parse_game(text: str, coach_for: CoachFor = Coach) -> Game:
     """One of ours, or one of Tatham's."""
     data = parse_json(text)
     if isinstance(data, dict) and data.get("kind") == KIND:
-        return game_of(data)
+        return game_of(data, coach_for)
     if data is None and (hidden := parse_hidden(text)):
-        return game_from(hidden)
+        return game_from(hidden, coach_for)
     raise bad_input("not_a_game")
 
 
-def game_from(hidden: SharedPuzzle) -> Game:
-    game = Game(hidden.puzzle, hidden.board)
+def game_from(hidden: SharedPuzzle, coach_for: CoachFor) -> Game:
+    game = Game(hidden.puzzle, hidden.board, coach_for=coach_for)
     game.shots = hidden.shots
     game.mark(Mark.BALL, hidden.guess)
     if hidden.revealed:
@@ -65,7 +66,7 @@ def game_from(hidden: SharedPuzzle) -> Game:
     return game
 
 
-def game_of(data: dict[str, Any]) -> Game:
+def game_of(data: dict[str, Any], coach_for: CoachFor) -> Game:
     def field(key: str, read: Callable[[Any], T]) -> T:
         try:
             return read(data[key])
@@ -84,7 +85,7 @@ def game_of(data: dict[str, Any]) -> Game:
     coded, board = field("code", lambda code: (puzzle, None) if code is None else read_code(code))
     if coded != puzzle:
         raise bad_input("game_field", key="code")
-    game, grid = Game(puzzle, board, field("name", checked_name)), puzzle.grid
+    game, grid = Game(puzzle, board, field("name", checked_name), coach_for), puzzle.grid
     game.shots = tuple(each("shots", grid.check_shot))
     for shot in game.shots:
         if board is not None and puzzle.fire(board, shot[0]) != shot[1]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board, Cell, Shot, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
-from boite_noire._game.coach import Coach
+from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.review import Review, review_of
 
 WRONG_BALL = 5
@@ -76,9 +76,15 @@ def new_name() -> str:
 class Game:
     """A move that raises leaves the game as it was."""
 
-    def __init__(self, puzzle: Puzzle, hidden: Board | None, name: str | None = None) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        hidden: Board | None,
+        name: str | None = None,
+        coach_for: CoachFor = Coach,
+    ) -> None:
         """With no `hidden` board the box is elsewhere, and its answers are given to `record`."""
-        self.puzzle, self.hidden = puzzle, hidden
+        self.puzzle, self.hidden, self._coach_for = puzzle, hidden, coach_for
         self.name = name or new_name()
         """Tells this game's saves from those of another game on the same board."""
         self.shots: Shots = ()
@@ -89,8 +95,8 @@ class Game:
 
     @cached_property
     def coach(self) -> Coach:
-        """The default one, unless another is assigned."""
-        return Coach(self.puzzle)
+        """Made when first needed, since a move needs none."""
+        return self._coach_for(self.puzzle)
 
     @property
     def board(self) -> Board:

@@ -1,5 +1,6 @@
 """The routes. Only the page's own scripts use those under /api, and they change with it."""
 
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -15,7 +16,7 @@ from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, 
 from boite_noire._web.requests import Body, answer, language_of, refusal, refuse
 from boite_noire._web.scenes import Scene, board_scene, game_scene
 from boite_noire._web.setup import setup_scene
-from boite_noire._web.slow_work import Thinker
+from boite_noire._web.slow_work import Thinker, turn_with
 from boite_noire._web.store import Store
 
 STATIC = {path.name: path for path in Path(__file__).with_name("static").iterdir()}
@@ -73,11 +74,12 @@ class Games:
     async def ask(self, request: Request) -> Response:
         body, say = await Body.of(request, QUESTION_KEYS), language_of(request)
         question, name = QUESTIONS[body.choice("ask", QUESTIONS)], request.path_params["name"]
-        copy = await run_in_threadpool(self._store.load, name)
+        coach_for = partial(self._thinker.coach_for, name)
+        copy = await run_in_threadpool(self._store.load, name, coach_for)
         position = copy.shots, copy.ending
 
         def think() -> Reply:
-            with self._thinker.coaching(copy):
+            with turn_with(copy.coach):
                 return question(copy, body, say)
 
         def keep(reply: Reply) -> Scene:

@@ -11,8 +11,8 @@ from starlette.requests import Request
 
 from boite_noire._base.errors import BoiteNoireError
 from boite_noire._base.time_limit import TimeLimit, check_time, time_limit
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._game.coach import Coach
-from boite_noire._game.state import Game
 from boite_noire._web.requests import refuse
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ class Thinker:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._threads = anyio.CapacityLimiter(AT_ONCE)
-        self._coaches = OrderedDict[str, tuple[Coach, threading.Lock]]()
+        self._coaches = OrderedDict[str, Coach]()
         self._lock = threading.Lock()
         self.running: list[tuple[str | None, TimeLimit]] = []
         """Each piece of work, after the name of its game."""
@@ -69,18 +69,20 @@ class Thinker:
         for _, limit in self.running:
             limit.stopped = True
 
-    @contextmanager
-    def coaching(self, game: Game) -> Iterator[None]:
-        """Lend the game the coach that already knows it. A coach thinks of one thing at a time."""
+    def coach_for(self, name: str, puzzle: Puzzle) -> Coach:
+        """The one that already knows this game, if it is still kept."""
         with self._lock:
-            coach, lock = self._coaches.setdefault(game.name, (game.coach, threading.Lock()))
-            self._coaches.move_to_end(game.name)
+            self._coaches[name] = coach = self._coaches.pop(name, None) or Coach(puzzle)
             if len(self._coaches) > COACHES_KEPT:
                 self._coaches.popitem(last=False)
-        while not lock.acquire(timeout=0.05):
-            check_time()
-        try:
-            game.coach = coach
-            yield
-        finally:
-            lock.release()
+        return coach
+
+
+@contextmanager
+def turn_with(coach: Coach) -> Iterator[None]:
+    while not coach.busy.acquire(timeout=0.05):
+        check_time()
+    try:
+        yield
+    finally:
+        coach.busy.release()

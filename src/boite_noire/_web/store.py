@@ -9,6 +9,7 @@ from pathlib import Path
 
 from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import reason, write_file
+from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.saves import NAME, encode_game, read_game
 from boite_noire._game.state import Game
 from boite_noire._web.requests import on_page, refuse
@@ -32,10 +33,10 @@ class Store:
             raise bad_input("unwritable", file=folder, reason=reason(error)) from None
         self.folder, self._lock = folder, threading.Lock()
 
-    def load(self, name: str) -> Game:
+    def load(self, name: str, coach_for: CoachFor = Coach) -> Game:
         if not re.fullmatch(NAME, name) or not self._path(name).is_file():
             raise refuse(404, "no_game")
-        game = read_game(str(self._path(name)))
+        game = read_game(str(self._path(name)), coach_for)
         on_page(game.puzzle)
         game.name = name
         return game

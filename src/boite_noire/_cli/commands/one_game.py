@@ -9,7 +9,7 @@ from boite_noire._box.tracer import follow
 from boite_noire._cli.command import THINKING_TIME, GridCommand, PuzzleCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import argument, arguments, flag, option
-from boite_noire._cli.setup import StrategyCommand, ask_puzzle, limited
+from boite_noire._cli.setup import StrategyCommand, limited
 from boite_noire._cli.values import whole_number
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
@@ -26,21 +26,15 @@ class Solve(StrategyCommand):
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
-        asked, seed = self.asked, seed_or_new(self.seed)
-        given = None
+        seed, given = seed_or_new(self.seed), None
         if self.board is not None:
             from boite_noire._formats.boards import read_puzzle
 
-            given, settings = read_puzzle(self.board, asked, console.skipped)
+            given, settings = read_puzzle(self.board, self.asked, console.skipped)
             puzzle = self.strategy.completing(settings).puzzle()
-        elif (
-            (asked := self.strategy.completing(asked)).counts is None
-            and not self.json
-            and console.can_ask
-        ):
-            puzzle = ask_puzzle(console, asked, console.ask)
         else:
-            puzzle = asked.puzzle()
+            can_ask = console.can_ask and not self.json
+            puzzle = self.asked_puzzle(console, console.ask if can_ask else None)
         strategy = self.strategy.load(puzzle)
         dealt, solver_seed = puzzle.deal(Random(seed))
         real = dealt if given is None else given

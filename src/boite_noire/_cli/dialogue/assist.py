@@ -101,8 +101,8 @@ class Assist(StrategyCommand):
         if self.shots is not None:
             shots, settings = read_shots(self.shots, settings, console.skipped)
         puzzle = self.strategy.completing(settings).puzzle()
-        game = Game(puzzle, None)
-        game.coach = Coach(puzzle, self.strategy, self.seed or 0)
+        coach = Coach(puzzle, self.strategy, self.seed or 0)
+        game = Game(puzzle, None, coach_for=lambda _: coach)
         with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots)), self.shots):
             game.record(shots)
         dialogue = AssistDialogue(game, Keyboard(console), self.time, self.shots)

@@ -2,10 +2,12 @@
 
 import re
 import sys
+from functools import partial
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._box.grid import Board, shot_message
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.keyboard import Keyboard
@@ -13,7 +15,7 @@ from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import file_name
 from boite_noire._cli.dialogue.words import not_understood, split_command
 from boite_noire._cli.options import flag, option
-from boite_noire._cli.setup import StrategyCommand, ask_puzzle
+from boite_noire._cli.setup import StrategyCommand
 from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.files import tidy
@@ -131,7 +133,7 @@ class PlayDialogue(Dialogue):
     def do_resume(self, name: str) -> None:
         if not (file := file_name(name) or self.file):
             raise bad_input("resume_name")
-        other = coached(resumed(file), self._strategy)
+        other = resumed(file, self._strategy)
         game = self.game
         if (game.shots or game.edits) and encode_game(game) != encode_game(other):
             if game.name == other.name:
@@ -152,15 +154,12 @@ class PlayDialogue(Dialogue):
         self.do_show()
 
 
-def coached(game: Game, strategy: NamedStrategy) -> Game:
-    game.coach = Coach(game.puzzle, strategy)
-    return game
-
-
-def resumed(file: str) -> Game:
-    game = read_game(file)
+def resumed(file: str, strategy: NamedStrategy) -> Game:
+    game = read_game(file, partial(Coach, strategy=strategy))
     if game.hidden is None:
         raise bad_input("resume_assist", file=file)
+    # A strategy that does not suit is refused now, not at the first hint.
+    strategy.load(game.puzzle)
     return game
 
 
@@ -184,29 +183,29 @@ class Play(StrategyCommand):
 
     def run(self, console: Console) -> None:
         keyboard = Keyboard(console)
-        PlayDialogue(coached(self._game(console, keyboard), self.strategy), keyboard, self).run()
+        PlayDialogue(self._game(console, keyboard), keyboard, self).run()
 
     def _game(self, console: Console, keyboard: Keyboard) -> Game:
-        asked = self.asked
-        if self.resume is not None:
-            game = resumed(self.resume)
-            if self.board is not None or asked.over(game.puzzle).puzzle() != game.puzzle:
-                raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
-            return game
-        if self.board is not None:
-            if self.board == "-" and sys.stdin and sys.stdin.isatty():
-                board, settings = typed_unseen(asked, console)
-            else:
-                board, settings = read_puzzle(self.board, asked, console.skipped)
-            puzzle = self.strategy.completing(settings).puzzle()
+        if self.resume is None:
+            puzzle, board = self._hidden(console, keyboard)
+            coach = Coach(puzzle, self.strategy)
+            return Game(puzzle, board, coach_for=lambda _: coach)
+        game = resumed(self.resume, self.strategy)
+        if self.board is not None or self.asked.over(game.puzzle).puzzle() != game.puzzle:
+            raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
+        return game
+
+    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Puzzle, Board]:
+        if self.board is None:
+            puzzle = self.asked_puzzle(console, None if self.json else keyboard.ask)
             with console.thinking(self.time):
-                if self.unique and has_twin(puzzle, board):
-                    raise bad_input("has_twin")
-            return Game(puzzle, board)
-        asked = self.strategy.completing(asked)
-        if asked.counts is None and not self.json:
-            puzzle = ask_puzzle(console, asked, keyboard.ask)
+                return puzzle, hide(puzzle, self.seed, unique=self.unique)
+        if self.board == "-" and sys.stdin and sys.stdin.isatty():
+            board, settings = typed_unseen(self.asked, console)
         else:
-            puzzle = asked.puzzle()
+            board, settings = read_puzzle(self.board, self.asked, console.skipped)
+        puzzle = self.strategy.completing(settings).puzzle()
         with console.thinking(self.time):
-            return Game(puzzle, hide(puzzle, self.seed, unique=self.unique))
+            if self.unique and has_twin(puzzle, board):
+                raise bad_input("has_twin")
+        return puzzle, board
