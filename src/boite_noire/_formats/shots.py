@@ -1,6 +1,7 @@
 """Read shots as people type and save them."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from boite_noire._base.errors import InputError, bad_input
@@ -38,10 +39,12 @@ SHOT = re.compile("E*(N)(?:X[XE]*)?([NAR])")
 LIKE_A_SHOT = re.compile("^N|N.*[NAR]|NX|^E+N")
 
 
-def read_shots(source: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
+def read_shots(
+    source: str, asked: Settings, skipped: Skipped = id, read: Callable[[str], str] = read_text
+) -> tuple[list[Shot], Settings]:
     if hidden := typed_name(source):
         return [], asked.over(hidden.puzzle)
-    text = read_text(source)
+    text = read(source)
     with located(source_name(source)):
         return parse_shots(text, asked, skipped)
 

@@ -1,5 +1,7 @@
 """The `assist` command: the box is elsewhere, and a person reports what it answers."""
 
+from functools import cache
+
 from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message, count_of
 from boite_noire._box.grid import Shot, shot_message
@@ -11,6 +13,7 @@ from boite_noire._cli.dialogue.saving import own_file
 from boite_noire._cli.dialogue.words import not_understood
 from boite_noire._cli.options import optional_argument
 from boite_noire._cli.setup import StrategyCommand, limited
+from boite_noire._formats.files import read_text
 from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
@@ -97,15 +100,15 @@ class Assist(StrategyCommand):
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
-        settings, shots = self.asked, list[Shot]()
+        settings, shots, read = self.asked, list[Shot](), cache(read_text)
         if self.shots is not None:
-            shots, settings = read_shots(self.shots, settings, console.skipped)
+            shots, settings = read_shots(self.shots, settings, console.skipped, read)
         puzzle = self.strategy.completing(settings).puzzle()
         coach = Coach(puzzle, self.strategy, self.seed or 0)
         game = Game(puzzle, None, coach_for=lambda _: coach)
         with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots)), self.shots):
             game.record(shots)
         dialogue = AssistDialogue(game, Keyboard(console), self.time, self.shots)
-        if self.shots is not None and (name := own_file(self.shots, puzzle)):
+        if self.shots is not None and (name := own_file(self.shots, puzzle, read)):
             game.name, dialogue.file = name, self.shots
         dialogue.run()

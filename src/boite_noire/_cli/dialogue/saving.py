@@ -3,6 +3,7 @@
 import os
 import shlex
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import write_file
-from boite_noire._game.saves import encode_game, read_game
+from boite_noire._game.saves import encode_game, parse_game, read_game
 from boite_noire._game.state import Game
 
 
@@ -33,10 +34,10 @@ def is_free_for(game: Game, file: str) -> bool:
     return False
 
 
-def own_file(file: str, puzzle: Puzzle) -> str | None:
+def own_file(file: str, puzzle: Puzzle, read: Callable[[str], str]) -> str | None:
     """The name of the game in a file, if it is a save of `assist` for this puzzle."""
     with suppress(InputError):
-        if os.path.isfile(file) and (game := read_game(file)).hidden is None:  # noqa: PTH113
+        if os.path.isfile(file) and (game := parse_game(read(file))).hidden is None:  # noqa: PTH113
             return game.name if game.puzzle == puzzle else None
     return None
 
