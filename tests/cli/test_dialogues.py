@@ -240,6 +240,13 @@ def test_a_pipe_may_have_any_encoding(cli, encoding):
     assert cli(*PLAY, "--json", stdin=lines).json["ending"] == "won"
 
 
+def test_a_byte_that_windows_1252_lacks_reads_the_same_in_a_file_and_a_pipe(cli):
+    data = b"# \x81\n5 absorb\xe9\n"
+    Path("shots").write_bytes(data)
+    assert cli("analyze", "shots", "--json").json["shots"] == [[5, None]]
+    assert cli("assist", "--json", stdin=data).json["shots"] == [[5, None]]
+
+
 def test_every_form_of_a_code_reads_back_and_shots_beside_it_are_not_dropped(cli):
     welcome = cli(*PLAY, "--lang", "fr").out.splitlines()[1]
     for text in (cli("share", EXAMPLE_CELLS, "--json").out, f"Partie 3\n{welcome}"):

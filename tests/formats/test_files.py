@@ -25,6 +25,31 @@ def test_encodings_and_line_ends(encoding, line_end, tmp_path):
     assert files.read_text(str(path)) == "2 23\n5 absorbé"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("saved", "text"),
+    [
+        ("", ""),
+        ("6 absorbé\n", "6 absorbé"),
+        ("5,3", "5,3"),
+        ("OTTO\n2 23", "OTTO\n2 23"),
+        ("\x1b[1m2 23\x1b[0m\r\n\x1a", "2 23"),
+        ("2 23\n" * 60_000 + "5 réfléchi", "2 23\n" * 60_000 + "5 réfléchi"),
+    ],
+    ids=["empty", "one accent", "one cell", "a font's mark", "colours and DOS", "a late accent"],
+)
+def test_texts_that_give_little_sign_of_their_encoding(saved, text, encoding):
+    assert files.tidy(files.decode(saved.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", ["2 23\n", "5,3 8,1 8,6 8,7", "L8x8-4-88MBAD8", "[[2, 23], [5, 4]]"]
+)
+def test_utf_16_with_no_mark_and_few_letters(text, encoding):
+    assert files.decode(text.encode(encoding)) == text
+
+
 @pytest.mark.parametrize(
     ("data", "message"),
     [(b"PK\x03\x04\x00\x00\x08", "not a text file"), (b"1 2\n" * 2_000_001, "limit of 8 MB")],

@@ -1,6 +1,5 @@
 """Text in whatever encoding it was saved in, and files that are written whole or not at all."""
 
-import codecs
 import errno
 import os
 import re
@@ -14,12 +13,10 @@ from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
 
 MOST_BYTES = 8_000_000
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
+"""Left to choose among all, chardet misreads a few words of Windows-1252."""
+AS_PROSE = re.sub(rb"[!-~\x1a\x1b]", b"x", bytes(range(256)))
+"""It is shown ASCII as letters, or it takes figures, colours or "OTTO" for binary data."""
 # Terminal colours, zero-width marks, and the end-of-file byte of DOS.
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a]")
 REASONS = {
@@ -74,20 +71,19 @@ def read_text(source: str) -> str:
         return tidy(decode(data))
 
 
+def encoding_of(data: bytes) -> str | None:
+    """None if it is not text."""
+    # Loaded here because a default game reads nothing.
+    from chardet import detect
+
+    sample = data.translate(AS_PROSE)
+    return detect(sample, max_bytes=MOST_BYTES, include_encodings=ENCODINGS)["encoding"]
+
+
 def decode(data: bytes) -> str:
-    encodings = [name for mark, name in MARKS if data.startswith(mark)][:1]
-    if not encodings and 0 in data:
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-        if 4 * data.count(0) < len(data):
-            raise bad_input("not_text")
-    for encoding in encodings or ("utf-8", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if not re.search("[\x00-\x08]", text):
-            return text
-    raise bad_input("not_text")
+    if not (encoding := encoding_of(data)):
+        raise bad_input("not_text")
+    return data.decode(encoding, "replace")
 
 
 def tidy(text: str) -> str:

@@ -1,12 +1,11 @@
 """Lines from a person: with editing at a terminal, and as they come through a pipe."""
 
-import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
 from boite_noire._cli.console import Console, printable
-from boite_noire._formats.files import MOST_BYTES, decode, tidy
+from boite_noire._formats.files import MOST_BYTES, decode, encoding_of, tidy
 from boite_noire._views.style import Style, page
 
 LONGEST_LINE = 100_000
@@ -15,7 +14,8 @@ LONGEST_LINE = 100_000
 def piped_lines() -> Iterator[str]:
     stream = sys.stdin.buffer
     for number, data in enumerate(iter(lambda: stream.readline(LONGEST_LINE), b"")):
-        if number == 0 and len(data) > 2 and 0 in data[:4]:
+        encoding = encoding_of(data)
+        if number == 0 and (encoding is None or "\n".encode(encoding).count(0)):
             # A wide encoding cannot be cut at each byte 10.
             yield from decode(data + stream.read(MOST_BYTES)).splitlines()
             return
@@ -23,11 +23,7 @@ def piped_lines() -> Iterator[str]:
             while (rest := stream.readline(LONGEST_LINE)) and not rest.endswith(b"\n"):
                 pass
             data = data[:40] + b"..."
-        try:
-            text = data.removeprefix(codecs.BOM_UTF8).decode()
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-        yield from text.splitlines()
+        yield from data.decode(encoding or "ascii", "replace").splitlines()
 
 
 class Keyboard:
@@ -37,10 +33,11 @@ class Keyboard:
         self.console, self._aside = console, console.as_json
         self.style = Style(console.say) if self._aside else console.style
         self.at_terminal = bool(sys.stdin) and sys.stdin.isatty()
-        self._lines = piped_lines() if sys.stdin else iter(())
+        self._lines = piped_lines() if sys.stdin and not self.at_terminal else iter(sys.stdin or ())
         self._editing = self.at_terminal and sys.stdout.isatty() and not self._aside
-        if self._editing:
+        if self.at_terminal:
             sys.stdin.reconfigure(errors="replace")  # type: ignore[union-attr]
+        if self._editing:
             with suppress(ImportError):
                 # Importing it is what gives `input` its editing keys and history.
                 import readline  # noqa: F401
