@@ -99,12 +99,9 @@ class Console:
     def progress(
         self, unit: str, total: int | None = None, delay: float = 0
     ) -> Iterator["Progress"]:
-        progress = Progress(self.say(unit), total, delay)
-        try:
+        with closing(Progress(self.say(unit), total, delay)) as progress:
             progress.advance(0)
             yield progress
-        finally:
-            progress.close()
 
     @contextmanager
     def thinking(self, seconds: float, unit: str | None = None) -> Iterator["Progress"]:

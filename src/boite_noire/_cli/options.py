@@ -12,7 +12,7 @@ D = TypeVar("D")
 
 
 class Declared(NamedTuple):
-    metavar: str | None
+    metavar: str
     read: Callable[[str], object]
     default: object
     about: str = ""
@@ -27,7 +27,7 @@ def option(metavar: str, read: Callable[[str], T], default: D, about: str = "") 
 
 
 def flag() -> bool:
-    return cast(bool, Declared(None, bool, False))
+    return cast(bool, Declared("", bool, False))
 
 
 def argument(metavar: str, read: Callable[[str], T]) -> T:
@@ -50,7 +50,7 @@ class Parser(ArgumentParser):
         self._say = say
         names = dict.fromkeys(name for base in kind.__mro__ for name in vars(base))
         self._declared = {n: d for n in names if isinstance(d := getattr(kind, n, None), Declared)}
-        self._flags = {"-h/--help"}
+        self._flags, self._needed = {"-h/--help"}, list[tuple[str, str]]()
         positionals = self.add_argument_group(say("usage.arguments"))
         options = self.add_argument_group(say("usage.options"))
         for name, (metavar, _, _, key, nargs, positional) in self._declared.items():
@@ -59,6 +59,7 @@ class Parser(ArgumentParser):
             if positional:
                 added = positionals.add_argument(name, metavar=metavar, nargs=nargs, help=about)
                 added.required = False  # `read` checks that.
+                self._needed += [(name, metavar)] if nargs in (None, "+") else []
             elif metavar:
                 options.add_argument(f"--{word}", metavar=metavar, help=about)
             else:
@@ -82,10 +83,7 @@ class Parser(ArgumentParser):
             if not found.help:
                 name = error.argument_name
                 raise self.complaint("no_value" if name in self._flags else "value", name) from None
-        needed = [
-            (n, d) for n, d in self._declared.items() if d.positional and d.nargs in (None, "+")
-        ]
-        missing = [str(d.metavar) for name, d in needed if getattr(found, name, None) is None]
+        missing = [shown for name, shown in self._needed if getattr(found, name, None) is None]
         if missing and not found.help:
             raise self.complaint("required", ", ".join(missing))
         return found, unknown

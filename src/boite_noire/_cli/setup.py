@@ -10,7 +10,7 @@ from boite_noire._cli.command import PuzzleCommand
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.options import option
 from boite_noire._cli.values import whole_number
-from boite_noire._formats.settings import Settings, parse_balls
+from boite_noire._formats.settings import parse_balls
 from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -22,23 +22,18 @@ class StrategyCommand(PuzzleCommand):
     def asked_puzzle(self, console: Console, ask: Callable[[str], str] | None) -> Puzzle:
         """If nothing gives the number of balls, `ask` does."""
         settings = self.strategy.completing(self.asked)
-        return (
-            ask_puzzle(console, settings, ask) if ask and not settings.counts else settings.puzzle()
-        )
-
-
-def ask_puzzle(console: Console, settings: Settings, ask: Callable[[str], str]) -> Puzzle:
-    cells = settings.grid_or_default.area
-    offer = min(DEFAULT_BALLS, cells)
-    while True:
-        try:
-            answer = ask(console.say("note.how_many", most=cells, offer=offer))
-        except EOFError:
-            raise bad_input("no_answer") from None
-        try:
-            return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
-        except InputError as error:
-            console.tell(console.say(message_of(error)))
+        cells = settings.grid_or_default.area
+        offer = min(DEFAULT_BALLS, cells)
+        while ask and not settings.counts:
+            try:
+                answer = ask(console.say("note.how_many", most=cells, offer=offer))
+            except EOFError:
+                raise bad_input("no_answer") from None
+            try:
+                return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
+            except InputError as error:
+                console.tell(console.say(message_of(error)))
+        return settings.puzzle()
 
 
 @contextmanager

@@ -46,9 +46,8 @@ class Solve(StrategyCommand):
                 counts.append((counted.count, counted.exact))
 
         counts, known = list[tuple[int, bool]](), KnownSoFar([])
-        with limited(
-            console, self.time, UnfinishedView(puzzle, known, real), self.board
-        ) as progress:
+        unfinished = UnfinishedView(puzzle, known, real)
+        with limited(console, self.time, unfinished, self.board) as progress:
             start = deduce(puzzle, (), solver_seed)
             fire = partial(puzzle.fire, real)
             solution = solution_from(start, fire, strategy, solver_seed, known, watch)
