@@ -5,11 +5,13 @@ import subprocess
 import sys
 
 import pytest
+from support.endless import endless_command
+from support.marks import slow
 from support.terminal import COMMAND, at_terminal, finish, posix
 
 
 @posix
-@pytest.mark.parametrize(("answers", "balls"), [([""], 4), (["many", "65", "2"], 2)])
+@pytest.mark.parametrize(("answers", "balls"), [slow([""], 4), (["many", "65", "2"], 2)])
 def test_solve_asks_for_the_number_of_balls(answers, balls):
     child = at_terminal("solve")
     for answer in answers:
@@ -33,6 +35,7 @@ def test_json_asks_nothing():
     assert (status, shown[0]) == (0, "{")
 
 
+@pytest.mark.slow
 @posix
 @pytest.mark.parametrize(("variables", "colour"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_colour_at_a_terminal_unless_refused(variables, colour):
@@ -42,16 +45,17 @@ def test_colour_at_a_terminal_unless_refused(variables, colour):
 
 @posix
 @pytest.mark.parametrize(
-    "arguments",
+    ("arguments", "work"),
     [
-        "bench --balls 5 --strategy entropy",
-        "bench --balls 20 --games 400",
-        "solve --balls 20 --seed 1 --counts",
+        ("solve --balls 2 --counts", "_solver.loop.play"),
+        slow("bench --strategy entropy", "_cli.commands.many_games.on_every_board"),
+        slow("bench --balls 8 --games 400", "_bench.random_games.play_in_processes"),
     ],
+    ids=["solve", "kernels", "processes"],
 )
-def test_ctrl_c_during_long_work(arguments):
-    child = at_terminal(*arguments.split())
-    child.expect(r"[1-9]\d*(/\d+ boards| rays)")
+def test_ctrl_c_during_long_work(arguments, work):
+    child = at_terminal(*arguments.split(), command=endless_command(work))
+    child.expect(r"[1-9]\d*(/\w+ boards| rays)")
     child.sendintr()
     status, shown = finish(child)
     assert status == 130

@@ -1,11 +1,14 @@
 """Boxes where proofs may be put off and figures estimated, and where deduction must give up."""
 
 import json
+from itertools import combinations
 from random import Random
 
 import numpy as np
 import pytest
 from support import reference
+from support.endless import endless_command, make_endless
+from support.marks import slow
 from support.reference import RULES, box, fitting, hidden, some_shots
 from support.terminal import at_terminal, finish, posix
 
@@ -16,12 +19,24 @@ from boite_noire._deduction.deduce import deduce
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("conflicts", [0, 2])
-def test_what_is_claimed_holds_when_proofs_are_given_up(rules, conflicts, monkeypatch):
+@pytest.mark.parametrize(("share", "seen"), [slow(1, {None}), (0.5, {None, True, False})])
+def test_what_is_claimed_holds_when_proofs_are_given_up(rules, share, seen, monkeypatch):
+    allows, random, verdicts = sat.Formula.allows, Random(0), set()
+
+    def giving_up(formula, assumed, conflicts=None):
+        """No proof is hard on a box that brute force can check, so chance decides."""
+        if conflicts is None:
+            return allows(formula, assumed)
+        verdicts.add(verdict := None if random.random() < share else allows(formula, assumed))
+        return verdict
+
+    monkeypatch.setattr(sat.Formula, "allows", giving_up)
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, 8)
     monkeypatch.setattr(unlisted, "SAMPLE", 4)
-    monkeypatch.setattr(budget.Deducer, "limit", lambda *_: budget.ProofLimit(conflicts, 2))
+    monkeypatch.setattr(
+        budget.Deducer, "limit", lambda *_: budget.ProofLimit(conflicts=1, failures=2)
+    )
     puzzle, put_off = box(rules, (4, 4), (3, 4)), 0
     for seed in range(30):
         shots = some_shots(puzzle, seed)
@@ -34,11 +49,27 @@ def test_what_is_claimed_holds_when_proofs_are_given_up(rules, conflicts, monkey
             assert {puzzle.grid.cells[place] in board for board in boards} == {ball}
         assert candidates.guess() in boards
         put_off += set(candidates.open_ports) < open_ports
-    assert put_off or conflicts
+    assert put_off
+    assert verdicts == seen
+
+
+def test_the_prover_gives_up_at_its_limit_and_only_then():
+    formula = sat.Formula()
+    pigeons = [formula.new(7) for _ in range(8)]
+    for holes in pigeons:
+        formula.add(*holes)
+    for one, other in combinations(pigeons, 2):
+        for mine, yours in zip(one, other, strict=True):
+            formula.add(-mine, -yours)
+    assert formula.allows([], 2) is None
+    assert formula.allows([], 10**9) is False
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize(("size", "balls"), [((10, 10), (4, 10)), ((12, 12), 8), ((64, 64), 1)])
+@pytest.mark.parametrize(
+    ("size", "balls"),
+    [((9, 9), (3, 5)), slow((10, 10), (4, 10)), slow((12, 12), 8), slow((64, 64), 1)],
+)
 def test_a_game_on_a_large_box(rules, size, balls):
     puzzle = box(rules, size, balls)
     board = hidden(puzzle, 0)
@@ -49,6 +80,7 @@ def test_a_game_on_a_large_box(rules, size, balls):
     assert not found.certain_empty & board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch):
     puzzle = box(rules, (10, 10), (4, 6))
@@ -92,9 +124,10 @@ def test_time_runs_out_with_the_shots_and_what_they_proved(monkeypatch):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("12x20 15 0.5", "within 0.5 s"), ("64x64 300 600", "cannot hold this many boards")],
+    [("5x5 3 0.1", "within 0.1 s"), ("64x64 300 600", "cannot hold this many boards")],
 )
-def test_solve_gives_what_is_known_and_status_1(cli, options, message):
+def test_solve_gives_what_is_known_and_status_1(cli, options, message, monkeypatch):
+    make_endless("_solver.loop.play", monkeypatch.setattr)
     size, balls, seconds = options.split()
     game = "solve", "--size", size, "--balls", balls, "--time", seconds, "--seed", 1
     status, out, err = cli(*game, "--json")
@@ -105,6 +138,7 @@ def test_solve_gives_what_is_known_and_status_1(cli, options, message):
     assert cli("trace", "report", 1, "--json").json["real"] == report["real"]
 
 
+@pytest.mark.slow
 def test_the_provers_memory_is_bounded(cli, monkeypatch):
     monkeypatch.setattr(sat, "MOST_CLAUSES", 100)
     status, out, err = cli(
@@ -119,6 +153,7 @@ def test_a_contradiction_is_told_even_if_it_cannot_be_diagnosed(cli, monkeypatch
     assert (status, "no board fits" in err, "a smaller set may conflict" in err) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_a_dialogue_and_a_bench_run_out_of_time_too(cli):
     options = "--size", "12x20", "--balls", 15, "--time", 0
     status, out, err = cli("play", *options, stdin="5\nhint\n9\ngive up\n")
@@ -138,10 +173,12 @@ def test_a_wide_box_fits_80_columns(cli):
     assert max(map(len, out.splitlines())) <= 80
 
 
+@pytest.mark.slow
 @posix
 def test_long_thinking_shows_that_it_is_alive(tmp_path):
-    (shots := tmp_path / "shots").write_text("\n".join(f"{port} H" for port in range(1, 80, 3)))
-    child = at_terminal("analyze", str(shots), "--size", "20x20", "--balls", "60")
+    (shots := tmp_path / "shots").write_text("2 23\n5 H")
+    command = endless_command("_cli.commands.one_game.deduce")
+    child = at_terminal("analyze", str(shots), command=command)
     child.expect(r"thinking \[00:0")
     child.sendintr()
     assert finish(child)[0] == 130

@@ -3,12 +3,12 @@
 import json
 import signal
 import subprocess
-import sys
 import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-SLOW_BOX = {"size": "20x20", "balls": "60"}
+from support.endless import endless_command
+from support.terminal import COMMAND
 
 
 def wait_until(condition):
@@ -19,11 +19,13 @@ def wait_until(condition):
 
 
 class Server:
+    command = COMMAND
+
     def __init__(self, folder, *options):
         self.folder, self._options, self.port = folder, options, 0
 
     def __enter__(self):
-        command = [sys.executable, "-m", "boite_noire", "serve", "--port", str(self.port)]
+        command = [*self.command, "serve", "--port", str(self.port)]
         command += ["--folder", str(self.folder), *self._options]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         self._process = subprocess.Popen(command, **pipes)
@@ -65,13 +67,18 @@ class Server:
         assert status == 201, reply
         return f"/api/games/{reply['id']}"
 
-    def slow_game(self):
-        """A finished game whose review is out of reach."""
-        game = self.new_game(**SLOW_BOX)
-        for port in range(1, 81, 4):
-            self.post(f"{game}/moves", {"do": "fire", "port": port})
-        self.post(f"{game}/moves", {"do": "give_up"})
-        return game
-
     def is_thinking(self, game):
         return bool(self.get(f"{game}/progress")[1]["work"])
+
+
+class SlowServer(Server):
+    """One that never finishes weighing a poor ray in a review."""
+
+    command = endless_command("_game.review.costs")
+
+    def slow_game(self):
+        """A finished game whose only ray is a poor one."""
+        game = self.new_game(size="5x5", balls="3")
+        self.post(f"{game}/moves", {"do": "fire", "port": 1})
+        self.post(f"{game}/moves", {"do": "give_up"})
+        return game

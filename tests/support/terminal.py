@@ -10,13 +10,13 @@ COMMAND = [sys.executable, "-m", "boite_noire"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal and signals")
 
 
-def at_terminal(*arguments, **variables):
+def at_terminal(*arguments, command=COMMAND, **variables):
     import pexpect
 
     environment = os.environ | variables
     return pexpect.spawn(
-        COMMAND[0],
-        [*COMMAND[1:], *arguments],
+        command[0],
+        [*command[1:], *arguments],
         env=environment,
         encoding="utf-8",
         timeout=120,

@@ -7,12 +7,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support.programs import missing
 from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
-from support.serving import Server, wait_until
+from support.serving import Server, SlowServer, wait_until
 from support.terminal import posix
 
 from boite_noire import solve, trace
 
-pytestmark = posix
+pytestmark = [posix, pytest.mark.slow]
 CODE = "L8x8-4-88MBAD8"
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
@@ -307,17 +307,19 @@ def test_assist_from_files(visit):
     expect(user("#count")).to_contain_text("979 boards")
 
 
-def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit, server):
-    game = server.slow_game()
-    user = visit().go(f"play/{game[-16:]}")
-    expect(user("#stage")).to_contain_text("Reviewing ray")
-    user("#stop").click()
-    wait_until(lambda: not server.is_thinking(game))
-    user("#retry").click()
-    wait_until(lambda: server.is_thinking(game))
-    user.go("sandbox")
-    wait_until(lambda: not server.is_thinking(game))
-    expect(user("#work")).to_be_hidden()
+def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit, tmp_path):
+    with SlowServer(tmp_path) as server:
+        game = server.slow_game()
+        user = visit(server).go(f"play/{game[-16:]}")
+        expect(user("#stage")).to_contain_text("Reviewing ray")
+        user("#stop").click()
+        wait_until(lambda: not server.is_thinking(game))
+        user("#retry").click()
+        wait_until(lambda: server.is_thinking(game))
+        user.go("sandbox")
+        wait_until(lambda: not server.is_thinking(game))
+        expect(user("#work")).to_be_hidden()
+        user.page.close()
 
 
 @pytest.mark.parametrize("options", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}])

@@ -8,8 +8,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from support.marks import slow
 from support.reference import DATA, EXAMPLE
-from support.serving import Server, wait_until
+from support.serving import Server, SlowServer, wait_until
 from support.terminal import at_terminal, finish, posix
 
 from boite_noire import InputError
@@ -24,7 +25,7 @@ CODE = "L8x8-4-88MBAD8"
 
 def test_the_page_cannot_tell_two_boards_apart_before_the_end(server):
     def transcript(cells):
-        game = server.new_game(cells=cells)
+        game = server.new_game(size="5x5", cells=cells)
         moves = [{"do": "fire", "port": 2}, {"do": "mark", "cell": [5, 3], "mark": "ball"}]
         replies = [server.post(f"{game}/moves", m) for m in [*moves, {"do": "fire", "port": 5}]]
         for question in ("hint", "hint", "hint", "chances", "review", "report", "solution"):
@@ -32,9 +33,9 @@ def test_the_page_cannot_tell_two_boards_apart_before_the_end(server):
         before = json.dumps([*replies, server.get(game)]).replace(game[-16:], "")
         return before, server.post(f"{game}/moves", {"do": "give_up"})[1]["game"]["ending"]["cells"]
 
-    one, other = transcript(sorted(EXAMPLE)), transcript([(5, 1), (7, 7), (8, 2), (8, 4)])
+    one, other = transcript([(4, 5), (5, 1)]), transcript([(5, 1), (5, 4)])
     assert one[0] == other[0]
-    assert one[1] == sorted(map(list, EXAMPLE)) != other[1]
+    assert one[1] == [[4, 5], [5, 1]] != other[1]
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,8 @@ def test_forms_and_other_files_are_refused(server):
         assert server.get(path)[0] == 404
 
 
-def test_random_requests_never_fail_the_server(server):
+@pytest.mark.parametrize("requests", [80, slow(600)])
+def test_random_requests_never_fail_the_server(server, requests):
     random = Random(0)
     games = [server.new_game(size="4x4", balls="2", assist=assist) for assist in (True, False)]
     junk = [None, True, -1, 3, 1.5, 10**30, "", "3", "H", "ball", "2x2", "é\0", {}, [], [1, 2]]
@@ -116,7 +118,7 @@ def test_random_requests_never_fail_the_server(server):
         ),
     ]
     statuses = set()
-    for _ in range(600):
+    for _ in range(requests):
         path, body, keys = random.choice(routes + routes[:2] * 5)
         values = {key: random.choice(junk) for key in random.sample(keys, random.randint(0, 2))}
         statuses.add(server.post(path, body | values)[0])
@@ -131,23 +133,26 @@ def test_a_save_of_tathams_brings_its_box_and_leaves_its_balls(server):
     assert json.loads((server.folder / f"{game[-16:]}.json").read_text())["code"] is None
 
 
-def test_slow_work_leaves_the_server_free_and_stops_when_nobody_waits(server):
-    slow, quick = server.slow_game(), server.new_game(name=CODE)
-    waiting = server.send("POST", f"{slow}/questions", {"ask": "review"})
-    wait_until(lambda: "Reviewing ray" in str(server.get(f"{slow}/progress")))
-    assert server.post(f"{quick}/moves", {"do": "fire", "port": 2})[0] == 200
-    assert "91,390" in server.post(f"{quick}/questions", {"ask": "hint"})[1]["text"]
-    assert server.is_thinking(slow)
-    waiting.close()
-    wait_until(lambda: not server.is_thinking(slow))
+def test_slow_work_leaves_the_server_free_and_stops_when_nobody_waits(tmp_path):
+    with SlowServer(tmp_path) as server:
+        slow, quick = server.slow_game(), server.new_game(name=CODE)
+        waiting = server.send("POST", f"{slow}/questions", {"ask": "review"})
+        wait_until(lambda: "Reviewing ray" in str(server.get(f"{slow}/progress")))
+        assert server.post(f"{quick}/moves", {"do": "fire", "port": 2})[0] == 200
+        assert "91,390" in server.post(f"{quick}/questions", {"ask": "hint"})[1]["text"]
+        assert server.is_thinking(slow)
+        waiting.close()
+        wait_until(lambda: not server.is_thinking(slow))
 
 
+@pytest.mark.slow
 def test_thinking_has_a_limit(tmp_path):
-    with Server(tmp_path, "--time", "0.2") as server:
+    with SlowServer(tmp_path, "--time", "0.2") as server:
         status, reply = server.post(f"{server.slow_game()}/questions", {"ask": "review"})
     assert (status, "within 0.2 s" in reply["error"]) == (422, True)
 
 
+@pytest.mark.slow
 def test_a_game_survives_a_restart_and_opens_in_the_terminal(tmp_path, cli):
     with (server := Server(tmp_path / "games")):
         game = server.new_game(name=CODE)
@@ -178,6 +183,7 @@ def test_the_store_keeps_to_its_limits(tmp_path, monkeypatch):
         store.Store(tmp_path / "mine.json")
 
 
+@pytest.mark.slow
 def test_the_browser_is_opened_at_a_terminal(tmp_path):
     browser = tmp_path / "browser"
     browser.write_text('#!/bin/sh\necho "opened $1"\n')
