@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import shutil
@@ -8,6 +9,9 @@ from support.programs import missing
 from support.serving import Server
 
 from boite_noire._cli import run
+
+# As the command does. Numba's compiler and brute force make many objects and little garbage.
+gc.set_threshold(200_000)
 
 
 class Outcome(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from support.marks import slow
 from support.reference import DATA, EXAMPLE, EXAMPLE_CELLS, EXAMPLE_SHOTS, TWINS
 from support.terminal import at_terminal, finish, posix
 
@@ -18,6 +19,8 @@ from boite_noire._cli.dialogue.words import vocabulary, words_for
 from boite_noire._formats.files import folded
 
 PLAY = "play", "--board", EXAMPLE_CELLS
+SMALL_PLAY = "play", "--size", "3x4", "--board", "1,3 3,2"
+"""For a game that is played to its end: on 8x8, the review takes a second."""
 SAVE = "boite-noire-1.json"
 SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
 
@@ -170,13 +173,15 @@ def test_unique_refuses_a_given_board_that_has_a_twin(cli):
     )
 
 
-def test_the_largest_box_is_played_without_a_review(cli):
+@pytest.mark.parametrize("asked", ["history", slow("hint")])
+def test_the_largest_box_is_played_without_a_review(cli, asked):
     status, out, err = cli(
-        "play", "--size", "64x64", "--balls", 9, stdin=typed(200, "hint", "reveal")
+        "play", "--size", "64x64", "--balls", 9, stdin=typed(200, asked, "reveal")
     )
     assert (status, "Number of rays fired: 1" in out, "No review" in err) == (0, True, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_both_dialogues_fit_80_columns(cli, code):
     lines = typed("help", 2, 5, "hint", "hint", "hint", "b 1,1 1,2 1,3 1,4", "check", "code", "?!")
@@ -204,6 +209,7 @@ def test_assist_finds_the_board_through_slips_and_an_undo(cli):
     assert "Guessed grid" in Path("report.txt").read_text()
 
 
+@pytest.mark.slow
 def test_assist_starts_from_a_file_takes_own_shots_and_resumes(cli):
     Path("shots.txt").write_text("2 23\n5 H\n")
     out = cli("assist", "shots.txt", stdin=typed("16 réfléchi", "31->29 6→4")).out
@@ -226,25 +232,25 @@ def test_a_slip_in_the_last_answer_is_mended_by_pasting_a_line(cli):
 
 
 def test_a_report_replaces_neither_the_board_nor_the_save(cli):
-    Path("board").write_text(EXAMPLE_CELLS)
+    Path("board").write_text("2,2")
     for output in ("board", "game"):
         Path("game").unlink(missing_ok=True)
         lines = typed("save as game", "give up")
         assert cli("play", "--board", "board", "--output", output, stdin=lines).status == 2
-        assert (Path("board").read_text(), Path("game").read_text()[0]) == (EXAMPLE_CELLS, "{")
+        assert (Path("board").read_text(), Path("game").read_text()[0]) == ("2,2", "{")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 def test_a_pipe_may_have_any_encoding(cli, encoding):
-    lines = f"2\r\n{EXAMPLE_CELLS}\r\nvérifier\r\n".encode(encoding)
-    assert cli(*PLAY, "--json", stdin=lines).json["ending"] == "won"
+    lines = "2\r\n1,3 3,2\r\nvérifier\r\n".encode(encoding)
+    assert cli(*SMALL_PLAY, "--json", stdin=lines).json["ending"] == "won"
 
 
 def test_a_byte_that_windows_1252_lacks_reads_the_same_in_a_file_and_a_pipe(cli):
     data = b"# \x81\n5 absorb\xe9\n"
     Path("shots").write_bytes(data)
-    assert cli("analyze", "shots", "--json").json["shots"] == [[5, None]]
-    assert cli("assist", "--json", stdin=data).json["shots"] == [[5, None]]
+    assert cli("analyze", "shots", "--balls", 1, "--json").json["shots"] == [[5, None]]
+    assert cli("assist", "--balls", 1, "--json", stdin=data).json["shots"] == [[5, None]]
 
 
 def test_every_form_of_a_code_reads_back_and_shots_beside_it_are_not_dropped(cli):
@@ -263,9 +269,10 @@ def test_usage_errors_and_help_are_translated(cli):
     assert "ne prend pas de valeur" in cli("play", "--lang", "fr", "--json=1").err
 
 
+@pytest.mark.slow
 @posix
 def test_line_editing_at_a_terminal(cli):
-    child = at_terminal("play", "--seed", "1")
+    child = at_terminal("play", "--size", "3x4", "--seed", "1")
     child.expect_exact("[4] ")
     child.sendline("")
     # Backspace, Ctrl-A, and the up arrow.
@@ -279,8 +286,8 @@ def test_line_editing_at_a_terminal(cli):
 
 
 @posix
-@pytest.mark.parametrize("command", [PLAY, ("assist",)])
-@pytest.mark.parametrize("way", ["eof", "ctrl-c", "hangup"])
+@pytest.mark.parametrize("command", [PLAY, slow(("assist",))])
+@pytest.mark.parametrize("way", [slow("eof"), "ctrl-c", slow("hangup")])
 def test_leaving_a_terminal_saves_the_game(cli, command, way):
     child = at_terminal(*command)
     child.expect(r"[>?] ")
@@ -292,6 +299,7 @@ def test_leaving_a_terminal_saves_the_game(cli, command, way):
     assert json.loads(Path(SAVE).read_text())["shots"] == [[2, 23]]
 
 
+@pytest.mark.slow
 @posix
 def test_a_second_person_types_the_balls_unseen(cli):
     child = at_terminal("play", "--board", "-")

@@ -3,6 +3,7 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from support.marks import slow
 from support.reference import EXAMPLE_SHOTS, RULES, box, fitting, some_shots
 
 from boite_noire import ContradictionError, analyze, solve
@@ -10,11 +11,12 @@ from boite_noire._deduction import contradiction
 
 
 @pytest.mark.parametrize("rules", RULES)
-def test_a_diagnosis_agrees_with_brute_force(rules):
-    puzzle, sizes = box(rules, (3, 4), 3), set()
-    other = box(next(name for name in RULES if name != rules), (3, 4), 3)
+@pytest.mark.parametrize("grid", [(3, 3), slow((3, 4))], ids=str)
+def test_a_diagnosis_agrees_with_brute_force(rules, grid):
+    puzzle, sizes = box(rules, grid, 3), set()
+    other = box(next(name for name in RULES if name != rules), grid, 3)
     for seed in range(40):
-        shots = some_shots(Random(seed).choice([other, box(rules, (3, 4), (1, 6))]), seed, 7)
+        shots = some_shots(Random(seed).choice([other, box(rules, grid, (1, 6))]), seed, 7)
         if fitting(puzzle, shots):
             continue
         diagnosis = contradiction.diagnose(puzzle, shots, puzzle.grid.area)
@@ -24,7 +26,7 @@ def test_a_diagnosis_agrees_with_brute_force(rules):
         assert not fitting(puzzle, diagnosis.culprits)
         assert all(fitting(puzzle, fewer) for fewer in combinations(shots, size - 1))
         assert diagnosis.other_rules == [other.rules.name] * bool(fitting(other, shots))
-        any_count = replace(puzzle, counts=range(13))
+        any_count = replace(puzzle, counts=range(puzzle.grid.area + 1))
         assert diagnosis.other_counts == sorted({len(b) for b in fitting(any_count, shots)})
         sizes.add(size)
     assert len(sizes) >= 3

@@ -3,6 +3,7 @@ from statistics import mean
 import numpy as np
 import pytest
 from support import reference
+from support.marks import slow
 from support.reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
 
 from boite_noire import InputError, analyze
@@ -24,18 +25,19 @@ def assert_proofs_hold(candidates, boards):
 
 
 def test_boards_left_by_the_examples_shots():
-    counts = [analyze(EXAMPLE_SHOTS[:n]).candidates for n in range(8)]
+    counts = [deduce(box(), EXAMPLE_SHOTS[:n], 0).count for n in range(8)]
     assert counts == [635_376, 91_390, 28_263, 2_617, 494, 307, 64, 4]
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls"), SMALL_BOXES)
 @pytest.mark.parametrize("listed", [True, False], ids=["listed", "unlisted"])
-def test_deduction_agrees_with_brute_force(rules, size, balls, listed, monkeypatch):
+@pytest.mark.parametrize("seeds", [range(3), slow(range(3, 6))], ids=str)
+def test_deduction_agrees_with_brute_force(rules, size, balls, listed, seeds, monkeypatch):
     if not listed:
         monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
     puzzle = box(rules, size, balls)
-    for seed in range(6):
+    for seed in seeds:
         shots = some_shots(puzzle, seed, 0 if seed == 0 else None)
         candidates = deduce(puzzle, shots[:2], seed)
         for shot in shots[2:]:
@@ -52,7 +54,7 @@ def test_deduction_agrees_with_brute_force(rules, size, balls, listed, monkeypat
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("room", [2, 16])
+@pytest.mark.parametrize("room", [slow(2), 16])
 def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, room)
@@ -82,6 +84,7 @@ def test_the_guess_is_a_likeliest_board_with_the_likeliest_cells(rules):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
     shots = [(4, None), (13, None), (21, 21)]

@@ -2,6 +2,7 @@ import os
 from random import Random
 
 import pytest
+from support.marks import slow
 from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 
 from boite_noire import InputError
@@ -106,13 +107,14 @@ def mutated(text, random):
 
 
 @pytest.mark.parametrize("parse", [parse_board, parse_shots, lambda text, _: parse_game(text)])
-def test_damaged_input_is_read_or_refused_but_never_crashes(parse):
+@pytest.mark.parametrize("rounds", [200, slow(int(os.environ.get("FUZZ_ROUNDS", 1500)))])
+def test_damaged_input_is_read_or_refused_but_never_crashes(parse, rounds):
     folders = "example", "format-1-games", "tatham-saves"
     paths = [*STORED, *(path for name in folders for path in sorted((DATA / name).iterdir()))]
     samples = [files.read_text(str(path)) for path in paths]
     samples += [str(sorted(EXAMPLE)), str(EXAMPLE_SHOTS), "..O\n...\nO..", "1 2\n1 . O\n2 . ."]
     samples += ["w8h8m5M5:bba279af185ea0072652bee9", "w8h8m3M6#12345", "L8x8-4-88MBAD8"]
-    random, rounds, refused = Random(0), int(os.environ.get("FUZZ_ROUNDS", 1500)), 0
+    random, refused = Random(0), 0
     for _ in range(rounds):
         try:
             parse(mutated(random.choice(samples), random), Settings())

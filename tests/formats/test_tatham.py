@@ -161,6 +161,7 @@ def loads(program, tmp_path_factory):
         screen.terminate()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["w5h5m3M3", "w12h7m3M8", "w2h9m1M17", "w20h12m25M30"])
 def test_his_program_agrees_on_ids_both_ways(kind, generate, tmp_path):
     for seed in ("1", "007", "a b:c#d "):
@@ -172,6 +173,7 @@ def test_his_program_agrees_on_ids_both_ways(kind, generate, tmp_path):
     assert read_board(str(tmp_path / "game0"), Settings())[0] == board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_his_program_fires_the_ray_that_we_expect_for_a_wrong_answer(seed, loads):
     random, puzzle = Random(seed), Puzzle.of("classic", (6, 7), 3)

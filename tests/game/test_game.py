@@ -103,7 +103,7 @@ def test_the_classic_score_counts_the_first_answer():
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("seed", range(8))
 def test_hints_are_true_and_no_forcing_shot_is_spare(rules, seed):
-    puzzle = Puzzle.of(rules, (4, 5), 3)
+    puzzle = Puzzle.of(rules, (3, 5), 3)
     game = random_game(puzzle, Random(seed), 2 + seed % 4)
     boards = fitting(puzzle, game.shots)
     count, cell, ray, another = (give_hint(game) for _ in range(4))
@@ -126,7 +126,8 @@ def test_hints_are_true_and_no_forcing_shot_is_spare(rules, seed):
 
 
 def test_hints_do_not_depend_on_the_hidden_board():
-    games = Game(DEFAULT, EXAMPLE), Game(DEFAULT, frozenset({(5, 1), (7, 7), (8, 2), (8, 4)}))
+    puzzle = Puzzle.of("left-turn", (5, 5), 2)
+    games = [Game(puzzle, frozenset({(5, 1), ball})) for ball in ((4, 5), (5, 4))]
     assert len({(game.fire(2), game.fire(5)) for game in games}) == 1
     told = [[Language("en")(give_hint(game).message) for _ in range(3)] for game in games]
     assert told[0] == told[1]
@@ -139,6 +140,7 @@ def test_a_wrong_mark_is_the_first_cell_told():
     assert give_hint(game, Help.CELL).cell == (2, 6)
 
 
+@pytest.mark.slow
 def test_the_review_of_the_example():
     game = Game(DEFAULT, EXAMPLE)
     for port, _ in EXAMPLE_SHOTS:
@@ -183,7 +185,7 @@ def test_savings_and_the_settling_moment_match_brute_force(seed):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_unique_boards(rules):
-    puzzle = Puzzle.of(rules, (4, 4), 10)
+    puzzle = Puzzle.of(rules, (3, 4), 7)
     answers = list(all_exits(puzzle).values())
     twinned = set()
     for seed in range(25):

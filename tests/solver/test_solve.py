@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 from support import reference
+from support.marks import slow
 from support.reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, hidden
 
 import boite_noire
@@ -27,7 +28,7 @@ def assert_a_perfect_ending(puzzle, board, solution):
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("strategy", ["entropy", "random"])
+@pytest.mark.parametrize("strategy", ["entropy", slow("random")])
 @pytest.mark.parametrize(("size", "balls"), SMALL_BOXES)
 def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
     puzzle = box(rules, size, balls)
@@ -38,13 +39,16 @@ def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("give_up", [False, True])
-def test_the_ending_is_exact_even_when_all_else_is_estimated(rules, give_up, monkeypatch):
+@pytest.mark.parametrize(("size", "balls"), [((3, 3), 4), slow((4, 4), 5)])
+def test_the_ending_is_exact_even_when_all_else_is_estimated(
+    rules, give_up, size, balls, monkeypatch
+):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE", "LISTED_CELLS"):
         monkeypatch.setattr(budget if hasattr(budget, name) else unlisted, name, 4)
     if give_up:
         # As on a large box where every proof that may be given up is.
         monkeypatch.setattr(budget.Deducer, "limit", lambda *_: budget.ProofLimit(0, 1))
-    puzzle = box(rules, (4, 4), 5)
+    puzzle = box(rules, size, balls)
     for seed in range(10):
         board = hidden(puzzle, seed)
         assert_a_perfect_ending(puzzle, board, play(puzzle, board))
@@ -52,7 +56,12 @@ def test_the_ending_is_exact_even_when_all_else_is_estimated(rules, give_up, mon
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(
-    ("size", "balls"), [*(((8, 8), n) for n in (0, 1, 4, 8, 16, 32, 63, 64)), ((10, 10), 5)]
+    ("size", "balls"),
+    [
+        *(((8, 8), n) for n in (0, 1, 4, 63, 64)),
+        *(slow((8, 8), n) for n in (8, 16, 32)),
+        slow((10, 10), 5),
+    ],
 )
 def test_full_size_games(rules, size, balls):
     puzzle = box(rules, size, balls)

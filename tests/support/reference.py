@@ -1,5 +1,6 @@
 """The exercise's example, and brute force with the plain tracer to check the fast code against."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from math import comb
@@ -37,7 +38,11 @@ def exits(puzzle, board):
 
 @cache
 def all_exits(puzzle):
-    boards = (frozenset(c) for n in puzzle.counts for c in combinations(puzzle.grid.cells, n))
+    """The plain tracer is slow, so a test is cheapest on a box that another test has used."""
+    if len(puzzle.counts) > 1:
+        tables = (all_exits(replace(puzzle, counts=range(n, n + 1))) for n in puzzle.counts)
+        return {board: row for table in tables for board, row in table.items()}
+    boards = map(frozenset, combinations(puzzle.grid.cells, puzzle.counts[0]))
     return {board: exits(puzzle, board) for board in boards}
 
 
@@ -79,6 +84,10 @@ def some_shots(puzzle, seed, number=None):
     random, board, ports = Random(seed), hidden(puzzle, seed), puzzle.grid.ports
     number = random.randint(0, min(6, len(ports))) if number is None else number
     return [(port, puzzle.fire(board, port)) for port in random.sample(ports, number)]
+
+
+def quiet():
+    """Takes the notice that a kernel is being compiled."""
 
 
 def box(rules="left-turn", size=(8, 8), balls=4):
