@@ -13,10 +13,38 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/walkthrough.md"])
 def test_python_examples(name):
     result = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert result.attempted > 0 == result.failed
+
+
+@pytest.mark.parametrize(
+    "path",
+    [path for path in PAGES if "```console" in path.read_text("utf-8")],
+    ids=lambda p: p.name,
+)
+def test_commands_print_what_is_shown_under_them(cli, path):
+    """In a `console` block, a line of three dots stands for lines that are left out."""
+    text = path.read_text("utf-8")
+    examples = re.findall(r"(?s)```console\n\$ boite-noire (.*?)\n(.*?)```", text)
+    assert len(examples) == text.count("```console")
+    for command, shown in examples:
+        status, out, err = cli(*shlex.split(command))
+        pattern = r"(?:.*\n)+".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+        assert status == 0, err
+        assert re.fullmatch(pattern, err + out), f"{command} now prints:\n{err}{out}"
+
+
+def test_the_files_that_the_manual_names_exist():
+    names = {
+        name
+        for path in PAGES
+        for name in re.findall(r"`((?:_[a-z]+|tests|benchmarks)/[\w/.]+)`", path.read_text("utf-8"))
+    }
+    folders = ROOT, ROOT / "src" / "boite_noire"
+    assert names
+    assert {name for name in names if not any((at / name).exists() for at in folders)} == set()
 
 
 def test_the_example_strategy(cli):
@@ -37,11 +65,19 @@ def test_the_pictures_are_what_their_commands_draw(cli):
         assert Path("new.svg").read_text("utf-8") == (ROOT / picture).read_text("utf-8")
 
 
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     links = [
-        p.parent / link
-        for p in PAGES
-        for link in re.findall(r"\]\(([^)#:]+)[)#]", p.read_text("utf-8"))
+        (path.parent / (file or path.name), anchor)
+        for path in PAGES
+        for file, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", path.read_text("utf-8"))
     ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [file for file, _ in links if not file.exists()] == []
+    assert [
+        (file, anchor) for file, anchor in links if anchor and anchor not in anchors(file)
+    ] == []
