@@ -37,11 +37,14 @@ def count_of(count: int, exact: bool) -> Amount | Message:
 
 @cache
 def catalogue(code: str) -> dict[str, str | list[str]]:
-    """Sentences by `section.name`. A list holds the singular, then the plural."""
-    sections = tomllib.loads(Path(__file__).with_name(f"{code}.toml").read_text("utf-8"))
+    """Sentences by `section.name`, from a folder that has one file a topic.
+
+    Braces hold values. A list holds the singular, then the plural.
+    """
     return {
         f"{section}.{name}": sentence
-        for section, sentences in sections.items()
+        for topic in sorted(Path(__file__).with_name(code).glob("*.toml"))
+        for section, sentences in tomllib.loads(topic.read_text("utf-8")).items()
         for name, sentence in sentences.items()
     }
 
