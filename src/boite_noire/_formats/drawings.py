@@ -1,6 +1,7 @@
 """Read a drawn grid, with or without its border, its port numbers and its line breaks."""
 
 import re
+from statistics import mode
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
@@ -83,8 +84,7 @@ def read_drawing(lines: list[Line], asked: Grid | None) -> tuple[Board, Grid]:
         re.search(gap, text) for number, text in lines if rows[0].line <= number <= rows[-1].line
     ):
         raise bad_input("blank_cells")
-    widths = [len(row.marks) for row in rows]
-    width = max(widths, key=widths.count)
+    width = mode(len(row.marks) for row in rows)
     ball = next((mark for row in rows for mark in row.marks if mark in BALL), "BI")
     for number, row in enumerate(rows, 1):
         with located(line_name(row.line)):

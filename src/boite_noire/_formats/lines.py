@@ -47,7 +47,7 @@ def lines_of(text: str) -> list[Line]:
 
 def is_markup(text: str) -> bool:
     """A spreadsheet's `sep=` hint, or a fence or table rule of Markdown."""
-    return bool(re.fullmatch(r"""\s*("?sep=."?|```\w*|\|[-:| ]*---[-:| ]*)\s*""", text))
+    return bool(re.fullmatch(r"""\s*("?sep=."?|```\w*|\|(?=.*---)[-:| ]*+)\s*""", text))
 
 
 def undated(text: str) -> str:
@@ -157,7 +157,7 @@ class Columns(NamedTuple):
             return None
         for delimiter in ";\t,| ":
             names = [
-                WORD.findall(re.sub(r"\(.*\)", "", name))
+                WORD.findall(re.sub(r"\([^()]*\)", "", name))
                 for name in fields(folded(line.text), delimiter)
             ]
             seconds = headed(names, second)

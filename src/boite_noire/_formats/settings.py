@@ -18,7 +18,7 @@ from boite_noire._box.rules import RuleSet, rule_set
 
 FORMAT = 1
 """The version of the text and JSON that `solve`, `trace` and `analyze` write."""
-STAMP = re.compile(r"^\W*# boite-noire (format=.*)", re.MULTILINE)
+STAMP = re.compile(r"^[^\w\n]*# boite-noire (format=.*)", re.MULTILINE)
 
 
 def parse_size(text: str) -> Grid:

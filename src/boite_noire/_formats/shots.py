@@ -33,7 +33,7 @@ REFLECTED = str.split("r reflected reflection reflect reflexion reflechi reflech
 
 TOKEN = re.compile(r"\d+x\d+|(?<![\w-])-\d+|\d+\.\d+|\d+|[^\W\d_]+|[?<←↔/]")
 NUMBERING = re.compile(r"^\s*\d+[.)]\s+(?=\D*\d+\W*\w)")
-LOOP_REMARK = re.compile(r"\(?\s*\bou\s+boucle\b")
+LOOP_REMARK = re.compile(r"\bou\s+boucle\b")
 # Each token is reduced to a letter: Number, Entry word, eXit word, Absorbed, Reflected, other.
 SHOT = re.compile("E*(N)(?:X[XE]*)?([NAR])")
 LIKE_A_SHOT = re.compile("^N|N.*[NAR]|NX|^E+N")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Board, Cell, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import line_name, located
@@ -50,9 +51,11 @@ class Replay:
             cell = int(match[5]), int(match[4])
             (self.guess if match[3] == "T" else self._locks).symmetric_difference_update([cell])
             return cell in grid
-        line = {cell for cell in grid.cells if cell[match[1] == "LC"] == int(match[2])}
+        at, along = int(match[2]), range(1, max(self.puzzle.size) + 1)
+        cells = ((i, at) if match[1] == "LC" else (at, i) for i in along)
+        line = {cell for cell in cells if cell in grid}
         unlock = len(line & self._locks) > len(line) // 2
-        self._locks = self._locks - line if unlock else self._locks | line
+        (self._locks.difference_update if unlock else self._locks.update)(line)
         return bool(line)
 
     def _fire(self, port: int) -> bool:
@@ -129,7 +132,7 @@ def read_save(text: str) -> Replay | None:
             fields[record.key] = record
         if record.key == "GAME" and record.value != "Black Box":
             raise bad_input("tatham_game", name=repr(record.value[:40]))
-        if {"NSTATES", "STATEPOS"} <= set(fields) and len(history) + 1 >= number(
+        if {"NSTATES", "STATEPOS"} <= fields.keys() and len(history) + 1 >= number(
             "NSTATES", MOST_MOVES
         ):
             break
@@ -142,6 +145,7 @@ def read_save(text: str) -> Replay | None:
         replay = Replay(puzzle, read_layout(puzzle, layout.value))
     # The moves past STATEPOS were undone.
     for line, key, value in history[: number("STATEPOS", states) - 1]:
+        check_time()
         with located(line_name(line)):
             if key == "RESTART":
                 replay = Replay(puzzle, read_layout(puzzle, value))
