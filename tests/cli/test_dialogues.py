@@ -89,7 +89,8 @@ def test_a_slip_costs_no_ray_and_loses_no_game(cli, slip):
 
 
 @pytest.mark.parametrize("dialogue", [PlayDialogue, AssistDialogue])
-def test_random_typing_never_crashes(cli, dialogue):
+def test_random_typing_never_crashes(cli, dialogue, monkeypatch):
+    monkeypatch.setattr("os.fsync", id)
     random = Random(0)
     words = [w for w, c in vocabulary(dialogue.COMMANDS).items() if c not in ("quit", "give_up")]
     words += [
@@ -144,7 +145,9 @@ def test_a_game_that_cannot_be_saved_is_shown(cli, monkeypatch):
 
     monkeypatch.setattr("os.fsync", full)
     monkeypatch.setenv("HOME", str(Path.cwd()))
-    assert '"shots": [[2, 23]]' in cli(*PLAY, stdin=typed(2)).out
+    monkeypatch.setattr("tempfile.gettempdir", lambda: full(0))
+    out = cli(*PLAY, stdin=typed(2, 5)).out
+    assert ('"shots": [[2, 23], [5, null]]' in out, out.count("not being saved")) == (True, 1)
 
 
 def test_a_save_of_tathams_is_resumed_with_its_guesses(cli):

@@ -16,6 +16,7 @@ from boite_noire._base.errors import (
 )
 from boite_noire._base.language import Language
 from boite_noire._cli.console import Console
+from boite_noire._cli.outputs import require_format
 from boite_noire._cli.program import PROGRAM, command_of, language_of
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
@@ -29,7 +30,9 @@ def run(arguments: list[str]) -> int:
             console.write(command)
         else:
             say = Language(command.lang) if command.lang else console.say
-            command.run(console := Console(say, command.json, command.output))
+            console = Console(say, command.json, command.output, command.inputs())
+            require_format(command.output, draws=command.DRAWS)
+            command.run(console)
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say(message_of(error))}")
         return (

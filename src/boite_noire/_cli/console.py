@@ -5,15 +5,15 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Language
 from boite_noire._base.time_limit import TimeLimit, time_limit
-from boite_noire._formats.files import reason, write_file
+from boite_noire._cli.outputs import require_not_input
+from boite_noire._formats.files import descriptor_named, reason, write_file
 from boite_noire._views.style import Style
 
 if TYPE_CHECKING:
@@ -31,8 +31,17 @@ class View(Protocol):
 
 
 class Console:
-    def __init__(self, say: Language, as_json: bool = False, output: str | None = None) -> None:
+    def __init__(
+        self,
+        say: Language,
+        as_json: bool = False,
+        output: str | None = None,
+        inputs: Iterable[str] = (),
+    ) -> None:
+        """No result replaces one of the `inputs`."""
         self.say, self.as_json, self.output = say, as_json, output
+        self._kept = list(inputs)
+        self.has_delivered = False
 
     def tell(self, text: str, end: str = "\n") -> None:
         print(printable(text, sys.stderr.encoding), end=end, file=sys.stderr, flush=True)
@@ -74,25 +83,27 @@ class Console:
                 place = self.say("place.stdout")
                 raise bad_input("unwritable", file=place, reason=reason(error)) from None
 
-    def deliver(self, view: View, source: str | None = None) -> None:
-        """Show a result or save it, as `--output` and `--json` ask."""
-        if self.output is None or self.output == "-":
+    def deliver(self, view: View, *kept: str) -> None:
+        """Show a result or save it, as `--output` and `--json` ask, sparing these files too."""
+        self._kept += kept
+        self.has_delivered = True
+        if self.output is None or self.output == "-" or descriptor_named(self.output) == 1:
             self.show(view)
             return
         text = json.dumps(view.json()) + "\n" if self.as_json else view.text(Style(self.say))
-        self.save(self.output, text, source)
+        self.save(self.output, text)
         if self.as_json:
             self.write(text)
 
-    def save(self, output: str, text: str, source: str | None) -> None:
+    def save(self, output: str, text: str) -> None:
         """A text that cannot be saved is shown, so that it is not lost."""
         try:
-            if source and is_same_file(source, output):
-                raise bad_input("overwrites_input", file=output)
-            write_file(output, text.encode())
+            require_not_input(output, self._kept)
+            write_file(output, text.encode(errors="replace"))
         except InputError as error:
             self.write(text)
             raise bad_input("shown_instead", cause=message_of(error)) from None
+        self._kept.append(output)
         self.tell(self.say("note.written", file=output))
 
     @contextmanager
@@ -154,13 +165,6 @@ class Progress:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
-
-
-def is_same_file(source: str, output: str) -> bool:
-    try:
-        return Path(source).is_file() and Path(source).samefile(output)
-    except OSError:
-        return False
 
 
 def printable(text: str, encoding: str) -> str:

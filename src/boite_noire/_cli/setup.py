@@ -38,12 +38,12 @@ class StrategyCommand(PuzzleCommand):
 
 @contextmanager
 def limited(
-    console: Console, seconds: float, unfinished: UnfinishedView, source: str | None
+    console: Console, seconds: float, unfinished: UnfinishedView, *kept: str
 ) -> Iterator[Progress]:
     """Think within `--time`, and if that fails deliver what is known."""
     try:
         with console.thinking(seconds, None if unfinished.real is None else "note.rays") as bar:
             yield bar
     except (UnfinishedError, MemoryError):
-        console.deliver(unfinished, source)
+        console.deliver(unfinished, *kept)
         raise

@@ -4,13 +4,17 @@ import errno
 import os
 import re
 import sys
+import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
+
+T = TypeVar("T")
 
 MOST_BYTES = 8_000_000
 ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
@@ -29,6 +33,22 @@ REASONS = {
     errno.ENOSPC: "full",
     errno.EADDRINUSE: "in_use",
 }
+PATIENCE = 2
+"""Seconds to wait for a file that another program holds."""
+HELD = (PermissionError,) if os.name == "nt" else ()
+"""Windows can neither replace a file that is being read, nor read one that is being replaced."""
+MOST_LINKS = 40
+
+
+def patiently(action: Callable[[], T], busy: tuple[type[OSError], ...]) -> T:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            return action()
+        except busy:
+            if time.monotonic() >= deadline:
+                raise
+            time.sleep(0.005)
 
 
 def reason(error: OSError) -> object:
@@ -59,7 +79,7 @@ def read_text(source: str) -> str:
     """The text of a file, or of standard input for `-`, with plain spaces and line ends."""
     try:
         if source != "-":
-            with Path(source).open("rb") as file:
+            with patiently(lambda: Path(source).open("rb"), HELD) as file:
                 data = file.read(MOST_BYTES + 1)
         else:
             data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
@@ -100,9 +120,26 @@ def write_file(target: str, data: bytes) -> None:
     try:
         if target.endswith(("/", os.sep)):
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-        replace(Path(target), data)
+        if (descriptor := descriptor_named(target)) is None:
+            replace(Path(target), data)
+        else:
+            # Opening it again would empty a file that the shell is appending to.
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.write(data)
     except OSError as error:
         raise bad_input("unwritable", file=target or '""', reason=reason(error)) from None
+
+
+def descriptor_named(name: str) -> int | None:
+    """The open file that a name such as `/dev/stdout` or `/dev/fd/3` stands for."""
+    path, descriptors = Path(name), os.path.realpath("/dev/fd")
+    for _ in range(MOST_LINKS):
+        if re.fullmatch("[0-9]{1,9}", path.name) and os.path.realpath(path.parent) == descriptors:
+            return int(path.name)
+        if not os.path.islink(path):  # noqa: PTH114
+            break
+        path = path.parent / path.readlink()
+    return None
 
 
 def replace(path: Path, data: bytes) -> None:
@@ -121,7 +158,7 @@ def replace(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         if path.exists():
             draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+        patiently(lambda: draft.replace(path), HELD)
     finally:
         if draft.exists():
             draft.unlink()

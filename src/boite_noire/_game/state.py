@@ -205,6 +205,16 @@ class Game:
         board = self.board
         return review_of(self.coach, self.shots, lambda port: self.puzzle.fire(board, port))
 
+    def continues(self, earlier: "Game") -> bool:
+        """Whether this is the same game, and has every move of the other."""
+        return (
+            self.name == earlier.name
+            and self.shots[: len(earlier.shots)] == earlier.shots
+            and [*self.edits, *reversed(self.undone)][: len(earlier.edits)] == earlier.edits
+            and self.events[: len(earlier.events)] == earlier.events
+            and earlier.ending in (None, self.ending)
+        )
+
     def require_over(self) -> None:
         if self.ending is None:
             raise bad_input("game_on")

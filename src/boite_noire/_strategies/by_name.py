@@ -24,12 +24,13 @@ T = TypeVar("T")
 
 SHIPPED = {"best": "mean", "safest": "worst"}
 """The objective behind each name that stands for a shipped tree."""
+SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 SIMPLE: dict[str, Strategy] = {"entropy": entropy, "random": random}
 
 
 @lru_cache(maxsize=4)
 def shipped_plan(puzzle: Puzzle, objective: str) -> RatedTree | None:
-    path = Path(__file__).with_name("shipped") / file_name_for(puzzle, objective)
+    path = SHIPPED_FOLDER / file_name_for(puzzle, objective)
     return read_plan(path) if path.is_file() else None
 
 
@@ -42,6 +43,13 @@ class NamedStrategy:
         self._is_file = name not in (*SHIPPED, *SIMPLE) and (os.path.isfile(name) or like_a_path)  # noqa: PTH113
         self.is_repeatable = self._is_file or name in (*SHIPPED, "entropy")
         """Known to use no chance."""
+
+    @property
+    def files(self) -> list[str]:
+        """The trees that it may read, with the records of their proofs."""
+        if self._is_file:
+            return [self.name, f"{self.name}.proof"]
+        return list(map(str, SHIPPED_FOLDER.iterdir())) if self.name in SHIPPED else []
 
     @cached_property
     def _stored(self) -> RatedTree:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import reason, write_file
+from boite_noire._formats.locks import turn_at
 from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.saves import NAME, encode_game, read_game
 from boite_noire._game.state import Game
@@ -34,7 +35,7 @@ class Store:
         self.folder, self._lock = folder, threading.Lock()
 
     def load(self, name: str, coach_for: CoachFor = Coach) -> Game:
-        if not re.fullmatch(NAME, name) or not self._path(name).is_file():
+        if not self._path(name).is_file():
             raise refuse(404, "no_game")
         game = read_game(str(self._path(name)), coach_for)
         on_page(game.puzzle)
@@ -53,11 +54,14 @@ class Store:
 
     @contextmanager
     def changing(self, name: str) -> Iterator[Game]:
-        with self._lock:
+        """A terminal or another server may hold the same game."""
+        with self._lock, turn_at(str(self._path(name))):
             yield (game := self.load(name))
             self._write(game)
 
     def _path(self, name: str) -> Path:
+        if not re.fullmatch(NAME, name):
+            raise refuse(404, "no_game")
         return self.folder / f"{name}.json"
 
     def _write(self, game: Game) -> None:

@@ -60,7 +60,7 @@ class Bench(StrategyCommand):
                 )
             score = score_of(parts, progress, exhaustive=games is None)
         by_chance = games is not None or not self.strategy.is_repeatable
-        console.deliver(ScoreView(puzzle, name, seed if by_chance else None, score), name)
+        console.deliver(ScoreView(puzzle, name, seed if by_chance else None, score))
 
 
 class Tree(StrategyCommand):
@@ -86,4 +86,4 @@ class Tree(StrategyCommand):
             depth = len(puzzle.grid.ports) + 1
         strategy, seed = self.strategy.load(puzzle), seed_or_new(self.seed)
         root = outline(whole_table(puzzle, usable_cores(), lambda: None), strategy, seed, depth)
-        console.deliver(Crib(puzzle, self.strategy.name, root), self.strategy.name)
+        console.deliver(Crib(puzzle, self.strategy.name, root))

@@ -9,6 +9,7 @@ from boite_noire._box.tracer import follow
 from boite_noire._cli.command import THINKING_TIME, GridCommand, PuzzleCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import argument, arguments, flag, option
+from boite_noire._cli.outputs import require_format
 from boite_noire._cli.setup import StrategyCommand, limited
 from boite_noire._cli.values import whole_number
 from boite_noire._deduction.candidates import Deduced
@@ -47,7 +48,7 @@ class Solve(StrategyCommand):
 
         counts, known = list[tuple[int, bool]](), KnownSoFar([])
         unfinished = UnfinishedView(puzzle, known, real)
-        with limited(console, self.time, unfinished, self.board) as progress:
+        with limited(console, self.time, unfinished) as progress:
             start = deduce(puzzle, (), solver_seed)
             fire = partial(puzzle.fire, real)
             solution = solution_from(start, fire, strategy, solver_seed, known, watch)
@@ -56,10 +57,11 @@ class Solve(StrategyCommand):
         report = Report(
             puzzle, real, solution, self.strategy.name, seed, counts if self.counts else None
         )
-        console.deliver(report, self.board)
+        console.deliver(report)
 
 
 class Trace(GridCommand):
+    DRAWS = True
     board = argument("BOARD", str)
     ports = arguments("PORT", whole_number("PORT"))
     svg = option("FILE", str, None)
@@ -69,22 +71,24 @@ class Trace(GridCommand):
         from boite_noire._views.paths import Paths
         from boite_noire._views.svg import draw
 
+        require_format(self.svg, draws=True)
         board, settings = read_board(self.board, self.asked, console.skipped)
         puzzle = replace(settings, counts=ball_counts(len(board))).puzzle()
         grid = puzzle.grid
         ports = list(map(grid.check_port, self.ports)) or grid.ports
         paths = Paths(puzzle, board, [follow(grid, puzzle.rules, board, port) for port in ports])
-        if self.output and self.output.lower().endswith(".svg"):
-            console.save(self.output, draw(paths, console.say), self.board)
-            console = Console(console.say, self.json)
+        drawn = (self.output or "").lower().endswith(".svg")
+        if self.output and drawn:
+            console.save(self.output, draw(paths, console.say))
+            console.output = None
             if not self.json and self.svg is None:
                 return
         if self.svg == "-":
             console.write(draw(paths, console.say))
             return
-        if self.svg is not None:
-            console.save(self.svg, draw(paths, console.say), self.board)
-        console.deliver(paths, self.board)
+        if self.svg is not None and not (drawn and self.svg == self.output):
+            console.save(self.svg, draw(paths, console.say))
+        console.deliver(paths)
 
 
 class Share(PuzzleCommand):
@@ -95,7 +99,7 @@ class Share(PuzzleCommand):
         from boite_noire._views.sharing import Sharing
 
         board, settings = read_puzzle(self.board, self.asked, console.skipped)
-        console.deliver(Sharing(settings.puzzle(), board), self.board)
+        console.deliver(Sharing(settings.puzzle(), board))
 
 
 class Analyze(StrategyCommand):
@@ -116,7 +120,7 @@ class Analyze(StrategyCommand):
         if not shots:
             console.tell(console.say("note.no_shots", file=source_name(self.shots)))
         known = KnownSoFar(shots)
-        with limited(console, self.time, UnfinishedView(puzzle, known), self.shots):
+        with limited(console, self.time, UnfinishedView(puzzle, known)):
             known.last = candidates = deduce(puzzle, shots, self.seed or 0)
             analysis = analysis_of(candidates, strategy, seed_or_new(self.seed))
             view = AnalysisView(puzzle, analysis, None)
@@ -124,4 +128,4 @@ class Analyze(StrategyCommand):
                 ports = candidates.open_ports
                 by_port = dict(zip(ports, costs(candidates, ports), strict=True))
                 view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
-        console.deliver(view, self.shots)
+        console.deliver(view)

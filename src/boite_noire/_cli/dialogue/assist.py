@@ -1,5 +1,6 @@
 """The `assist` command: the box is elsewhere, and a person reports what it answers."""
 
+from contextlib import AbstractContextManager
 from functools import cache
 
 from boite_noire._base.errors import ContradictionError, InputError, message_of
@@ -9,7 +10,7 @@ from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
-from boite_noire._cli.dialogue.saving import own_file
+from boite_noire._cli.dialogue.saving import SaveFile, own_save
 from boite_noire._cli.dialogue.words import not_understood
 from boite_noire._cli.options import optional_argument
 from boite_noire._cli.setup import StrategyCommand, limited
@@ -34,13 +35,11 @@ class AssistDialogue(Dialogue):
     def welcome(self) -> None:
         self.tell("assist.welcome", puzzle=self.game.puzzle.description)
         self.do_show()
-        self.keyboard.show([*self.shot_lines(), *self._count()])
+        self.show([*self.shot_lines(), *self._count()])
 
     def prompt(self) -> str | None:
-        game = self.game
-        known = KnownSoFar(list(game.shots), game.coach.latest(game.shots))
-        with limited(self.console, self.seconds, UnfinishedView(game.puzzle, known), self.source):
-            self.port = game.coach.advice(game.shots)
+        with self._or_unfinished():
+            self.port = self.game.coach.advice(self.game.shots)
         if self.port is not None and self.console.as_json:
             self.tell("analysis.next", port=self.port)
         return None if self.port is None else self.say("assist.prompt", port=self.port)
@@ -58,17 +57,18 @@ class AssistDialogue(Dialogue):
                 self.game.record(shots)
         except ContradictionError as error:
             message = Message("assist.impossible", cause=message_of(error))
-            self.keyboard.show(self.style.sentences([message]))
+            self.show(self.style.sentences([message]))
         else:
+            self.keep()
             new = self.shot_lines()[before:] or self.style.paragraph("assist.known")
-            self.keyboard.show([*new, *self._count()])
+            self.show([*new, *self._count()])
 
     def result(self) -> View:
-        with self.thinking():
+        with self._or_unfinished():
             found = solution_of(self.game.coach.position(self.game.shots))
         if earlier := self.game.shots[:-1]:
             line = ", ".join(short_shot(shot, self.say).replace("→", " ") for shot in earlier)
-            self.keyboard.show(self.style.paragraph("assist.last", shots=line))
+            self.show(self.style.paragraph("assist.last", shots=line))
             self.keyboard.write("\n")
         return SolverReport(self.game.puzzle, found)
 
@@ -78,15 +78,21 @@ class AssistDialogue(Dialogue):
     def do_why(self) -> None:
         with self.thinking():
             hint = ray_hint(self.game.coach, self.game.shots)
-        self.keyboard.show(self.style.sentences([hint.message]))
+        self.show(self.style.sentences([hint.message]))
 
     def do_map(self) -> None:
         with self.thinking():
             view = AnalysisView(self.game.puzzle, self.game.coach.analysis(self.game.shots), None)
-        self.keyboard.show(*view.chances(self.style))
+        self.show(*view.chances(self.style))
 
     def do_show(self) -> None:
-        self.keyboard.show(draw_table(self.game, self.style))
+        self.show(draw_table(self.game, self.style))
+
+    def _or_unfinished(self) -> AbstractContextManager[object]:
+        """For thinking that the dialogue cannot go on without."""
+        game = self.game
+        known = KnownSoFar(list(game.shots), game.coach.latest(game.shots))
+        return limited(self.console, self.seconds, UnfinishedView(game.puzzle, known), *self.files)
 
     def _count(self) -> list[str]:
         with self.thinking():
@@ -106,9 +112,11 @@ class Assist(StrategyCommand):
         puzzle = self.strategy.completing(settings).puzzle()
         coach = Coach(puzzle, self.strategy, self.seed or 0)
         game = Game(puzzle, None, coach_for=lambda _: coach)
-        with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots)), self.shots):
+        with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots))):
             game.record(shots)
-        dialogue = AssistDialogue(game, Keyboard(console), self.time, self.shots)
-        if self.shots is not None and (name := own_file(self.shots, puzzle, read)):
-            game.name, dialogue.file = name, self.shots
+        if stored := own_save(self.shots, puzzle, read) if self.shots else None:
+            game.name = stored.name
+        dialogue = AssistDialogue(SaveFile(game, self.shots, stored), Keyboard(console), self.time)
+        if self.shots is None:
+            dialogue.mention_unfinished()
         dialogue.run()

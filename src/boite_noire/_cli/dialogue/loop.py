@@ -7,18 +7,12 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import ClassVar
 
-from boite_noire._base.errors import (
-    BoiteNoireError,
-    InputError,
-    UnfinishedError,
-    bad_input,
-    message_of,
-)
+from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
 from boite_noire._base.language import Message
 from boite_noire._box.grid import shot_message
-from boite_noire._cli.console import View, is_same_file
+from boite_noire._cli.console import View
 from boite_noire._cli.dialogue.keyboard import Keyboard
-from boite_noire._cli.dialogue.saving import file_name, quoted, save_anywhere, save_as
+from boite_noire._cli.dialogue.saving import SaveFile, file_name, quoted, unfinished_game
 from boite_noire._cli.dialogue.words import split_command, words_for
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.saves import encode_game
@@ -28,10 +22,17 @@ from boite_noire._views.style import table
 
 @contextmanager
 def interrupted_on_hangup() -> Iterator[None]:
-    """A closed window or a polite kill counts as Ctrl-C, so that it too saves the game."""
+    """A closed window or a polite kill counts as Ctrl-C, so that it too says where the game is."""
     numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
+
+    def interrupt(*_: object) -> None:
+        # A shell passes on its own hangup, so a second one follows.
+        for number in before:
+            signal.signal(number, signal.SIG_IGN)
+        signal.raise_signal(signal.SIGINT)
+
     before = {
-        number: signal.signal(number, lambda *_: signal.raise_signal(signal.SIGINT))
+        number: signal.signal(number, interrupt)
         for number in numbers
         if signal.getsignal(number) is signal.SIG_DFL
     }
@@ -49,12 +50,19 @@ class Dialogue(ABC):
     COMMANDS: ClassVar[tuple[str, ...]]
     TAKE_VALUES: ClassVar[tuple[str, ...]]
 
-    def __init__(self, game: Game, keyboard: Keyboard, seconds: float, source: str | None) -> None:
-        """`source` is the file that the game came from, which its report must not replace."""
-        self.game, self.keyboard, self.console = game, keyboard, keyboard.console
-        self.seconds, self.source = seconds, source
-        self.say, self.style = self.console.say, keyboard.style
-        self.file: str | None = None
+    def __init__(self, saved: SaveFile, keyboard: Keyboard, seconds: float) -> None:
+        self.saved, self.keyboard, self.console = saved, keyboard, keyboard.console
+        self.seconds, self.say, self.style = seconds, self.console.say, keyboard.style
+        self._unsaved = False
+
+    @property
+    def game(self) -> Game:
+        return self.saved.game
+
+    @property
+    def files(self) -> list[str]:
+        """Those that the report must not replace, besides the command's inputs."""
+        return [self.saved.file] if self.saved.file else []
 
     @abstractmethod
     def welcome(self) -> None: ...
@@ -71,48 +79,68 @@ class Dialogue(ABC):
     def result(self) -> View: ...
 
     def run(self) -> None:
-        try:
-            with interrupted_on_hangup():
+        with interrupted_on_hangup():
+            try:
                 self.welcome()
                 while (prompt := self.prompt()) is not None:
                     self._obey(self.keyboard.ask(prompt))
+                    self.keep()
                 self.keyboard.write("\n")
                 result = self.result()
-        except EOFError:
-            self._leave()
-        except BaseException as error:
-            # Deduction that gives up has already delivered its one JSON object.
-            self._leave(delivered=isinstance(error, UnfinishedError))
-            raise
-        else:
-            kept = (file for file in (self.file, self.source) if file)
-            clash = next(
-                (file for file in kept if is_same_file(file, self.console.output or "")), None
-            )
-            self.console.deliver(result, clash)
+            except EOFError:
+                self._leave()
+                return
+            except BaseException:
+                self._leave()
+                raise
+        self.console.deliver(result, *self.files)
+        self.saved.finish()
+
+    def mention_unfinished(self) -> None:
+        if file := unfinished_game(assisted=self.game.hidden is None):
+            self.console.tell(self.say("play.unfinished", file=file))
+            self.console.tell(self.say(f"{self.NAME}.resume", file=quoted(file)))
+
+    def keep(self) -> None:
+        """Save any new move. It is mentioned only if something went wrong, and then once."""
+        if not self.saved.is_behind:
+            return
+        try:
+            if moved := self.saved.keep():
+                self.keyboard.show(self._moved(moved))
+            self._unsaved = False
+        except InputError as error:
+            if not self._unsaved:
+                self.keyboard.show(self.style.paragraph("play.at_risk", cause=message_of(error)))
+            self._unsaved = True
+
+    def show(self, *blocks: list[str]) -> None:
+        """A move is saved before its result is seen."""
+        self.keep()
+        self.keyboard.show(*blocks)
 
     def thinking(self) -> AbstractContextManager[object]:
         """For one question. Nothing may be shown meanwhile, since a bar may be."""
         return self.console.thinking(self.seconds)
 
     def tell(self, key: str, /, **values: object) -> None:
-        self.keyboard.show(self.style.paragraph(key, **values))
+        self.show(self.style.paragraph(key, **values))
 
     def complain(self, error: BoiteNoireError) -> None:
-        self.keyboard.show(self.style.sentences([Message("play.slip", cause=message_of(error))]))
+        self.show(self.style.sentences([Message("play.slip", cause=message_of(error))]))
 
     def shot_lines(self) -> list[str]:
         return [self.say(shot_message(shot)) for shot in self.game.shots]
 
     def do_history(self) -> None:
-        self.keyboard.show(self.shot_lines() or self.style.paragraph("play.no_shots"))
+        self.show(self.shot_lines() or self.style.paragraph("play.no_shots"))
 
     def do_save(self, name: str) -> None:
-        game, (first, _, rest) = self.game, name.partition(" ")
+        first, _, rest = name.partition(" ")
         if rest and split_command(first, ("as",)) == ("as", ""):
             name = rest.strip()
-        self.file = save_as(game, file_name(name)) if name else save_anywhere(game, self.file)
-        self.keyboard.show(self._saved())
+        moved = self.saved.save(file_name(name) if name else None)
+        self.show([*self._moved(moved), *self.where_saved()])
 
     def do_quit(self) -> None:
         raise EOFError
@@ -123,7 +151,7 @@ class Dialogue(ABC):
             value = self.say(f"value.{command}") if command in self.TAKE_VALUES else ""
             name = f"  {words_for(command, self.say)[0]} {value}"
             rows[name] = self.say(f"{self.NAME}_help.{command}")
-        self.keyboard.show(
+        self.show(
             self.style.paragraph(f"{self.NAME}_help.about"),
             table(rows),
             self.style.paragraph("rim.legend"),
@@ -145,21 +173,27 @@ class Dialogue(ABC):
         except BoiteNoireError as error:
             self.complain(error)
 
-    def _saved(self) -> list[str]:
-        file = self.file or ""
+    def where_saved(self) -> list[str]:
+        file = self.saved.file or ""
         resume = self.say(f"{self.NAME}.resume", file=quoted(file))
         return [self.say("play.saved", file=file), resume]
 
-    def _leave(self, *, delivered: bool = False) -> None:
+    def _moved(self, cause: InputError | None) -> list[str]:
+        if cause is None:
+            return []
+        return self.style.paragraph("play.moved", file=self.saved.file, cause=message_of(cause))
+
+    def _leave(self) -> None:
         try:
-            self.file = save_anywhere(self.game, self.file)
-            lines = self._saved()
+            lines = [*self._moved(self.saved.keep()), *self.where_saved()]
+            file = self.saved.file
         except InputError as error:
-            self.file = None
             lines = [self.say("play.unsaved", cause=message_of(error)), encode_game(self.game)]
+            file = None
         # The terminal may be gone.
         with suppress(InputError, OSError):
             self.keyboard.show(lines)
-            if self.console.as_json and not delivered:
-                state = {"shots": self.game.shots, "ending": None, "saved": self.file}
+            # Deduction that gives up has already delivered the one JSON object.
+            if self.console.as_json and not self.console.has_delivered:
+                state = {"shots": self.game.shots, "ending": None, "saved": file}
                 self.console.write(json.dumps(json_stamp(self.game.puzzle) | state) + "\n")

@@ -12,7 +12,7 @@ from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
-from boite_noire._cli.dialogue.saving import file_name
+from boite_noire._cli.dialogue.saving import SaveFile, file_name
 from boite_noire._cli.dialogue.words import not_understood, split_command
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.setup import StrategyCommand
@@ -25,7 +25,7 @@ from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import STEPS, give_hint
 from boite_noire._game.saves import encode_game, read_game
-from boite_noire._game.state import Game, Help, Mark, new_name
+from boite_noire._game.state import Game, Help, Mark
 from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.game_board import draw_table, tally
@@ -41,14 +41,13 @@ class PlayDialogue(Dialogue):
     )
 
     def __init__(self, game: Game, keyboard: Keyboard, options: "Play") -> None:
-        super().__init__(game, keyboard, options.time, options.resume or options.board)
-        self.file = None if options.resume == "-" else options.resume
+        super().__init__(SaveFile(game, options.resume), keyboard, options.time)
         self._strategy = options.strategy
 
     def welcome(self) -> None:
         game = self.game
         if game.ending is None:
-            self.keyboard.show(
+            self.show(
                 [
                     *self.style.paragraph("play.welcome", puzzle=game.puzzle.description),
                     self.say("play.code", code=write_code(game.puzzle, game.board)),
@@ -85,7 +84,7 @@ class PlayDialogue(Dialogue):
     def do_fire(self, text: str) -> None:
         if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
             raise bad_input("one_port", last=self.game.puzzle.grid.ports[-1])
-        self.keyboard.show([self.say(shot_message(self.game.fire(int(match[1]))))])
+        self.show([self.say(shot_message(self.game.fire(int(match[1]))))])
         self.do_show()
 
     def do_ball(self, text: str) -> None:
@@ -112,35 +111,39 @@ class PlayDialogue(Dialogue):
             raise bad_input("hint_step", last=len(STEPS))
         with self.thinking():
             hint = give_hint(self.game, steps.get(text))
-        self.keyboard.show(self.style.sentences([hint.numbered]))
+        self.show(self.style.sentences([hint.numbered]))
         if hint.shots:
-            self.keyboard.show([f"  {self.say(shot_message(shot))}" for shot in hint.shots])
+            self.show([f"  {self.say(shot_message(shot))}" for shot in hint.shots])
 
     def do_check(self) -> None:
         if disproof := self.game.check():
-            self.keyboard.show(self.style.sentences(disproof_messages(disproof)))
+            self.show(self.style.sentences(disproof_messages(disproof)))
             self.do_show()
 
     def do_give_up(self) -> None:
         self.game.give_up()
 
     def do_show(self) -> None:
-        self.keyboard.show([*draw_table(self.game, self.style), *tally(self.game, self.style)])
+        self.show([*draw_table(self.game, self.style), *tally(self.game, self.style)])
 
     def do_code(self) -> None:
         self.keyboard.write(Sharing(self.game.puzzle, self.game.board).text(self.style))
 
     def do_resume(self, name: str) -> None:
-        if not (file := file_name(name) or self.file):
+        saved = self.saved
+        if not (file := file_name(name) or (saved.point and saved.file)):
             raise bad_input("resume_name")
-        other = resumed(file, self._strategy)
-        game = self.game
-        if (game.shots or game.edits) and encode_game(game) != encode_game(other):
-            if game.name == other.name:
-                # It must not be saved over the earlier state that is being resumed.
-                game.name = new_name()
-            self.do_save("")
-        self.game, self.file = other, file
+        other = SaveFile(resumed(file, self._strategy), file)
+        if not (saved.is_in(file) and encode_game(other.game) == encode_game(self.game)):
+            if self.game.shots or self.game.edits:
+                saved.keep()
+                self.show(self.where_saved())
+        elif saved.point not in (None, encode_game(self.game)):
+            other = saved.go_back()
+            self.show(self.where_saved())
+        else:
+            other = saved
+        self.saved = other
         self.welcome()
 
     def _cells(self, text: str) -> Board:
@@ -183,7 +186,10 @@ class Play(StrategyCommand):
 
     def run(self, console: Console) -> None:
         keyboard = Keyboard(console)
-        PlayDialogue(self._game(console, keyboard), keyboard, self).run()
+        dialogue = PlayDialogue(self._game(console, keyboard), keyboard, self)
+        if self.resume is None:
+            dialogue.mention_unfinished()
+        dialogue.run()
 
     def _game(self, console: Console, keyboard: Keyboard) -> Game:
         if self.resume is None:
