@@ -2,22 +2,45 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.typeinfer import register_dispatcher
+
+from boite_noire._table.sources import kernels_digest
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 
+class KernelCache(FunctionCache):
+    """Numba's own cache looks only at a function's file, though its helpers are compiled in."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple[object, ...]:
+        return *super()._index_key(signature, codegen), kernels_digest()
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
+
+def cached(function: F, signature: Any = None, **options: Any) -> F:
+    """Compiled for any arguments when it is first called, or at once for the one `signature`."""
+    dispatcher: Any = numba.njit(error_model="numpy", **options)(function)
+    # Where no folder can hold the cache, each process compiles afresh.
+    with suppress(RuntimeError):
+        dispatcher._cache = KernelCache(function)
+    if signature is not None:
+        with register_dispatcher(dispatcher):
+            dispatcher.compile(signature)
+        dispatcher.disable_compile()
+    return cast(F, dispatcher)
+
+
 def kernel(function: F) -> F:
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        # No folder can hold the cache, so each process compiles afresh.
-        return cast(F, numba.njit(**options)(function))
+    return cached(function, nogil=True)
 
 
 def inlined(function: F) -> F:
