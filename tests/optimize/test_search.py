@@ -2,11 +2,16 @@
 
 import numpy as np
 import pytest
+from support.marks import slow
 from support.reference import RULES, all_exits, box, exits, fitting, hidden, some_shots, unpruned
 
-from boite_noire._optimize import engine, openings
+from boite_noire._box.grid import Grid
+from boite_noire._box.puzzle import MOST_CELLS
+from boite_noire._optimize import engine, mean, openings
 from boite_noire._optimize.classes import classes_of
+from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.engine import Engine
+from boite_noire._optimize.kernels.intrinsics import LOCAL_ITEMS
 from boite_noire._optimize.symmetry import first_ports, symmetries
 from boite_noire._optimize.tasks import (
     BUILD,
@@ -18,6 +23,8 @@ from boite_noire._optimize.tasks import (
     StoppedError,
     Task,
 )
+from boite_noire._proof.cover import open_ports
+from boite_noire._proof.plain import PlainSearch
 
 BOXES = [
     ((1, 1), 0),
@@ -25,14 +32,14 @@ BOXES = [
     ((1, 6), 2),
     ((2, 2), 1),
     ((2, 3), 3),
-    ((2, 4), 2),
+    slow((2, 4), 2),
     ((3, 3), 2),
-    ((3, 3), 3),
-    ((3, 3), 5),
-    ((3, 4), 2),
-    ((3, 4), 3),
-    ((4, 4), 2),
-    ((4, 3), 9),
+    slow((3, 3), 3),
+    slow((3, 3), 5),
+    slow((3, 4), 2),
+    slow((3, 4), 3),
+    slow((4, 4), 2),
+    slow((4, 3), 9),
 ]
 
 
@@ -41,6 +48,7 @@ BOXES = [
 @pytest.mark.parametrize("whole_up_to", [3, 1000], ids=["by line", "by part"])
 def test_optimize_agrees_with_an_unpruned_search(cli, rules, size, balls, whole_up_to, monkeypatch):
     monkeypatch.setattr(openings, "WHOLE_UP_TO", whole_up_to)
+    monkeypatch.setattr(mean, "STEPPED_FROM", whole_up_to)
     puzzle = box(rules, size, balls)
     total, worst = (least(tuple(all_exits(puzzle))) for least in unpruned(puzzle))
     settings = "--rules", rules, "--size", puzzle.grid, "--balls", balls, "--json"
@@ -48,22 +56,27 @@ def test_optimize_agrees_with_an_unpruned_search(cli, rules, size, balls, whole_
         # At the lowest effort it is the proof that must find the best tree.
         found = cli("optimize", *settings, "--objective", objective, "--effort", 1).json
         assert (found[key], found["lower_bound"], found["proven"]) == (least, least, True)
-        replayed = cli("verify", found["file"], "--json").json
+        replayed = cli("verify", found["file"], "--all", "--json").json
+        assert (replayed["lower_bound"], replayed["proven"]) == (least, True)
+        assert replayed["proof"]["reproved"] == replayed["proof"]["claims"]
         assert (replayed["total_rays"], replayed["worst"]) == (found["total_rays"], found["worst"])
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("few", [0, 48], ids=["general", "vectors"])
+@pytest.mark.parametrize(("size", "most"), [((3, 3), 30), slow((4, 4), 250)])
+@pytest.mark.parametrize("few", [0, engine.FEW], ids=["general", "vectors"])
 @pytest.mark.parametrize("cache_bytes", [64, 10**6], ids=["full cache", "roomy cache"])
-def test_every_cutoff_gives_the_optimum_or_a_true_bound(rules, few, cache_bytes, monkeypatch):
+def test_every_cutoff_gives_the_optimum_or_a_true_bound(
+    rules, size, most, few, cache_bytes, monkeypatch
+):
     monkeypatch.setattr(engine, "FEW", few)
-    puzzle = box(rules, (4, 4), 4)
+    puzzle = box(rules, size, size[0])
     total, worst = unpruned(puzzle)
     worker, checked = Engine(puzzle, classes_of(puzzle), cache_bytes), 0
     for seed in range(40):
-        shots = some_shots(puzzle, seed, 2)
+        shots = some_shots(puzzle, seed, size[0] - 2)
         boards = tuple(fitting(puzzle, shots))
-        if len(boards) > 250:
+        if len(boards) > most:
             continue
         path, least, rays = tuple((p, out or 0) for p, out in shots), total(boards), worst(boards)
         for cutoff in (least // 2, least * 9 // 10, least - 1, least):
@@ -72,10 +85,99 @@ def test_every_cutoff_gives_the_optimum_or_a_true_bound(rules, few, cache_bytes,
             assert worker.do(Task(PROVE, path, 0, cutoff)).value == least
         fits = [worker.do(Task(FIT, path, 0, n)).value for n in range(8)]
         assert fits == [n >= rays for n in range(8)]
-        checked += len(boards) > 48
+        checked += len(boards) > most // 5
     assert checked >= 5
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("rules", "size", "balls"),
+    [
+        ("left-turn", (6, 6), 3),
+        ("classic", (6, 6), 3),
+        ("left-turn", (5, 7), 3),
+        ("classic", (4, 6), 5),
+        ("classic", (2, 9), 3),
+        ("left-turn", (3, 14), 2),
+    ],
+)
+def test_every_line_agrees_with_the_plain_search_on_larger_groups(rules, size, balls):
+    """These are large enough for the cache, its symmetries and the narrowed outcomes to act."""
+    puzzle = box(rules, size, balls)
+    classes = classes_of(puzzle)
+    table, worker, checked = classes.exits(puzzle), Engine(puzzle, classes, 10**7), 0
+    for seed in range(200):
+        path = tuple((p, out or 0) for p, out in some_shots(puzzle, seed, 1 + seed % 3))
+        rows = table[np.all([table[:, p - 1] == out for p, out in path], axis=0)]
+        if not 100 < len(rows) < 200 or (checked := checked + 1) > 2:
+            continue
+        plain = PlainSearch(rows.tolist())
+        for port in open_ports(rows):
+            least = plain.total_after(port)
+            for cutoff in (least * 9 // 10, least - 1, least):
+                assert cutoff <= worker.do(Task(PROVE, path, port, cutoff)).value <= least
+            assert worker.do(Task(PROVE, path, port, least + 1)).value == least
+            for rays in range(2, 8):
+                assert worker.do(Task(FIT, path, port, rays)).value == plain.finishes_after(
+                    port, rays
+                )
+    assert checked
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_the_bound_from_a_size_never_passes_the_least_total(rules):
+    for puzzle in (box(rules, (1, 7), 1), box(rules, (3, 3), 3)):
+        total, _ = unpruned(puzzle)
+        rows = classes_of(puzzle).rows[:, : len(puzzle.grid.ports)]
+        tallies = [np.unique(column, return_counts=True)[1] for column in rows.T]
+        limits = max(map(len, tallies)), len(rows) - min(map(max, tallies))
+        assert len(rows) <= size_bound(len(rows), *limits) <= total(tuple(all_exits(puzzle)))
+    assert size_bound(5, 2, 1) == 5 + 4 + 3 + 2
+
+
+@pytest.mark.parametrize(("rules", "size"), [("left-turn", (4, 5)), ("classic", (4, 4))])
+def test_a_symmetry_only_reorders_the_words_of_a_groups_key(rules, size):
+    puzzle = box(rules, size, 3)
+    classes = classes_of(puzzle)
+    keys = engine.class_keys(puzzle, classes.rows)
+
+    def words(port, outcome):
+        return keys[classes.fitting(((port, outcome),))].sum(axis=0, dtype=np.uint32).tolist()
+
+    moved = [words(moves[2], moves[0]) for moves in symmetries(puzzle)]
+    assert len({tuple(key) for key in moved}) == len(moved)
+    assert len({tuple(sorted(key)) for key in moved}) == 1
+    assert not set(words(2, 0)) & set(words(1, 0))
+
+
+def test_a_playout_is_not_shared_with_its_mirror_image():
+    puzzle, effort = box("classic", (6, 6), 3), Effort(14)
+    warm = Engine(puzzle, classes_of(puzzle), 10**7)
+    for moves in symmetries(puzzle):
+        task = Task(BUILD, ((moves[2], 0),), 0, effort=effort)
+        assert warm.do(task).tree == Engine(puzzle, classes_of(puzzle), 64).do(task).tree
+
+
+def test_a_task_that_outgrows_its_stack_starts_again_with_more(monkeypatch):
+    puzzle = box("classic", (5, 5), 3)
+    tasks = [Task(BUILD, (), 0, effort=Effort(40, 4, 2)), Task(PROVE, (), 1, INFINITE)]
+    tasks += [Task(FIT, (), 0, rays) for rays in range(4, 9)]
+    roomy = [Engine(puzzle, classes_of(puzzle), 10**6).do(task)[::2] for task in tasks]
+    monkeypatch.setattr(engine, "STACK", 3)
+    for task, expected in zip(tasks, roomy, strict=True):
+        worker = Engine(puzzle, classes_of(puzzle), 10**6)
+        assert worker.do(task)[::2] == expected
+        assert worker._scratch(0).room > 4 * puzzle.boards + engine.SPARE
+
+
+def test_the_stack_arrays_fit_every_box_that_may_be_searched_and_no_other_is_taken():
+    grids = (Grid(min(64, MOST_CELLS // side), side) for side in range(1, 65))
+    assert max(len(grid.ports) for grid in grids) + 2 <= LOCAL_ITEMS
+    with pytest.raises(ValueError, match="too short for 168 ports"):
+        Engine(box(size=(20, 64), balls=0), classes_of(box(size=(2, 2), balls=0)), 64)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_a_box_with_more_than_32_ports(rules):
     puzzle = box(rules, (2, 16), 2)
@@ -95,9 +197,9 @@ def test_a_box_with_more_than_32_ports(rules):
 @pytest.mark.parametrize(
     ("rules", "size", "count", "firsts"),
     [
-        ("left-turn", (5, 5), 4, 5),
+        slow("left-turn", (5, 5), 4, 5),
         ("left-turn", (3, 6), 2, 9),
-        ("classic", (5, 5), 8, 3),
+        slow("classic", (5, 5), 8, 3),
         ("classic", (3, 6), 4, 5),
     ],
 )
@@ -113,6 +215,7 @@ def test_symmetries_carry_boards_to_boards(rules, size, count, firsts):
             assert tuple(moved[port] for port in puzzle.grid.ports) in answers
 
 
+@pytest.mark.slow
 def test_twins_are_merged_into_weighted_classes():
     rows, weight = classes_of(box("classic", balls=3))
     assert (len(rows), len(np.unique(rows, axis=0)), weight.sum()) == (41_644, 41_644, 41_664)
@@ -140,9 +243,10 @@ def test_a_stopped_engine_gives_no_result():
     [
         ("left-turn", 1, 162, 4),
         ("classic", 1, 148, 4),
-        ("left-turn", 2, 7905, 5),
-        ("classic", 2, 7260, 5),
-        ("classic", 3, 209_760, 8),
+        slow("left-turn", 2, 7905, 5),
+        slow("classic", 2, 7260, 5),
+        slow("left-turn", 3, 226_073, 8),
+        slow("classic", 3, 209_760, 8),
     ],
 )
 def test_known_optima_of_8x8(cli, rules, balls, total, worst):

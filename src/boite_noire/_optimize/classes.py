@@ -1,17 +1,28 @@
 """The outcome table with each set of twins merged into one weighted row."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.hardware import usable_cores
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._optimize.kernels.intrinsics import LANES
+from boite_noire._optimize.options import row_width
 from boite_noire._optimize.tasks import CodedShots
 from boite_noire._table.fill import fill_table
 from boite_noire._table.jit import workers
+
+LINE = 64
+"""Bytes in a line of the processor's cache, which no vector or bucket should straddle."""
+
+
+def aligned(kind: type[np.generic], *shape: int) -> NDArray[Any]:
+    """Zeros. Pages that are never touched cost nothing."""
+    length = prod(shape) * np.dtype(kind).itemsize
+    raw = np.zeros(length + LINE, np.uint8)
+    return raw[-raw.ctypes.data % LINE :][:length].view(kind).reshape(shape)
 
 
 class Classes(NamedTuple):
@@ -19,15 +30,15 @@ class Classes(NamedTuple):
     """[class, port - 1], padded with zeros to whole vectors."""
     weight: NDArray[np.int32]
 
+    def exits(self, puzzle: Puzzle) -> NDArray[np.uint8]:
+        """[board, port - 1]"""
+        return np.repeat(self.rows[:, : len(puzzle.grid.ports)], self.weight, axis=0)
+
     def fitting(self, path: CodedShots) -> NDArray[np.intp]:
         keep = np.ones(len(self.rows), np.bool_)
         for port, outcome in path:
             keep &= self.rows[:, port - 1] == outcome
         return np.flatnonzero(keep)
-
-
-def row_width(puzzle: Puzzle) -> int:
-    return -(-len(puzzle.grid.ports) // LANES) * LANES
 
 
 @lru_cache(maxsize=1)
@@ -40,4 +51,5 @@ def classes_of(puzzle: Puzzle) -> Classes:
     table = table.take(np.lexsort(words.T[::-1].astype(np.uint64)), axis=0)
     words = table.view(np.uint64)
     firsts = np.flatnonzero(np.concatenate([[True], (words[1:] != words[:-1]).any(axis=1)]))
-    return Classes(table.take(firsts, axis=0), np.diff(firsts, append=len(table)).astype(np.int32))
+    rows = table.take(firsts, 0, aligned(np.uint8, len(firsts), table.shape[1]), "clip")
+    return Classes(rows, np.diff(firsts, append=len(table)).astype(np.int32))

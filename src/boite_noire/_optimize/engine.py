@@ -8,32 +8,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._optimize.classes import Classes
+from boite_noire._optimize.classes import Classes, aligned
 from boite_noire._optimize.kernels.cache import BUCKET
 from boite_noire._optimize.kernels.entry import perform
 from boite_noire._optimize.kernels.groups import TOGETHER
-from boite_noire._optimize.kernels.intrinsics import LANES
-from boite_noire._optimize.kernels.total_small import FEW, MEMO
-from boite_noire._optimize.kernels.work import COSTS, FIELDS
+from boite_noire._optimize.kernels.intrinsics import LOCAL_ITEMS, LOCAL_VECTORS
+from boite_noire._optimize.kernels.total_small import FEW
+from boite_noire._optimize.kernels.vectors import LANES, WORDS
+from boite_noire._optimize.kernels.work import COSTS, SPARE, Work
+from boite_noire._optimize.memory import Fields, Scratch, filled
 from boite_noire._optimize.symmetry import symmetries
-from boite_noire._optimize.tasks import BUILD, CodedShots, Result, StoppedError, Task
+from boite_noire._optimize.tasks import Result, StoppedError, Task
 
 UNIT = 1024
 """One bit a class, in the guessed costs."""
 UNFINISHED = 1.0
 """The bits added for each class that still needs a ray, which favours rays that finish some."""
+CLASSES_A_CHUNK = 1 << 13
+STACK = 7
+"""Places on a thread's stack for each class of its group, and at least 3. A task that needs more
+starts again with twice as many. The worst case is ten times this, which Windows would set aside.
+"""
 
 
-def shot_keys(puzzle: Puzzle, rng: np.random.Generator) -> NDArray[np.int64]:
-    """[port - 1, outcome, word, symmetry]"""
-    outcomes = len(puzzle.grid.ports) + 1
-    keys = rng.integers(-(2**63), 2**63, (outcomes, outcomes, 2))
-    if puzzle.rules.reversible:
-        # A shot and its reverse leave the same boards.
-        lower, higher = np.triu_indices(outcomes)
-        keys[lower, higher] = keys[higher, lower]
-    moved = [keys[moves[1:]][:, moves] for moves in symmetries(puzzle)]
-    return np.ascontiguousarray(np.stack(moved, axis=-1))
+def class_keys(puzzle: Puzzle, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
+    """[class, word]: a hash of the class as each symmetry moves it, and as many hashes as fit."""
+    moves, outcomes = symmetries(puzzle), len(puzzle.grid.ports) + 1
+    shape = outcomes, outcomes, WORDS // len(moves)
+    random = np.random.default_rng(0).integers(2**32, size=shape, dtype=np.uint32)
+    shots = np.concatenate([random[moved[1:]][:, moved] for moved in moves], axis=2)
+    keys = aligned(np.uint32, len(rows), WORDS)
+    for low in range(0, len(rows), CLASSES_A_CHUNK):
+        some, words = rows[low : low + CLASSES_A_CHUNK], keys[low : low + CLASSES_A_CHUNK]
+        for port, by_outcome in enumerate(shots):
+            words += by_outcome.take(some[:, port], axis=0)
+        # Unmixed, two groups with the same tally at every port would have the same sum.
+        for odd in (0x7FEB352D, 0x846CA68B, 0x9E3779B1):
+            words ^= words >> 16
+            words *= np.uint32(odd)
+        words ^= words >> 15
+    return keys
 
 
 def guessed_costs() -> NDArray[np.int64]:
@@ -44,26 +58,24 @@ def guessed_costs() -> NDArray[np.int64]:
 
 class Engine:
     def __init__(self, puzzle: Puzzle, classes: Classes, cache_bytes: int) -> None:
-        self._classes, self._ports = classes, len(puzzle.grid.ports)
-        rng = np.random.default_rng(0)
-        self._shot_keys = shot_keys(puzzle, rng)
+        self._ports, self._width = len(puzzle.grid.ports), classes.rows.shape[1]
+        if self._ports + 2 > LOCAL_ITEMS or FEW > LOCAL_VECTORS:
+            raise ValueError(f"the kernels' stack arrays are too short for {self._ports} ports")
         self._stop = np.zeros(1, np.uint8)
-        buckets = max(1, min(cache_bytes // (8 * BUCKET), 2**31))
-        # Untouched pages cost nothing, and a bucket must not straddle two lines of the processor.
-        cache = np.zeros((buckets + 1) * BUCKET, np.int64)
-        width = classes.rows.shape[1]
-        self._shared: dict[str, NDArray[np.generic] | int] = {
+        buckets = max(1, min(cache_bytes // (8 * BUCKET), 2**31 - 1))
+        every_outcome = aligned(np.uint8, self._ports + 1 + TOGETHER, self._width)
+        every_outcome.T[:] = np.arange(len(every_outcome))
+        self._shared: Fields = {
             "rows": classes.rows,
             "weight": classes.weight,
-            "class_keys": rng.integers(-(2**63), 2**63, len(classes.rows)),
-            "shot_keys": self._shot_keys,
+            "class_keys": class_keys(puzzle, classes.rows),
             "cost": guessed_costs(),
-            "cache": cache[-cache.ctypes.data // 8 % BUCKET :],
+            "every_outcome": every_outcome,
+            "cache": aligned(np.int64, buckets, BUCKET),
             "buckets": buckets,
-            "width": width,
+            "width": self._width,
             "ports": self._ports,
-            "symmetries": self._shot_keys.shape[-1],
-            "few": FEW if width == LANES else 0,
+            "few": FEW if self._width == LANES else 0,
             "stop": self._stop,
         }
         self._local = threading.local()
@@ -74,36 +86,25 @@ class Engine:
         self._stop[0] = 1
 
     def do(self, task: Task) -> Result:
-        scratch, group, depth = self._scratch(), self._group(task.path), len(task.path)
-        scratch["group"][: len(group)] = group
-        scratch["keys"][depth] = self._key(task.path)
-        fields = self._shared | scratch | task.effort._asdict()
-        values = (fields.get(name, 0) for name in FIELDS)
-        work = np.array(
-            [v.ctypes.data if isinstance(v, np.ndarray) else v for v in values], np.int64
-        )
-        started = time.perf_counter()
-        value = perform(work.ctypes.data, task.kind, len(group), depth, task.port, task.limit)
-        if self._stop[0]:
-            raise StoppedError
-        nodes = work[FIELDS.index("nodes")] if task.kind == BUILD else 0
-        return Result(value, time.perf_counter() - started, scratch["tree"][: 3 * nodes].tobytes())
+        group, started = self._group(task.path), time.perf_counter()
+        room = STACK * len(group) + SPARE
+        while True:
+            scratch = self._scratch(room)
+            scratch.group[: len(group)] = group
+            work = filled(Work, self._shared | scratch.fields | task.effort._asdict())
+            value = perform(
+                work.ctypes.data, task.kind, len(group), len(task.path), task.port, task.limit
+            )
+            if self._stop[0]:
+                raise StoppedError
+            after = dict(zip(Work.__annotations__, work.tolist(), strict=True))
+            if after["stop"] == self._stop.ctypes.data:
+                tree = scratch.tree[: 3 * after["nodes"]].tobytes()
+                return Result(value, time.perf_counter() - started, tree)
+            room = 2 * scratch.room
 
-    def _key(self, path: CodedShots) -> NDArray[np.int64]:
-        keys = self._shot_keys[[port - 1 for port, _ in path], [outcome for _, outcome in path]]
-        return keys.sum(axis=0)  # type: ignore[no-any-return]
-
-    def _scratch(self) -> dict[str, NDArray[np.generic]]:
-        if not hasattr(self._local, "scratch"):
-            (classes, width), levels = self._classes.rows.shape, self._ports + 2
-            self._local.scratch = {
-                # Each level holds a group and its parts. Only the first few are ever touched.
-                "group": np.zeros(2 * levels * classes + 4 * LANES**2, np.int32),
-                "keys": np.zeros((levels, *self._shot_keys.shape[2:]), np.int64),
-                "frames": np.zeros(levels * width * (self._ports + TOGETHER), np.int32),
-                "calibration": np.zeros(3 * 32, np.int64),
-                "singles": np.zeros(width, np.int32),
-                "memo": np.zeros(2 * MEMO, np.int64),
-                "tree": np.zeros(3 * classes, np.uint8),
-            }
-        return self._local.scratch  # type: ignore[no-any-return]
+    def _scratch(self, room: int) -> Scratch:
+        scratch: Scratch | None = getattr(self._local, "scratch", None)
+        if scratch is None or scratch.room < room:
+            scratch = self._local.scratch = Scratch(room, self._ports, self._width)
+        return scratch

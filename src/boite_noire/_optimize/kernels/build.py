@@ -1,11 +1,11 @@
 """Write down the tree behind a total, keeping within a number of rays if asked to."""
 
-from boite_noire._optimize.kernels.cache import descend
 from boite_noire._optimize.kernels.depth import fits
 from boite_noire._optimize.kernels.groups import split, survey, take_part, tally_at, weight_of
 from boite_noire._optimize.kernels.improve import improve, rank
-from boite_noire._optimize.kernels.intrinsics import Ints, as_int64, compiled, local_ints
+from boite_noire._optimize.kernels.intrinsics import Ints, compiled, local_ints
 from boite_noire._optimize.kernels.total import least_total
+from boite_noire._optimize.kernels.vectors import as_int64
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import INFINITE
 
@@ -54,10 +54,12 @@ def best_port(work: Work, group: Ints, size: int, depth: int, rays: int) -> int:
 def build(
     work: Work, group: Ints, size: int, depth: int, rays: int, only: int, outcome: int
 ) -> int:
-    """Append the tree to `work.tree` in preorder, and return its total, or NEVER if none is found.
+    """Append the tree to `work.tree` in preorder, and return its total, or else INFINITE.
 
     A node is three bytes: its depth, the outcome that leads to it, and its port from 1.
     """
+    if work.stop[0]:
+        return INFINITE
     port = best_port(work, group, size, depth, rays) if only == ANY_PORT else only
     if work.stop[0] or port == ANY_PORT:
         return INFINITE
@@ -76,8 +78,7 @@ def build(
     total = weight_of(work, group, size)
     for reached in range(work.ports + 1):
         if parts[reached] > 1:
-            descend(work, depth, port, reached)
-            part = take_part(group, size, start[reached], parts[reached])
+            part = take_part(work, group, size, start[reached], parts[reached])
             total += build(
                 work,
                 part,

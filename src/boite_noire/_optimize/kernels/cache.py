@@ -1,12 +1,28 @@
 """What is known of the groups met so far, shared by all threads without a lock.
 
-A group is named by the sum of random keys for its shots, so the order of the shots does not
-matter. There is one sum for each symmetry of the grid, and the least names them all. A key has two
-words: one picks a bucket of four entries and the other is checked. An entry holds its data and the
-check XOR the data, so one that two threads tore apart matches nothing.
+A group is named by its contents: the sum of its classes' random keys. So other shots that leave
+the same boards find the same entry. A key is eight words, and a symmetry of the grid only puts
+them in another order. Proven facts are filed under a digest that ignores that order, and so they
+serve every rotation of the group.
+
+A place is a bucket of four entries and a check. An entry holds its data and the check XOR the
+data, so one that two threads tore apart matches nothing.
 """
 
-from boite_noire._optimize.kernels.intrinsics import Longs, compiled, prefetch
+from boite_noire._optimize.kernels.intrinsics import Ints, Longs, Vector, compiled, local_longs
+from boite_noire._optimize.kernels.vectors import (
+    LANES,
+    bit_length,
+    broadcast,
+    largest_word,
+    load,
+    prefetch,
+    smallest_word,
+    store_longs,
+    sum_of_words,
+    words_plus,
+    xor_of_words,
+)
 from boite_noire._optimize.kernels.work import Work
 
 BUCKET = 8
@@ -17,30 +33,32 @@ DATA = (1 << SIZE_SHIFT) - 1
 TOTALS, DEPTHS = 0, 1
 """Topics of proven facts. Larger ones are for heuristic results, one for each effort."""
 SPREAD = 0x1E3779B97F4A7C15
+WORD = (1 << 32) - 1
 
 
 @compiled
-def descend(work: Work, depth: int, port: int, outcome: int) -> None:
-    """Set the keys at `depth + 1` to those of this part."""
-    words = 2 * work.symmetries
-    keys, shot_keys, shot = work.keys, work.shot_keys, (port * (work.ports + 1) + outcome) * words
-    for i in range(words):
-        keys[(depth + 1) * words + i] = keys[depth * words + i] + shot_keys[shot + i]
+def key_of(work: Work, group: Ints, size: int) -> Vector:
+    key, class_keys = broadcast(0), work.class_keys
+    for i in range(size):
+        key = words_plus(key, load(class_keys, group[i] * LANES))
+    return key
 
 
 @compiled
-def locate(work: Work, depth: int, topic: int, place: Longs, at: int) -> None:
+def locate(work: Work, key: Vector, topic: int, place: Longs, at: int) -> None:
     """Write the group's bucket and check to `place[at]` and `place[at + 1]`."""
-    keys, first = work.keys, 2 * depth * work.symmetries
-    least = first
-    # A heuristic breaks ties by port number, so its results do not carry over by symmetry.
     if topic <= DEPTHS:
-        for i in range(first + 1, first + work.symmetries):
-            least = i if keys[i] < keys[least] else least
-    bits = (keys[least + work.symmetries] + topic * SPREAD) & 0x7FFFFFFF
-    place[at] = (bits * work.buckets >> 31) * BUCKET
-    place[at + 1] = keys[least] + (topic + 1) * SPREAD
-    prefetch(work.cache, place[at])
+        mixed = xor_of_words(key)
+        bits = sum_of_words(key) + mixed
+        check = smallest_word(key) + mixed << 32 | largest_word(key) + mixed & WORD
+    else:
+        # A heuristic breaks ties by port number, so its results do not carry over by symmetry.
+        longs = local_longs()
+        store_longs(longs, key)
+        bits, check = longs[0] * SPREAD + longs[1] >> 32, longs[2] * SPREAD + longs[3]
+    bucket = ((bits + topic * SPREAD & WORD) * work.buckets >> 32) * BUCKET
+    place[at], place[at + 1] = bucket, check + (topic + 1) * SPREAD
+    prefetch(work.cache, bucket)
 
 
 @compiled
@@ -48,9 +66,9 @@ def recall(work: Work, place: Longs, at: int) -> int:
     """The data stored for a group, or 0."""
     cache, bucket, check = work.cache, place[at], place[at + 1]
     found = 0
-    for i in range(bucket, bucket + BUCKET, 2):
-        data = cache[i]
-        found = data if data ^ cache[i + 1] == check else found
+    for i in range(BUCKET // 2):
+        data = cache[bucket + 2 * i]
+        found = data if data ^ cache[bucket + 2 * i + 1] == check else found
     return found & DATA
 
 
@@ -68,8 +86,5 @@ def remember(work: Work, place: Longs, at: int, size: int, data: int) -> None:
             break
         if cache[i] < cache[victim]:
             victim = i
-    magnitude = 0
-    while size >> magnitude:
-        magnitude += 1
-    data |= magnitude << SIZE_SHIFT
+    data |= bit_length(size) << SIZE_SHIFT
     cache[victim], cache[victim + 1] = data, data ^ check

@@ -1,6 +1,6 @@
 """Whether a group can always be finished within a number of rays."""
 
-from boite_noire._optimize.kernels.cache import DEPTHS, descend, locate, recall, remember
+from boite_noire._optimize.kernels.cache import DEPTHS, key_of, locate, recall, remember
 from boite_noire._optimize.kernels.groups import (
     drop_coarser,
     list_parts,
@@ -12,11 +12,11 @@ from boite_noire._optimize.kernels.groups import (
 )
 from boite_noire._optimize.kernels.intrinsics import (
     Ints,
-    as_int64,
     compiled,
     local_ints,
     local_longs,
 )
+from boite_noire._optimize.kernels.vectors import as_int64
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 
 CACHED_FROM = 6
@@ -44,7 +44,9 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
     cached = size >= CACHED_FROM and only == ANY_PORT
     too_few = enough = 0
     if cached:
-        locate(work, depth, DEPTHS if proving else DEPTHS + work.breadth, place, 0)
+        locate(
+            work, key_of(work, group, size), DEPTHS if proving else DEPTHS + work.breadth, place, 0
+        )
         known = recall(work, place, 0)
         too_few, enough = known & 255, known >> 8
         if rays <= too_few or 0 < enough <= rays:
@@ -85,8 +87,7 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
             while found and count and parts[open_parts[count - 1]] > rays:
                 count -= 1
                 outcome = open_parts[count]
-                descend(work, depth, port, outcome)
-                part = take_part(group, size, start[outcome], parts[outcome])
+                part = take_part(work, group, size, start[outcome], parts[outcome])
                 found = fits(
                     work, part, as_int64(parts[outcome]), depth + 1, rays - 1, as_int64(ANY_PORT)
                 )

@@ -11,7 +11,7 @@ from boite_noire._optimize.tasks import FIT, IMPROVE, PROVE
 
 @entry
 def perform(address: int, kind: int, size: int, depth: int, port: int, limit: int) -> int:
-    """Do a task on `work.group`, whose keys are set. See `Task` for the arguments."""
+    """Do a task on `work.group`. See `Task` for the arguments."""
     work = work_at(address)
     if kind == PROVE:
         return least_total(work, work.group, size, depth, limit, port - 1)

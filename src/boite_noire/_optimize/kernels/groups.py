@@ -1,22 +1,21 @@
-"""Steps that every search takes: tally a group, split it, and drop rays that cannot be better."""
+"""Steps that several searches take: tally a group, split it, and drop rays that are no better."""
 
-from boite_noire._optimize.kernels.intrinsics import (
+from boite_noire._optimize.kernels.intrinsics import Bytes, Ints, compiled, local_ints
+from boite_noire._optimize.kernels.vectors import (
     LANES,
-    Ints,
     accumulate,
     broadcast,
-    compiled,
     equal,
     load,
-    local_ints,
     lowest_bit,
     mask,
     minus,
     shifted,
+    widen,
 )
-from boite_noire._optimize.kernels.work import COSTS, Work
+from boite_noire._optimize.kernels.work import COSTS, Work, check_room, level_at
 
-TOGETHER = 7
+TOGETHER = 6
 """Outcomes counted in one pass over the rows: as many as fit the vector registers."""
 BLOCK = 255
 """Rows counted before a byte could overflow."""
@@ -25,7 +24,7 @@ BLOCK = 255
 @compiled
 def tally_at(work: Work, depth: int) -> Ints:
     """[outcome * width + port]: the size of a part, once `survey` has run at this depth."""
-    return shifted(work.frames, depth * work.width * (work.ports + TOGETHER))
+    return level_at(work, depth).tally
 
 
 @compiled
@@ -48,31 +47,28 @@ def guess_cost(work: Work, size: int) -> int:
 
 
 @compiled
-def count_outcomes(work: Work, group: Ints, size: int, tally: Ints) -> None:
-    rows, width, outcomes = work.rows, work.width, work.ports + 1
-    for i in range(width * (outcomes + TOGETHER - 1)):
-        tally[i] = 0
+def count_outcomes(
+    work: Work, group: Ints, size: int, outcomes: Bytes, slots: int, tally: Ints
+) -> None:
+    """Count how often each of `outcomes` occurs; both arrays are by slot and port."""
+    rows, width = work.rows, work.width
     for lane in range(0, width, LANES):
         for low in range(0, size, BLOCK):
-            for first in range(0, outcomes, TOGETHER):
-                a = b = c = d = e = f = g = broadcast(0)
+            for at in range(lane, slots * width, TOGETHER * width):
+                p, q = load(outcomes, at), load(outcomes, at + width)
+                r, s = load(outcomes, at + 2 * width), load(outcomes, at + 3 * width)
+                t, u = load(outcomes, at + 4 * width), load(outcomes, at + 5 * width)
+                a = b = c = d = e = f = broadcast(0)
                 for i in range(low, min(low + BLOCK, size)):
                     row = load(rows, group[i] * width + lane)
-                    a = minus(a, equal(row, broadcast(first)))
-                    b = minus(b, equal(row, broadcast(first + 1)))
-                    c = minus(c, equal(row, broadcast(first + 2)))
-                    d = minus(d, equal(row, broadcast(first + 3)))
-                    e = minus(e, equal(row, broadcast(first + 4)))
-                    f = minus(f, equal(row, broadcast(first + 5)))
-                    g = minus(g, equal(row, broadcast(first + 6)))
-                counts = shifted(tally, first * width + lane)
-                accumulate(counts, 0, a)
-                accumulate(counts, width, b)
-                accumulate(counts, 2 * width, c)
-                accumulate(counts, 3 * width, d)
-                accumulate(counts, 4 * width, e)
-                accumulate(counts, 5 * width, f)
-                accumulate(counts, 6 * width, g)
+                    a, b = minus(a, equal(row, p)), minus(b, equal(row, q))
+                    c, d = minus(c, equal(row, r)), minus(d, equal(row, s))
+                    e, f = minus(e, equal(row, t)), minus(f, equal(row, u))
+                for slot, counts in enumerate((a, b, c, d, e, f)):
+                    if low:
+                        accumulate(tally, at + slot * width, counts)
+                    else:
+                        widen(tally, at + slot * width, counts)
 
 
 @compiled
@@ -81,27 +77,22 @@ def survey(work: Work, group: Ints, size: int, tally: Ints, order: Ints, largest
 
     `order` gets those ports, the most promising first, and `largest` each port's largest part.
     """
-    count_outcomes(work, group, size, tally)
+    count_outcomes(work, group, size, work.every_outcome, work.ports + 1, tally)
     ports, width, cost = work.ports, work.width, work.cost
-    scores, most, used, singles = local_ints(), local_ints(), local_ints(), local_ints()
+    scores, most, used = local_ints(), local_ints(), local_ints()
     count = most_parts = 0
     for lane in range(0, width, LANES):
         # Loops of a fixed length, which the compiler turns into vector instructions.
         for i in range(LANES):
-            most[i] = used[i] = singles[i] = 0
+            most[i] = used[i] = 0
         for outcome in range(ports + 1):
             parts = shifted(tally, outcome * width + lane)
             for i in range(LANES):
                 most[i] = max(most[i], parts[i])
                 used[i] += parts[i] > 0
-                singles[i] += parts[i] == 1
         for i in range(min(LANES, ports - lane)):
             port = lane + i
-            largest[port], work.singles[port], most_parts = (
-                most[i],
-                singles[i],
-                max(most_parts, used[i]),
-            )
+            largest[port], most_parts = most[i], max(most_parts, used[i])
             if most[i] == size:
                 continue
             score = 0
@@ -154,10 +145,11 @@ def split(work: Work, group: Ints, size: int, port: int, sizes: Ints, start: Int
 
 
 @compiled
-def take_part(group: Ints, size: int, start: int, part_size: int) -> Ints:
+def take_part(work: Work, group: Ints, size: int, start: int, part_size: int) -> Ints:
     """A copy of one part on top of the stack, where its own parts will not overwrite the others."""
     for i in range(part_size):
         group[2 * size + i] = group[start + i]
+    check_room(work, shifted(group, 2 * size), part_size)
     return shifted(group, 2 * size)
 
 

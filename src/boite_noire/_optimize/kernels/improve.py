@@ -1,6 +1,6 @@
 """Good totals for groups too large to solve: rays are ranked by playing them out greedily."""
 
-from boite_noire._optimize.kernels.cache import descend, locate, recall, remember
+from boite_noire._optimize.kernels.cache import key_of, locate, recall, remember
 from boite_noire._optimize.kernels.groups import (
     list_parts,
     split,
@@ -11,13 +11,13 @@ from boite_noire._optimize.kernels.groups import (
 )
 from boite_noire._optimize.kernels.intrinsics import (
     Ints,
-    as_int64,
     compiled,
     local_ints,
     local_longs,
 )
 from boite_noire._optimize.kernels.playout import playout
 from boite_noire._optimize.kernels.total import least_total
+from boite_noire._optimize.kernels.vectors import as_int64
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 from boite_noire._optimize.tasks import INFINITE
 
@@ -51,12 +51,14 @@ def improve(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
 
     For a group too large to solve, `work.choice` gets the tree's first port.
     """
+    if work.stop[0]:
+        return INFINITE
     if size <= work.exact_up_to:
         return least_total(work, group, size, depth, INFINITE, only)
     place, order, totals = local_longs(), local_ints(), local_ints()
     if only == ANY_PORT:
         topic = (work.exact_up_to * 256 + work.playouts) * 256 + work.followed
-        locate(work, depth, topic, place, 0)
+        locate(work, key_of(work, group, size), topic, place, 0)
         known = recall(work, place, 0)
         if known:
             work.choice = known >> 32
@@ -75,8 +77,7 @@ def improve(work: Work, group: Ints, size: int, depth: int, only: int) -> int:
         split(work, group, size, port, parts, start)
         for i in range(open_count):
             outcome = open_parts[i]
-            descend(work, depth, port, outcome)
-            part = take_part(group, size, start[outcome], parts[outcome])
+            part = take_part(work, group, size, start[outcome], parts[outcome])
             total += improve(work, part, as_int64(parts[outcome]), depth + 1, as_int64(ANY_PORT))
             if work.stop[0]:
                 return INFINITE

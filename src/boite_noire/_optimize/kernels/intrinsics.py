@@ -1,17 +1,14 @@
-"""What Numba lacks: pointers, stack arrays, and 32 bytes handled at once.
+"""What Numba lacks: pointers, records, stack arrays, and instructions of our own.
 
-The vector operations are plain LLVM, so they run on any processor and use AVX2 or NEON if it has
-them. The classes below exist for annotations; `compiled` turns those into a fixed signature.
+The classes below exist for annotations; `compiled` turns those into a fixed signature.
 """
 
 import inspect
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, Protocol, TypeVar
 
-import numba
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     infer_getattr,
@@ -22,11 +19,14 @@ from numba.extending import (
     register_model,
 )
 
+from boite_noire._table.jit import cached
+
 F = TypeVar("F", bound=Callable[..., Any])
 
-LANES = 32
+LOCAL_ITEMS, LOCAL_VECTORS = 160, 64
+"""The lengths of stack arrays. Kernels check no index, so `Engine` checks these once."""
 BYTE, INT, LONG = ir.IntType(8), ir.IntType(32), ir.IntType(64)
-VECTOR = ir.VectorType(BYTE, LANES)
+VECTOR = ir.VectorType(BYTE, 32)
 
 
 class Pointer(Protocol):
@@ -63,6 +63,8 @@ NUMBA_TYPES: dict[object, Any] = {
     None: types.void,
     int: types.int64,
     bool: types.boolean,
+    float: types.float64,
+    tuple[int, int]: types.UniTuple(types.int64, 2),
     Bytes: types.CPointer(types.uint8),
     Ints: types.CPointer(types.int32),
     Longs: types.CPointer(types.int64),
@@ -78,12 +80,7 @@ def signature_of(function: Callable[..., Any]) -> Any:
 
 def compile_as(function: F, **options: Any) -> F:
     # One fixed signature is what makes a recursive function safe to cache.
-    options |= {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-    try:
-        return cast(F, numba.njit(signature_of(function), cache=True, **options)(function))
-    except RuntimeError:
-        # No folder can hold the cache, so each process compiles afresh.
-        return cast(F, numba.njit(signature_of(function), **options)(function))
+    return cached(function, signature_of(function), _nrt=False, no_cfunc_wrapper=True, **options)
 
 
 def compiled(function: F) -> F:
@@ -113,9 +110,10 @@ def instruction(result: object, *arguments: object, emit: Callable[..., Any]) ->
     return intrinsic(typers[len(arguments)])
 
 
-class RecordType(types.Type):
-    def __init__(self) -> None:
-        super().__init__("Record")
+class RecordType(types.Type): ...
+
+
+register_model(RecordType)(models.OpaqueModel)
 
 
 def record(fields: type) -> Any:
@@ -124,9 +122,8 @@ def record(fields: type) -> Any:
     Numba's own records hold no pointers, and it copies a tuple at every call. Returns the function
     that views an address as such a record.
     """
-    kind = NUMBA_TYPES[fields] = RecordType()
+    kind = NUMBA_TYPES[fields] = RecordType(fields.__name__)
     field_types = {name: NUMBA_TYPES[hint] for name, hint in fields.__annotations__.items()}
-    register_model(RecordType)(models.OpaqueModel)
 
     @infer_getattr
     class Fields(AttributeTemplate):
@@ -151,104 +148,18 @@ def record(fields: type) -> Any:
     return instruction(fields, int, emit=lambda b, address: b.inttoptr(address, BYTE.as_pointer()))
 
 
-def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
-    kind = ir.FunctionType(result, [argument.type for argument in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
-
-
-def lanewise(emit: Callable[..., Any]) -> Callable[[Vector, Vector], Vector]:
-    return cast(Callable[..., Vector], instruction(Vector, Vector, Vector, emit=emit))
-
-
-def builtin(name: str) -> Callable[..., Any]:
-    return lambda builder, x, y: call(builder, f"llvm.{name}.v32i8", VECTOR, x, y)
-
-
-def across(name: str) -> Callable[[Vector], int]:
-    def emit(builder: Any, x: Any) -> Any:
-        return builder.zext(call(builder, f"llvm.vector.reduce.{name}.v32i8", BYTE, x), LONG)
-
-    return cast(Callable[..., int], instruction(int, Vector, emit=emit))
-
-
 def stack_array(kind: object, item: Any, length: int) -> Any:
     """A function that gives a kernel an uninitialised array for the length of its call."""
 
     def emit(builder: Any) -> Any:
         with builder.goto_entry_block():
             array = builder.alloca(item, size=length)
-            array.align = LANES
+            array.align = VECTOR.count
         return array
 
     return instruction(kind, emit=emit)
 
 
-def as_vector(builder: Any, data: Any, at: Any) -> Any:
-    return builder.bitcast(builder.gep(data, [at]), VECTOR.as_pointer())
-
-
-def emit_broadcast(builder: Any, value: Any) -> Any:
-    blank = ir.Constant(VECTOR, None)
-    one = builder.insert_element(blank, builder.trunc(value, BYTE), INT(0))
-    return builder.shuffle_vector(one, blank, ir.Constant(ir.VectorType(INT, LANES), None))
-
-
-def emit_mask(builder: Any, vector: Any) -> Any:
-    signs = builder.icmp_signed("<", vector, ir.Constant(VECTOR, None))
-    return builder.zext(builder.bitcast(signs, INT), LONG)
-
-
-def emit_accumulate(builder: Any, data: Any, at: Any, vector: Any) -> None:
-    kind = ir.VectorType(INT, LANES)
-    place = builder.bitcast(builder.gep(data, [at]), kind.as_pointer())
-    builder.store(
-        builder.add(builder.load(place, align=4), builder.zext(vector, kind)), place, align=4
-    )
-
-
-def emit_prefetch(builder: Any, data: Any, at: Any) -> Any:
-    address = builder.bitcast(builder.gep(data, [at]), BYTE.as_pointer())
-    return call(builder, "llvm.prefetch.p0", ir.VoidType(), address, INT(0), INT(3), INT(1))
-
-
-load: Callable[[Bytes, int], Vector] = instruction(
-    Vector, Bytes, int, emit=lambda b, data, at: b.load(as_vector(b, data, at), align=1)
-)
-store: Callable[[Bytes, int, Vector], None] = instruction(
-    None,
-    Bytes,
-    int,
-    Vector,
-    emit=lambda b, data, at, x: b.store(x, as_vector(b, data, at), align=1),
-)
-accumulate: Callable[[Ints, int, Vector], None] = instruction(
-    None, Ints, int, Vector, emit=emit_accumulate
-)
-broadcast: Callable[[int], Vector] = instruction(Vector, int, emit=emit_broadcast)
-mask: Callable[[Vector], int] = instruction(int, Vector, emit=emit_mask)
-"""The top bit of each lane."""
-
-equal = lanewise(lambda b, x, y: b.sext(b.icmp_unsigned("==", x, y), VECTOR))
-"""All ones, which is -1, where the lanes are equal; elsewhere 0."""
-minus = lanewise(lambda b, x, y: b.sub(x, y))
-both = lanewise(lambda b, x, y: b.and_(x, y))
-either = lanewise(lambda b, x, y: b.or_(x, y))
-unless = lanewise(lambda b, x, y: b.select(b.icmp_unsigned("==", y, VECTOR(None)), x, VECTOR(None)))
-larger, smaller = lanewise(builtin("umax")), lanewise(builtin("umin"))
-add_capped, subtract_capped = lanewise(builtin("uadd.sat")), lanewise(builtin("usub.sat"))
-largest_lane, smallest_lane = across("umax"), across("umin")
-
-lowest_bit: Callable[[int], int] = instruction(
-    int, int, emit=lambda b, x: b.cttz(x, ir.IntType(1)(1))
-)
-as_int64: Callable[[int], int] = instruction(int, int, emit=lambda b, x: x)
-"""As 64 bits. A cached recursive call that passes a narrower type, or a constant, will not load."""
-bit_count: Callable[[int], int] = instruction(int, int, emit=lambda b, x: b.ctpop(x))
-prefetch: Callable[[Longs, int], None] = instruction(None, Longs, int, emit=emit_prefetch)
-shifted: Callable[[Ints, int], Ints] = instruction(
-    Ints, Ints, int, emit=lambda b, p, n: b.gep(p, [n])
-)
-
-local_bytes: Callable[[], Bytes] = stack_array(Bytes, BYTE, 2 * LANES * LANES)
-local_ints: Callable[[], Ints] = stack_array(Ints, INT, 5 * LANES)
-local_longs: Callable[[], Longs] = stack_array(Longs, LONG, 10 * LANES)
+local_bytes: Callable[[], Bytes] = stack_array(Bytes, BYTE, LOCAL_VECTORS * VECTOR.count)
+local_ints: Callable[[], Ints] = stack_array(Ints, INT, LOCAL_ITEMS)
+local_longs: Callable[[], Longs] = stack_array(Longs, LONG, LOCAL_ITEMS)

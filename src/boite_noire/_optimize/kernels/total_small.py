@@ -1,22 +1,26 @@
 """The least total for a group of a few classes, looking at 32 ports at once."""
 
+from boite_noire._optimize import counting
+from boite_noire._optimize.kernels.cache import key_of
 from boite_noire._optimize.kernels.intrinsics import (
-    LANES,
     Ints,
+    compiled,
+    local_bytes,
+    local_ints,
+    local_longs,
+)
+from boite_noire._optimize.kernels.vectors import (
+    LANES,
     add_capped,
     as_int64,
     bit_count,
     both,
     broadcast,
-    compiled,
     either,
     equal,
     larger,
     largest_lane,
     load,
-    local_bytes,
-    local_ints,
-    local_longs,
     lowest_bit,
     mask,
     minus,
@@ -24,13 +28,14 @@ from boite_noire._optimize.kernels.intrinsics import (
     smaller,
     smallest_lane,
     store,
+    store_longs,
     subtract_capped,
     unless,
 )
 from boite_noire._optimize.kernels.work import Work
 from boite_noire._optimize.tasks import INFINITE
 
-FEW = 48
+FEW = 22
 """The most classes; each is one bit of a word, and one row of a local array."""
 MEMO = 1 << 14
 """Entries in a thread's own memory of small groups."""
@@ -38,16 +43,7 @@ MEMO_FROM = 7
 CLOSED = 255
 
 
-@compiled
-def size_bound(size: int, most_parts: int, most_removed: int) -> int:
-    """A lower bound on the total for `size` classes, given what one ray can do at best."""
-    total, together, reach = 0, size, 1
-    # Each term counts the classes that still need a ray.
-    while together > 1 or size > reach:
-        total += max(together, size - reach + 1)
-        together -= most_removed
-        reach *= most_parts if reach < size else 1
-    return total
+size_bound = compiled(counting.size_bound)
 
 
 @compiled
@@ -64,11 +60,10 @@ def least_total_small(work: Work, group: Ints, size: int, weight: int, cutoff: i
             return weight
         if weight == 3:
             return 5
-    slot = 0
+    slot, members = 0, local_longs()
     if size >= MEMO_FROM:
-        for i in range(size):
-            key += work.class_keys[group[i]]
-        slot = 2 * (key >> 32 & MEMO - 1)
+        store_longs(members, key_of(work, group, size))
+        key, slot = members[0] + members[1], 2 * (members[2] + members[3] & MEMO - 1)
         if work.memo[slot] == key:
             known = work.memo[slot + 1]
             if known & 1 or known >> 1 >= cutoff:
@@ -102,7 +97,7 @@ def least_total_small(work: Work, group: Ints, size: int, weight: int, cutoff: i
         waiting = together = subtract_capped(together, broadcast(most_removed))
     floors = either(smaller(floors, broadcast(CLOSED - 1)), equal(largest, broadcast(size)))
 
-    members, sizes, weights = local_longs(), local_ints(), local_ints()
+    sizes, weights = local_ints(), local_ints()
     children = shifted(group, size)
     least = INFINITE
     while True:
