@@ -13,6 +13,7 @@ from random import Random
 import numpy as np
 import pytest
 from support import reference
+from support.marks import slow
 from support.reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, unpruned
 
 from boite_noire import InputError, analyze, solve
@@ -33,7 +34,7 @@ def saved(plan, **changes):
     return "s.tree"
 
 
-@pytest.mark.parametrize(("rules", "balls"), [pair for pair in SHIPPED if pair[1] < 5])
+@pytest.mark.parametrize(("rules", "balls"), [p if p[1] < 3 else slow(*p) for p in SHIPPED])
 @pytest.mark.parametrize("name", ["best", "safest"])
 def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
     plan = shipped_plan(box(rules, balls=balls), "mean" if name == "best" else "worst")
@@ -44,17 +45,15 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
 @pytest.mark.parametrize(
     ("rules", "totals", "worsts"),
     [
-        ("left-turn", [162, 7905, 226_073, 4_458_715, 66_501_534], [4, 5, 8, 10]),
-        ("classic", [148, 7260, 209_760, 4_246_332, 65_624_624], [4, 5, 8, 11]),
+        ("left-turn", [162, 7905, 226_073, 4_458_122, 66_406_510], [4, 5, 8, 10, 13]),
+        ("classic", [148, 7260, 209_760, 4_246_332, 65_554_707], [4, 5, 8, 11, 14]),
     ],
 )
-def test_shipped_trees_are_at_least_this_good(rules, totals, worsts):
+def test_shipped_trees_have_these_figures(rules, totals, worsts):
     for balls, total in enumerate(totals, 1):
         best, safest = (shipped_plan(box(rules, balls=balls), o) for o in ("mean", "worst"))
-        assert best.total_rays <= total
-        assert best.proven or balls > (4 if rules == "classic" else 3)
-        assert safest.worst <= best.worst
-        assert balls == 5 or (safest.worst <= worsts[balls - 1] and safest.proven)
+        assert (best.total_rays, safest.worst) == (total, worsts[balls - 1])
+        assert best.proven == safest.proven == (balls < 5)
 
 
 @pytest.mark.parametrize(("rules", "balls"), SHIPPED)
@@ -73,6 +72,7 @@ def test_bench_uses_the_best_tree_by_default(cli):
 
 
 @pytest.mark.parametrize("compact", [[], ["--compact"]], ids=["whole", "compact"])
+@pytest.mark.slow
 def test_solve_bench_and_verify_agree_on_a_strategy_file(cli, compact):
     puzzle = box("classic", (3, 4), 3)
     found = cli("optimize", "--size", "3x4", "--balls", 3, "--rules", "classic", "--json", *compact)
@@ -85,6 +85,7 @@ def test_solve_bench_and_verify_agree_on_a_strategy_file(cli, compact):
         assert score["total_rays"] == found.json["total_rays"]
 
 
+@pytest.mark.slow
 def test_compacting_shrinks_a_tree_and_changes_nothing(cli):
     settings = "optimize", "--size", "5x6", "--balls", 3, "--rules", "classic"
     cli(*settings, "--output", "whole.tree", "--no-proof", "--effort", 3)
@@ -105,8 +106,8 @@ def test_a_strategy_file_of_format_1_still_plays(cli):
 def test_verify_loads_nothing_of_the_search():
     command = [sys.executable, "-X", "importtime", "-m", "boite_noire", "verify", str(STORED)]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "_replay" in imported
-    assert not re.search("numba|_optimize|_table", imported)
+    assert "_strategies.replay" in imported
+    assert not re.search(r"numba|_optimize\.(?!options|tasks|sole_use)|_table\.(?!whole)", imported)
 
 
 def test_verify_names_a_board_on_which_the_tree_stops_early(cli):
@@ -167,6 +168,7 @@ def test_damage_under_a_fresh_checksum_never_crashes():
 
 
 @pytest.mark.parametrize("strategy", ["best", "safest", "entropy"])
+@pytest.mark.slow
 def test_the_json_tree_can_be_followed_to_the_end(cli, strategy):
     puzzle, options = box("classic", balls=2), ("--rules", "classic", "--balls", 2, "--json")
     root, total = cli("tree", "--strategy", strategy, *options).json, 0
@@ -201,6 +203,7 @@ def test_replaying_no_tree_is_entropy(cli, rules):
 
 
 @pytest.mark.parametrize("rules", RULES)
+@pytest.mark.slow
 def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
     puzzle, checked = box(rules, (4, 4), 4), 0
     total, worst = unpruned(puzzle)
@@ -224,6 +227,7 @@ def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
     assert checked > 30
 
 
+@pytest.mark.slow
 def test_advice_off_the_tree_is_the_cheapest_port_and_not_always_entropys(cli):
     differs = 0
     for seed in range(8):
@@ -241,6 +245,7 @@ def test_the_trees_shots_count_in_any_order():
     assert analyze(shots[2::-1]).next == shots[3][0]
 
 
+@pytest.mark.slow
 def test_costs_from_a_sample_are_close_to_those_from_every_board():
     candidates = deduce(box(), [(2, 23)], 0)
     whole = played_out(candidates.exits(candidates.count), 7)

@@ -1,7 +1,7 @@
 """Replay a strategy file on every board.
 
 Nothing here is shared with the search: boards come from `itertools`, rays from deduction's
-batches, and the walk from `_replay`. No kernel is loaded.
+batches, and the walk from `replay`. No kernel is loaded.
 """
 
 from collections import Counter
@@ -31,6 +31,11 @@ def every_board(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
 
 
 def trace_all(puzzle: Puzzle) -> Exits:
+    needed = puzzle.boards * (len(puzzle.grid.ports) + 100)
+    if needed > memory_bytes() or puzzle.boards > MOST_BOARDS:
+        raise bad_input(
+            "verify_memory", puzzle=puzzle.description, needed=Amount(-(-needed // 10**9))
+        )
     exits = np.empty((puzzle.boards, len(puzzle.grid.ports)), np.uint8)
     boards, maze = every_board(puzzle), maze_of(puzzle.rules, puzzle.grid)
     for first in range(0, len(exits), BOARDS_A_BATCH):
@@ -66,15 +71,9 @@ def check_level(plan: RatedTree, exits: Exits, level: Level, rays: int) -> None:
         raise CheckError(Message("check.idle", board=board, ray=rays + 1, port=port))
 
 
-def verified(plan: RatedTree) -> Generator[Counter[int], None, None]:
+def verified(plan: RatedTree, exits: Exits) -> Generator[Counter[int], None, None]:
     """Yield boards by number of rays. Raises CheckError if the tree or its figures are wrong."""
-    puzzle = plan.puzzle
-    needed = puzzle.boards * (len(puzzle.grid.ports) + 100)
-    if needed > memory_bytes() or puzzle.boards > MOST_BOARDS:
-        raise bad_input(
-            "verify_memory", puzzle=puzzle.description, needed=Amount(-(-needed // 10**9))
-        )
-    exits, histogram = trace_all(puzzle), Counter[int]()
+    histogram = Counter[int]()
     for rays, level in enumerate(replay(exits, plan.tree)):
         check_level(plan, exits, level, rays)
         finished = solved(level, rays)

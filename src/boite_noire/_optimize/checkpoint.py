@@ -6,17 +6,20 @@ them here.
 
 import hashlib
 import json
+import os
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from boite_noire._base.errors import bad_input
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._optimize.tasks import Result, Task
+from boite_noire._optimize.tasks import KERNELS, SOUND_SINCE, Result, Task
 
-FORMAT = 1
+FORMAT = 2
+"""Version 1 had no column for the kernels, which were of edition 1."""
 APPLICATION = int.from_bytes(b"BNck")
 COMMIT_EVERY = 1.0
 """Seconds."""
@@ -37,10 +40,13 @@ class Checkpoint:
         self._results: dict[str, Result] = {}
         self._unsaved: list[str] = []
         self._saved_at = time.monotonic()
-        if path.exists():
-            self._load()
-        else:
+        if not path.exists():
             self._create()
+        if self._load() < FORMAT:
+            with self._writing(path) as database:
+                database.execute("BEGIN")
+                database.execute("ALTER TABLE results ADD COLUMN kernels INTEGER DEFAULT 1")
+                database.execute(f"PRAGMA user_version = {FORMAT}")
 
     def __len__(self) -> int:
         return len(self._results)
@@ -55,13 +61,16 @@ class Checkpoint:
     def save(self, *, now: bool = False) -> None:
         if self._unsaved and (now or time.monotonic() > self._saved_at + COMMIT_EVERY):
             results = [(name, self._results[name]) for name in self._unsaved]
-            rows = [(name, *result, self._seal(name, result)) for name, result in results]
+            rows = [(name, *r, self._seal(name, r, KERNELS), KERNELS) for name, r in results]
             with self._writing(self._path) as database:
-                database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+                database.executemany(
+                    "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", rows
+                )
             self._unsaved, self._saved_at = [], time.monotonic()
 
-    def _seal(self, name: str, result: Result) -> bytes:
+    def _seal(self, name: str, result: Result, kernels: int) -> bytes:
         text = f"{self._subject} {name} {result.value} {result.seconds}"
+        text += f" {kernels}" if kernels > 1 else ""
         return hashlib.sha256(text.encode() + result.tree).digest()[:8]
 
     @contextmanager
@@ -73,11 +82,12 @@ class Checkpoint:
             raise bad_input("unwritable", file=self._path, reason=error) from None
 
     def _create(self) -> None:
-        draft = self._path.with_name(f".{self._path.name}.{time.time_ns()}.tmp")
+        """In version 1, so that every checkpoint comes by its columns in the same way."""
+        draft = self._path.with_name(f".boite-noire-{os.urandom(6).hex()}.tmp")
         try:
             with self._writing(draft) as database:
                 database.execute(f"PRAGMA application_id = {APPLICATION}")
-                database.execute(f"PRAGMA user_version = {FORMAT}")
+                database.execute("PRAGMA user_version = 1")
                 database.execute("CREATE TABLE subject (name TEXT)")
                 database.execute(
                     "CREATE TABLE results"
@@ -89,18 +99,19 @@ class Checkpoint:
             if draft.exists():
                 draft.unlink()
 
-    def _load(self) -> None:
+    def _load(self) -> int:
+        """Returns the format version."""
         damaged = bad_input("checkpoint_damaged", file=self._path)
         try:
             # Not read-only: after a kill, SQLite must be able to undo a half-made commit.
             with closing(sqlite3.connect(self._path)) as database:
 
-                def first(query: str) -> object:
+                def first(query: str) -> Any:
                     return database.execute(query).fetchone()[0]
 
                 if first("PRAGMA application_id") != APPLICATION:
                     raise damaged
-                if (version := first("PRAGMA user_version")) != FORMAT:
+                if not 1 <= (version := int(first("PRAGMA user_version"))) <= FORMAT:
                     raise bad_input(
                         "checkpoint_format", file=self._path, version=version, known=FORMAT
                     )
@@ -116,9 +127,19 @@ class Checkpoint:
                     raise bad_input(
                         "checkpoint_other", file=self._path, found=found, asked=self._subject
                     )
-                for name, value, seconds, tree, seal in database.execute("SELECT * FROM results"):
-                    self._results[name] = Result(value, seconds, tree)
-                    if seal != self._seal(name, self._results[name]):
+                columns = "*" if version > 1 else "*, 1"
+                for name, *fields, seal, kernels in database.execute(
+                    f"SELECT {columns} FROM results"
+                ):
+                    if seal != self._seal(name, result := Result(*fields), kernels):
                         raise damaged
-        except (sqlite3.Error, TypeError, UnicodeError):
+                    if kernels >= SOUND_SINCE:
+                        self._results[name] = result
+                return version
+        except (sqlite3.Error, TypeError, UnicodeError) as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 255
+            if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+                raise bad_input("checkpoint_locked", file=self._path) from None
+            if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY):
+                raise bad_input("unreadable", file=self._path, reason=error) from None
             raise damaged from None

@@ -1,6 +1,9 @@
-"""Who does the tasks: threads here, or the workers of a Dask cluster."""
+"""Hand tasks to workers, which are threads here or those of a cluster, and gather the results."""
 
+import os
+import socket
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -11,12 +14,16 @@ from boite_noire._base.errors import bad_input
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of
+from boite_noire._optimize.options import cache_bytes
 from boite_noire._optimize.tasks import Result, StoppedError, Task
+from boite_noire._table.sources import digest_of
 
 if TYPE_CHECKING:
     from boite_noire._optimize.engine import Engine
 
-CONNECT_SECONDS = 10
+RELEASE = digest_of("**/*.py")
+MOST_RETRIES = 10
+"""A task that loses its workers this often is probably what kills them."""
 
 
 class Job(NamedTuple):
@@ -25,6 +32,17 @@ class Job(NamedTuple):
     puzzle: Puzzle
     cache_bytes: int
     token: str
+    release: str
+
+    @classmethod
+    def of(cls, puzzle: Puzzle, cache_cap: int) -> "Job":
+        return cls(puzzle, cache_bytes(puzzle, cache_cap), os.urandom(8).hex(), RELEASE)
+
+
+class Workers(NamedTuple):
+    pool: Executor
+    lost: tuple[type[Exception], ...] = ()
+    """What a task raises if it should be given to another worker."""
 
 
 engines: "dict[Job, Engine]" = {}
@@ -34,6 +52,8 @@ engines_lock = threading.Lock()
 
 def perform(job: Job, task: Task) -> Result:
     """Runs in a worker thread, here or on the cluster."""
+    if job.release != RELEASE:
+        raise bad_input("other_release", host=socket.gethostname())
     with engines_lock:
         if job not in engines and job not in finished_jobs:
             # Loads or compiles the kernels.
@@ -55,41 +75,22 @@ def release(job: Job) -> None:
 
 
 @contextmanager
-def threads(job: Job, jobs: int) -> Iterator[Executor]:
+def threads(job: Job, jobs: int) -> Iterator[Workers]:
     pool = ThreadPoolExecutor(jobs)
     try:
-        yield pool
+        yield Workers(pool)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         release(job)
-
-
-@contextmanager
-def cluster(job: Job, address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise bad_input("no_dask") from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise bad_input("scheduler", address=address, cause=error) from None
-    try:
-        # Dask gives a lost worker's tasks to another.
-        yield client.get_executor(pure=False)
-    finally:
-        with suppress(OSError, RuntimeError):
-            client.run(release, job, on_error="ignore")
-        client.close()
 
 
 class Dispatcher:
     """Gives each task's result: from the checkpoint if it is there, else from a worker."""
 
     def __init__(
-        self, job: Job, pool: Executor, checkpoint: Checkpoint, stop: threading.Event
+        self, job: Job, workers: Workers, checkpoint: Checkpoint, stop: threading.Event
     ) -> None:
-        self._job, self._pool, self._checkpoint, self._stop = job, pool, checkpoint, stop
+        self._job, self._workers, self._checkpoint, self._stop = job, workers, checkpoint, stop
         self.seconds = 0.0
         """The working time behind all the results given so far, those of earlier runs included."""
         self.caught_up = False
@@ -114,19 +115,30 @@ class Dispatcher:
         self.caught_up |= bool(missing)
         ready = SimpleQueue[Future[Result]]()
         running: dict[Future[Result], int] = {}
-        for index in missing:
+        retries = Counter[int]()
+
+        def submit(index: int) -> None:
             self._check_stop()
-            future = self._pool.submit(perform, self._job, tasks[index])
+            future = self._workers.pool.submit(perform, self._job, tasks[index])
             running[future] = index
             future.add_done_callback(ready.put)
+
+        for index in missing:
+            submit(index)
         while running:
             self._check_stop()
             self._checkpoint.save()
             with suppress(Empty):
-                future = ready.get(timeout=0.05)
-                index, result = running.pop(future), future.result()
-                self._checkpoint.put(tasks[index], result)
-                give(index, result)
+                index = running.pop(future := ready.get(timeout=0.05))
+                if (
+                    isinstance(future.exception(), self._workers.lost)
+                    and retries[index] < MOST_RETRIES
+                ):
+                    retries[index] += 1
+                    submit(index)
+                else:
+                    self._checkpoint.put(tasks[index], future.result())
+                    give(index, future.result())
 
     def values(self, tasks: Sequence[Task]) -> list[int]:
         return [result.value for result in self.results(tasks)]

@@ -1,13 +1,12 @@
 """The fewest rays in total, and so on average."""
 
 from collections.abc import Iterator
+from math import log2
 
-from boite_noire._box.puzzle import Puzzle
-from boite_noire._optimize.classes import Classes
-from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.openings import Opening, Part
 from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
 from boite_noire._optimize.tasks import BUILD, NO_LIMIT, PROVE, Effort, Result, Task
+from boite_noire._strategies.proof_file import ProofRecord
 
 STAGES = [
     Stage(GREEDY, NO_LIMIT, 0),
@@ -18,18 +17,22 @@ STAGES = [
     Stage(Effort(200, NO_LIMIT, 2), 2, 4),
     Stage(Effort(1500, NO_LIMIT, 4), 1, 3),
 ]
-GAPS = 3, 2.5, 2, 1.7, 1.4, 1.2, 1, 0.85, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0
-"""In rays a board: each step proves that no tree beats the best one by more than this."""
-QUICK = 4.0
-"""Seconds of work. After a quicker step, the next gap is skipped."""
-SHARE_POWER = 1.3
-"""A part's share of the slack grows faster than its size, as the cost of its proof does."""
+GAPS = 3, 2.5, 2, 1.7, 1.5, 1.3, 0
+"""In rays a board: each step proves that no tree beats the best one by more than this.
+
+The early steps give a short run a bound. Later ones would not pay, since each must look at all its
+groups again.
+"""
+STEPPED_FROM = 100_000
+"""Boards. A smaller box is proven within seconds, in one step."""
+SLACK_A_DOUBLING = 0.09
+"""In rays a class. A part twice as large needs that much more slack to cost the same a class."""
+GUESS_ERROR = 0.03
+"""In rays a class. A part that gets no slack is asked for this much more than its guess."""
 
 
 class MeanSearch(Search):
-    def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
-        super().__init__(puzzle, classes, dispatcher)
-        self._update_bound()
+    objective = "mean"
 
     def is_over(self, stages_done: int) -> bool:
         return self.held is not None and self.held.total_rays == self.lower_bound
@@ -39,53 +42,73 @@ class MeanSearch(Search):
 
     def improve(self, number: int) -> None:
         self.try_stage(STAGES[number])
-        self._update_bound()
+        if number == 0:
+            for part in self.parts:
+                part.playout = part.upper
+        self.update_bound()
+
+    def take_up(self, record: ProofRecord) -> None:
+        for part in self.parts:
+            for line, bound in record.bounds.get(part.path[0], {}).items():
+                if line in part.second_ports:
+                    part.proved(line, bound)
+            part.was_solved = part.path[0] in record.solved
+
+    def update_bound(self) -> None:
+        parts = self.parts
+        for part in parts:
+            if problem := part.false_claim():
+                raise self.contradicted(problem)
+        lower = min((opening.lower for opening in self.openings), default=0)
+        solved = (part.path[0] for part in parts if part.was_solved or part.lower == part.upper)
+        self.publish(lower, {part.path[0]: part.claims() for part in parts}, frozenset(solved))
 
     def proof_steps(self) -> Iterator[None]:
-        skip = False
-        for gap in GAPS:
-            if skip and gap:
-                skip = False
-                continue
-            before = self.dispatcher.seconds
-            target = self.contenders()[0].upper - round(gap * self._puzzle.boards)
-            while self.lower_bound < min(target, self.contenders()[0].upper):
-                self._sweep(target)
-                self.build_best()
-            skip = self.dispatcher.seconds - before < QUICK
+        for part in self.parts:
+            if earlier := self.earlier_branches.get(part.path[0]):
+                part.keep(earlier)
+            if part.was_solved and part.lower < part.upper:
+                part.found(part.lower, Task(BUILD, part.path, 0))
+        self.update_bound()
+        for gap in GAPS if self._puzzle.boards >= STEPPED_FROM else [0]:
+            slack = round(gap * self._puzzle.boards)
+            while self.lower_bound < (target := self.contenders()[0].upper - slack):
+                # The best opening goes alone, since a better tree in it lowers every target.
+                best, *rivals = self.contenders()
+                self._sweep([best] if best.lower < target else rivals, slack)
+            self.build_best()
             yield
 
-    def _update_bound(self) -> None:
-        self.lower_bound = min((opening.lower for opening in self.openings), default=0)
+    def _sweep(self, openings: list[Opening], slack: int) -> None:
+        """Ask the openings' parts for their shares of the target, the small ones first.
 
-    def _sweep(self, target: int) -> None:
-        """Ask every part for its share of the target, the small ones first.
-
-        What they give beyond their share is then spared to the large ones. If a part turns out to
-        have a better tree than was known, its share is not met, and another sweep is needed.
+        What they give beyond their share is spared to the larger ones, and the largest is asked
+        for all that is left. If it has a better tree than that, another sweep is needed.
         """
-        size = 0
-        while size < self.openings[0].boards:
-            above, size = size, max(256, 4 * size)
-            target = min(target, self.contenders()[0].upper)
-            wanted = [
-                (part, cutoff)
-                for opening in self.contenders()
-                if opening.lower < target
-                for part, cutoff in cutoffs(opening, target, above)
-                if part.size <= size and part.lower < cutoff
-            ]
-            wanted.sort(key=lambda pair: -pair[0].size)
+        largest = {opening: opening.unsolved[:1] for opening in openings}
+        waiting = {opening: opening.unsolved for opening in openings}
+        size = 64
+        while any(waiting.values()):
+            size, best = 4 * size, self.contenders()[0]
+            wanted = []
+            for opening, parts in waiting.items():
+                some = [part for part in parts[1:] if part.size <= size]
+                some = largest[opening] if len(parts) == 1 else some
+                shares = cutoffs(opening, parts, best.upper - slack, best)
+                wanted += [(part, shares[part]) for part in some if part.lower < shares[part]]
+                waiting[opening] = [part for part in parts if part not in some]
             # The likeliest lines go first, since a better total lowers the cutoff for the rest.
-            for some in (slice(2), slice(None)):
-                self._prove([(part, min(cutoff, part.upper)) for part, cutoff in wanted], some)
+            for lines in (1, 4, None):
+                self._prove(wanted, lines)
+                if not slack:
+                    self.build_best()
 
-    def _prove(self, wanted: list[tuple[Part, int]], some: slice) -> None:
+    def _prove(self, wanted: list[tuple[Part, int]], likeliest: int | None) -> None:
         lines = [
-            (part, Task(PROVE, part.path, line, cutoff))
+            (part, Task(PROVE, part.path, line, min(cutoff, part.upper)))
             for part, cutoff in wanted
-            for line in part.task_ports[some]
-            if part.bounds.get(line, 0) < cutoff
+            for line in part.task_ports[:likeliest]
+            if max(part.lower, part.bounds.get(line, 0)) < min(cutoff, part.upper)
         ]
 
         def note(index: int, result: Result) -> None:
@@ -93,17 +116,34 @@ class MeanSearch(Search):
             part.proved(task.port, result.value)
             if result.value < task.limit:
                 part.found(result.value, Task(BUILD, part.path, task.port))
-            if part.lower >= min(task.limit, part.upper):
-                self._update_bound()
+            if result.seconds > 1:
+                self.update_bound()
 
-        self.dispatcher.run([task for _, task in lines], note)
-        self._update_bound()
+        try:
+            self.dispatcher.run([task for _, task in lines], note)
+        finally:
+            self.update_bound()
 
 
-def cutoffs(opening: Opening, target: int, above: int) -> Iterator[tuple[Part, int]]:
-    """What each unsolved part larger than `above` must be proven to cost, to reach the target."""
-    waiting = [part for part in opening.parts if part.size > above and part.lower < part.upper]
-    slack = max(0, opening.lower + sum(part.upper - part.lower for part in waiting) - target)
-    shares = [round(part.size**SHARE_POWER) for part in waiting]
-    for part, share in zip(waiting, shares, strict=True):
-        yield part, part.upper - slack * share // sum(shares)
+def cutoffs(opening: Opening, parts: list[Part], target: int, best: Opening) -> dict[Part, int]:
+    """What these parts must be proven to cost, for their opening to reach the target."""
+    missing = target - opening.lower
+    if missing <= 0 or len(parts) <= 1:
+        return {part: min(part.upper, part.lower + missing) for part in parts}
+    # The best opening has had the most work, so it tells how far playouts are from the truth.
+    scale = sum(part.upper for part in best.parts) / sum(part.playout for part in best.parts)
+
+    def at(level: float) -> dict[Part, int]:
+        found = {}
+        for part in parts:
+            guess = part.upper if opening is best else min(part.upper, scale * part.playout)
+            slack = max(level + SLACK_A_DOUBLING * log2(part.size), -GUESS_ERROR)
+            found[part] = min(max(round(guess - slack * part.size), part.lower), part.upper)
+        return found
+
+    low, high = -8.0, 64.0
+    for _ in range(24):
+        level = (low + high) / 2
+        enough = sum(cutoff - part.lower for part, cutoff in at(level).items()) >= missing
+        low, high = (level, high) if enough else (low, level)
+    return at(low)

@@ -9,35 +9,34 @@ from functools import cached_property
 
 import numpy as np
 
+from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
+from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.symmetry import first_ports
-from boite_noire._optimize.tasks import INFINITE, CodedShots, Task
+from boite_noire._optimize.tasks import INFINITE, CodedShots, Result, Task
+from boite_noire._strategies.proof_file import Claim
 
 WHOLE_UP_TO = 1000
 """A part of at most this many classes is one task, not one for each line."""
-
-
-def counting_bound(size: int, most_parts: int) -> int:
-    """Within k rays, at most `most_parts ** k` classes are finished."""
-    total, reach = 0, 1
-    while size > reach:
-        total += size - reach + 1
-        reach *= most_parts
-    return total
 
 
 class Part:
     def __init__(self, classes: Classes, ports: int, path: CodedShots, size: int) -> None:
         self._classes, self._ports = classes, ports
         self.path, self.size = path, size
-        self.floor = counting_bound(size, ports + 1)
+        self.floor = size_bound(size, ports + 1, size)
         self.bounds: dict[int, int] = {}
         """Proven lower bounds by line, with 0 for the whole part."""
         self.totals: dict[int, int] = {}
         """The least totals found, by line in the same way."""
-        self.recipe: Task | None = None
-        """The task that builds the best tree found."""
+        self.upper = INFINITE
+        self.recipe: Task | Result | None = None
+        """The best tree found, whose total is `upper`, or the task that builds it."""
+        self.playout = INFINITE
+        """The total of the quickest tree."""
+        self.was_solved = False
+        """Whether an earlier run met `lower` with a tree."""
 
     @cached_property
     def second_ports(self) -> list[int]:
@@ -58,10 +57,6 @@ class Part:
         return sorted(self.second_ports, key=lambda line: self.totals.get(line, INFINITE))
 
     @property
-    def upper(self) -> int:
-        return min(self.totals.values(), default=INFINITE)
-
-    @property
     def lower(self) -> int:
         bounds = self.bounds.copy()
         whole = max(self.floor, bounds.pop(0, 0))
@@ -73,12 +68,30 @@ class Part:
 
     def found(self, total: int, recipe: Task) -> None:
         # Results arrive in any order, so a tie must not go to the first.
-        if self.recipe is None or (total, recipe) < (self.upper, self.recipe):
-            self.recipe = recipe
+        tied = total == self.upper and isinstance(self.recipe, Task) and recipe < self.recipe
+        if self.recipe is None or total < self.upper or tied:
+            self.upper, self.recipe = total, recipe
         self.totals[recipe.port] = min(total, self.totals.get(recipe.port, INFINITE))
 
     def proved(self, line: int, bound: int) -> None:
         self.bounds[line] = max(bound, self.bounds.get(line, 0))
+
+    def keep(self, tree: Result) -> None:
+        if tree.value <= self.upper:
+            self.upper, self.recipe = tree.value, tree
+        line = tree.tree[2]
+        self.totals[line] = min(tree.value, self.totals.get(line, INFINITE))
+
+    def claims(self) -> dict[int, int]:
+        lower = self.lower
+        return {line: max(lower, self.bounds.get(line, 0)) for line in self.second_ports}
+
+    def false_claim(self) -> Message | None:
+        """A bound that a tree found here goes below."""
+        for line, total in self.totals.items():
+            if (bound := self.bounds.get(line, 0) if line else self.lower) > total:
+                return Claim(*self.path[0], line or self.second_ports[0], bound).beaten(total)
+        return None
 
 
 class Opening:
@@ -86,6 +99,10 @@ class Opening:
         self.port, self.boards = port, boards
         self.parts = sorted(parts, key=lambda part: -part.size)
         """Those that need another ray, the largest first."""
+
+    @property
+    def unsolved(self) -> list[Part]:
+        return [part for part in self.parts if part.lower < part.upper]
 
     @property
     def upper(self) -> int:

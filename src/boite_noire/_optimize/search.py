@@ -2,22 +2,32 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
+from boite_noire._base.errors import CheckError
+from boite_noire._base.language import Amount, Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
+from boite_noire._optimize.earlier import Earlier, branches
 from boite_noire._optimize.openings import Opening, Part, openings_of
 from boite_noire._optimize.tasks import (
     BUILD,
     IMPROVE,
     INFINITE,
+    KERNELS,
     MEASURE,
     NO_LIMIT,
     Effort,
     Result,
     Task,
 )
+from boite_noire._strategies.proof_file import ProofRecord
+
+
+class FalseRecordError(CheckError):
+    """A tree was found that goes below a claim of the record."""
 
 
 class Stage(NamedTuple):
@@ -29,7 +39,6 @@ class Stage(NamedTuple):
 
 
 GREEDY = Effort(14)
-MOST_STAGES = 7
 
 
 class BestTree(NamedTuple):
@@ -40,16 +49,42 @@ class BestTree(NamedTuple):
     preorder: bytes
 
 
+class Proof(NamedTuple):
+    lower_bound: int
+    record: ProofRecord
+
+
 class Search(ABC):
-    """Other threads may read `held` and `lower_bound` at any time."""
+    """Other threads may read `held`, `lower_bound` and `proof` at any time."""
+
+    objective: str
 
     def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
         self.dispatcher, self._puzzle, self._classes = dispatcher, puzzle, classes
         self.openings = list(openings_of(puzzle, classes))
         self.held: BestTree | None = None if self.openings else BestTree(0, 0, b"")
-        self.lower_bound = 0
+        self.proof = Proof(0, ProofRecord(puzzle, self.objective, KERNELS, {}))
+        self.earlier_tree: BestTree | None = None
+        self.earlier_branches: dict[tuple[int, int], Result] = {}
+        """The tree that was at the output, by first ray and outcome."""
         self.rays, self.breadth = NO_LIMIT, NO_LIMIT
         """The most rays that a tree may use, and a breadth that finds such trees."""
+
+    @property
+    def parts(self) -> list[Part]:
+        return [part for opening in self.openings for part in opening.parts]
+
+    @property
+    def lower_bound(self) -> int:
+        return self.proof.lower_bound
+
+    @abstractmethod
+    def take_up(self, record: ProofRecord) -> None:
+        """Believe an earlier run's claims."""
+
+    @abstractmethod
+    def update_bound(self) -> None:
+        """Add up the claims, and `publish` them."""
 
     @abstractmethod
     def is_over(self, stages_done: int) -> bool: ...
@@ -66,9 +101,19 @@ class Search(ABC):
     def improve(self, number: int) -> None:
         """Look for a better tree with the effort of this stage, counted from 0."""
 
-    def run(self, stages: int, *, prove: bool) -> None:
+    def run(self, earlier: Earlier, stages: int, *, prove: bool) -> None:
         if not self.openings:
             return
+        if earlier.record:
+            self.take_up(earlier.record)
+            kernels = min(earlier.record.kernels, KERNELS)
+            self.proof = Proof(0, replace(self.proof.record, kernels=kernels))
+        self.update_bound()
+        if earlier.plan and len(tree := earlier.plan.tree):
+            port, below = int(tree.port[0]), branches(self._classes.exits(self._puzzle), tree)
+            self.earlier_branches = {(port, outcome): part for outcome, part in below.items()}
+            self._hold_branches(port, below)
+            self.earlier_tree = self.held
         self.hold(self.dispatcher.results([Task(BUILD, (), 0, NO_LIMIT, GREEDY)])[0])
         proof, done, improving = self.proof_steps(), 0, 0.0
         while not self.is_over(done) and (done < stages or prove):
@@ -110,14 +155,37 @@ class Search(ABC):
             self.held and self.held.worst <= self.rays and self.held.total_rays <= best.upper
         ):
             return
-        results = self.dispatcher.results([part.recipe for part in best.parts if part.recipe])
-        trees = sorted(
-            (part.path[0][1], result.tree) for part, result in zip(best.parts, results, strict=True)
-        )
+        tasks = [part.recipe for part in best.parts if isinstance(part.recipe, Task)]
+        built = dict(zip(tasks, self.dispatcher.results(tasks), strict=True))
+        below = {
+            part.path[0][1]: built[part.recipe] if isinstance(part.recipe, Task) else part.recipe
+            for part in best.parts
+            if part.recipe
+        }
+        self._hold_branches(best.port, below)
+
+    def _hold_branches(self, port: int, below: dict[int, Result]) -> None:
         # Each part was built as a tree of its own, so its root lacks the outcome that leads to it.
-        below = b"".join(bytes([1, outcome]) + tree[2:] for outcome, tree in trees)
-        total = best.boards + sum(result.value for result in results)
-        self.hold(Result(total, 0, bytes([0, 0, best.port]) + below))
+        trees = (bytes([1, outcome]) + below[outcome].tree[2:] for outcome in sorted(below))
+        total = self._puzzle.boards + sum(result.value for result in below.values())
+        self.hold(Result(total, 0, bytes([0, 0, port]) + b"".join(trees)))
+
+    def publish(
+        self,
+        lower_bound: int,
+        bounds: dict[tuple[int, int], dict[int, int]],
+        solved: frozenset[tuple[int, int]] = frozenset(),
+    ) -> None:
+        self.proof = Proof(lower_bound, replace(self.proof.record, bounds=bounds, solved=solved))
+        self._check_bound()
+
+    def contradicted(self, problem: Message) -> FalseRecordError:
+        return FalseRecordError(Message("check.false_record", problem=problem))
+
+    def _check_bound(self) -> None:
+        if self.held and self.lower_bound > (reached := self.merit(self.held)[0]):
+            figures = {"bound": Amount(self.lower_bound), "found": Amount(reached)}
+            raise self.contradicted(Message("check.above", **figures))
 
     def hold(self, result: Result) -> None:
         held = BestTree(result.value, max(result.tree[::3]) + 1, result.tree)
@@ -125,3 +193,4 @@ class Search(ABC):
             self.held is None or self.merit(held) < self.merit(self.held)
         ):
             self.held = held
+            self._check_bound()

@@ -1,13 +1,15 @@
 """The fewest rays in the worst case; and among such trees, a low total."""
 
 from collections.abc import Iterator
+from itertools import count
 
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
-from boite_noire._optimize.openings import Opening, openings_of
+from boite_noire._optimize.openings import Opening, Part, openings_of
 from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
-from boite_noire._optimize.tasks import FIT, IMPROVE, NO_LIMIT, Effort, Task
+from boite_noire._optimize.tasks import FIT, IMPROVE, NO_LIMIT, CodedShots, Effort, Result, Task
+from boite_noire._strategies.proof_file import ProofRecord
 
 STAGES = [
     Stage(Effort(32, 8, 1, 6), 1, 0),
@@ -26,12 +28,45 @@ QUICK_BREADTH = 6
 
 
 class WorstSearch(Search):
+    objective = "worst"
+
     def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
         super().__init__(puzzle, classes, dispatcher)
         self._all_openings = self.openings
         self._stages_done = 0
-        while (len(puzzle.grid.ports) + 1) ** self.lower_bound < len(classes.rows):
-            self.lower_bound += 1
+        self._needs: dict[Part, dict[int, int]] = {}
+        """The claims: for some parts, the rays that each line is proven to need."""
+        for part in (opening.parts[0] for opening in self.openings if opening.parts):
+            rays = next(n for n in count(1) if (len(puzzle.grid.ports) + 1) ** n >= part.size)
+            self._claim(part, 0, rays)
+
+    def _claim(self, part: Part, line: int, rays: int) -> None:
+        needs = self._needs.setdefault(part, dict.fromkeys(part.second_ports, 1))
+        for port in needs.keys() & {line} if line else needs:
+            needs[port] = max(needs[port], rays)
+
+    def _needed(self, part: Part, line: int = 0) -> int:
+        needs = self._needs.get(part, {})
+        return needs.get(line, 1) if line else min(needs.values(), default=1)
+
+    def _least(self, opening: Opening) -> int:
+        return 1 + max(map(self._needed, opening.parts), default=0)
+
+    def take_up(self, record: ProofRecord) -> None:
+        for part in self.parts:
+            for line, rays in record.bounds.get(part.path[0], {}).items():
+                self._claim(part, line, rays)
+
+    def update_bound(self) -> None:
+        bounds = {}
+        for opening in self._all_openings:
+            # One part is enough to refute an opening; another stays only if a line has got further.
+            hardest = max(opening.parts, key=self._needed, default=None)
+            for part in opening.parts:
+                needs = self._needs.get(part, {})
+                if needs and (part is hardest or max(needs.values()) >= self._least(opening)):
+                    bounds[part.path[0]] = needs.copy()
+        self.publish(min(map(self._least, self._all_openings), default=0), bounds)
 
     @property
     def _worst(self) -> int:
@@ -60,8 +95,6 @@ class WorstSearch(Search):
             ports = [opening.port for opening in self._unrefuted(rays)]
             if ports:
                 self._restart(rays, NO_LIMIT, ports)
-            else:
-                self.lower_bound += 1
             yield
 
     def _restart(self, rays: int, breadth: int, ports: list[int]) -> None:
@@ -89,7 +122,7 @@ class WorstSearch(Search):
 
     def _unrefuted(self, rays: int) -> list[Opening]:
         """The openings that have a tree of this depth. If there is none, no tree has this depth."""
-        waiting = {opening: opening.parts for opening in self._all_openings}
+        waiting = {o: o.parts for o in self._all_openings if self._least(o) <= rays}
         fitting = []
         while True:
             fitting += [opening for opening, parts in waiting.items() if not parts]
@@ -101,8 +134,21 @@ class WorstSearch(Search):
             tasks = [Task(FIT, parts[0].path, 0, rays - 1, quick) for parts in waiting.values()]
             cleared = {task.path for task in self._passing(tasks)}
             hard = [parts[0] for parts in waiting.values() if parts[0].path not in cleared]
-            tasks = [
-                Task(FIT, part.path, line, rays - 1) for part in hard for line in part.task_ports
-            ]
-            cleared |= {task.path for task in self._passing(tasks)}
+            cleared |= self._refute(hard, rays - 1)
             waiting = {o: parts[1:] for o, parts in waiting.items() if parts[0].path in cleared}
+
+    def _refute(self, parts: list[Part], rays: int) -> set[CodedShots]:
+        """Try every line of these parts. Returns those that fit; the other lines become claims."""
+        lines = [(p, line) for p in parts for line in p.task_ports if self._needed(p, line) <= rays]
+        fitting = set()
+
+        def note(index: int, result: Result) -> None:
+            part, line = lines[index]
+            if result.value:
+                fitting.add(part.path)
+            else:
+                self._claim(part, line, rays + 1)
+                self.update_bound()
+
+        self.dispatcher.run([Task(FIT, part.path, line, rays) for part, line in lines], note)
+        return fitting

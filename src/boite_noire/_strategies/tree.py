@@ -92,10 +92,11 @@ class RatedTree:
     """No strategy does better: a total, or for the objective `worst` a number of rays."""
 
     @property
-    def proven(self) -> bool:
-        return self.lower_bound == (self.total_rays if self.objective == "mean" else self.worst)
+    def reached(self) -> int:
+        """The figure that the objective is about."""
+        return self.total_rays if self.objective == "mean" else self.worst
 
     @property
-    def merit(self) -> tuple[int, ...]:
-        """Of two plans for one objective, the lower is the better."""
-        return self.worst * (self.objective == "worst"), self.total_rays, -self.lower_bound
+    def proven(self) -> bool:
+        """As the file says. Only the record of the proof can bear it out."""
+        return self.lower_bound == self.reached

@@ -89,10 +89,9 @@ def plan_from(header: Any, packed: bytes) -> RatedTree:
     tree = Tree(*np.frombuffer(nodes, np.uint8).reshape(3, count))
     figures = (whole(header[name]) for name in ("total_rays", "worst", "lower_bound"))
     plan = RatedTree(puzzle, header["objective"], tree, header["compact"] is True, *figures)
-    reached = plan.total_rays if plan.objective == "mean" else plan.worst
     if plan.objective not in OBJECTIVES or header["proven"] != plan.proven:
         raise ValueError(header)
-    if plan.lower_bound > reached or not is_well_formed(tree, puzzle):
+    if plan.lower_bound > plan.reached or not is_well_formed(tree, puzzle):
         raise ValueError(header)
     return plan
 

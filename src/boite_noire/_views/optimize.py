@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boite_noire._base.language import Language
+from boite_noire._base.language import Language, Message
 from boite_noire._formats.settings import json_stamp
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._views.style import Style, page, table
@@ -15,6 +15,11 @@ def standing(say: Language, objective: str, boards: int, total: int, worst: int,
             "optimize.worst_so_far", worst=worst, bound=bound, mean=say.number(total / boards, 4)
         )
     return say("optimize.mean_so_far", total=say.number(total), bound=say.number(bound))
+
+
+def bound_message(say: Language, plan: RatedTree) -> Message:
+    bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / plan.puzzle.boards, 4)
+    return Message(f"optimize.{plan.objective}_bound", bound=bound, mean=mean)
 
 
 @dataclass(frozen=True)
@@ -37,14 +42,13 @@ class PlanView:
 
     def text(self, style: Style) -> str:
         say, plan, boards = style.say, self.plan, self.plan.puzzle.boards
-        bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / boards, 4)
         facts = {
             "bench.box": say(plan.puzzle.description),
             "optimize.objective": say(f"optimize.{plan.objective}"),
             "bench.total": say.number(plan.total_rays),
             "bench.mean": say.number(plan.total_rays / boards, 4),
             "bench.worst": str(plan.worst),
-            "optimize.bound": say(f"optimize.{plan.objective}_bound", bound=bound, mean=mean),
+            "optimize.bound": say(bound_message(say, plan)),
             "optimize.status": say("optimize.proven" if plan.proven else "optimize.best_found"),
         }
         return page(table({say(key): fact for key, fact in facts.items()}))

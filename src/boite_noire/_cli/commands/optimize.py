@@ -1,9 +1,14 @@
 """The `optimize` command: watch a run, and keep its best strategy however it ends."""
 
+import os
+import signal
 import sys
+import threading
 import time
-from dataclasses import replace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._cli.command import JOBS, PuzzleCommand
@@ -11,15 +16,21 @@ from boite_noire._cli.console import Console
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.values import memory_size, seconds, whole_number
 from boite_noire._formats.files import write_file
-from boite_noire._optimize.run import DEFAULT_CACHE, Run, SearchOptions, compact, require_room
-from boite_noire._optimize.search import MOST_STAGES
+from boite_noire._optimize.options import DEFAULT_CACHE, MOST_STAGES, SearchOptions, require_room
+from boite_noire._optimize.sole_use import sole_use
+from boite_noire._strategies.proof_file import ProofRecord, encode_record, record_beside
 from boite_noire._strategies.tree import RatedTree
-from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for, read_plan
+from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for
 from boite_noire._views.optimize import PlanView, standing
+
+if TYPE_CHECKING:
+    from boite_noire._optimize.run import Run
 
 LOG_EVERY = 10
 """Seconds between lines of progress, where they cannot overwrite each other."""
+SAVE_EVERY = 60
 STOP_WITHIN = 0.5
+MEMORY = option("SIZE", memory_size, DEFAULT_CACHE)
 
 
 def objective_named(text: str) -> str:
@@ -28,19 +39,22 @@ def objective_named(text: str) -> str:
     return text or "mean"
 
 
-def earlier_plan(order: SearchOptions, output: str) -> RatedTree | None:
-    """What the output file already holds. It is only ever replaced by something better."""
-    if not Path(output).exists() or not Path(output).stat().st_size:
-        return None
-    plan = read_plan(output)
-    if (plan.puzzle, plan.objective) != (order.puzzle, order.objective):
-        raise bad_input(
-            "plan_in_the_way", file=output, puzzle=plan.puzzle.description, objective=plan.objective
-        )
-    return plan
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """Signals that would end the program only set this, so that none can cut a save short."""
+    asked = threading.Event()
+    with ExitStack() as restore:
+        for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+            if (number := getattr(signal, name, None)) and signal.getsignal(
+                number
+            ) != signal.SIG_IGN:
+                restore.callback(
+                    signal.signal, number, signal.signal(number, lambda *_: asked.set())
+                )
+        yield asked
 
 
-def status_of(run: Run, console: Console) -> str:
+def status_of(run: "Run", console: Console) -> str:
     search, order = run.search, run.order
     if search is None or (held := search.held) is None:
         return console.say("optimize.starting")
@@ -51,59 +65,51 @@ def status_of(run: Run, console: Console) -> str:
     )
 
 
-def watch(run: Run, allowed: float, console: Console) -> None:
-    started = logged = time.monotonic()
+def save(plan: RatedTree, record: ProofRecord, output: str) -> None:
+    # The record first: a kill between the two must not leave a bound without its claims.
+    write_file(str(record_beside(output)), encode_record(record))
+    write_file(output, encode_plan(plan))
+
+
+def watch(run: "Run", allowed: float, output: str, console: Console, stop: threading.Event) -> None:
+    def tell(text: str, end: str) -> None:
+        # A terminal that has been closed must not cost the search.
+        with suppress(OSError):
+            console.tell(text, end=end)
+
+    started = logged = saved = time.monotonic()
     deadline, at_terminal = float("inf"), sys.stderr.isatty()
-    try:
-        while not run.over.wait(0.1):
-            now = time.monotonic()
-            # The clock leaves out compiling, and catching up with the checkpoint.
-            if run.search and run.search.held and run.search.dispatcher.caught_up:
-                deadline = min(deadline, now + allowed)
-            if now >= deadline:
-                run.stopping.set()
-            elapsed = int(now - started)
-            line = f"[{elapsed // 60}:{elapsed % 60:02}] {status_of(run, console)}"
-            if at_terminal:
-                console.tell(f"\r{line[:79]:79}", end="")
-            elif now >= logged + LOG_EVERY:
-                console.tell(line)
-                logged = now
-    finally:
+    while not run.over.wait(0.1) and not stop.is_set():
+        now = time.monotonic()
+        # The clock leaves out compiling, and catching up with the checkpoint.
+        if run.search and run.search.held and run.search.dispatcher.caught_up:
+            deadline = min(deadline, now + allowed)
+        if now >= deadline:
+            run.stopping.set()
+        if now >= saved + SAVE_EVERY and (outcome := run.outcome()):
+            # If this fails, so will the last save, which says why.
+            with suppress(InputError):
+                save(*outcome, output)
+            saved = time.monotonic()
+        elapsed = int(now - started)
+        line = f"[{elapsed // 60}:{elapsed % 60:02}] {status_of(run, console)}"
         if at_terminal:
-            console.tell(f"\r{'':79}\r", end="")
-
-
-def keep(
-    run: Run, earlier: RatedTree | None, output: str, console: Console, *, compacted: bool
-) -> None:
-    plan = run.plan()
-    if plan is None:
-        return
-    if earlier is not None:
-        bound = max(plan.lower_bound, earlier.lower_bound)
-        plan = replace(min(plan, earlier, key=lambda plan: plan.merit), lower_bound=bound)
-    if compacted and not run.stopping.is_set():
-        plan = compact(plan)
-    try:
-        write_file(output, encode_plan(plan))
-    except InputError:
-        console.tell(console.say("optimize.resume", file=run.order.checkpoint))
-        raise
-    finally:
-        console.show(PlanView(plan, output))
-    console.tell(console.say("note.written", file=output))
-    if plan.proven and run.over.is_set() and not (run.stopping.is_set() or run.error):
-        run.order.checkpoint.unlink(missing_ok=True)
-    else:
-        console.tell(console.say("optimize.resume", file=run.order.checkpoint))
+            tell(f"\r{line[:79]:79}", "")
+        elif now >= logged + LOG_EVERY:
+            tell(line, "\n")
+            logged = now
+    if at_terminal:
+        tell(f"\r{'':79}\r", "")
+    if not run.over.is_set():
+        run.stopping.set()
+        run.over.wait(STOP_WITHIN)
 
 
 class Optimize(PuzzleCommand):
     objective = option("|".join(OBJECTIVES), objective_named, "mean")
     time = option("SECONDS", seconds, float("inf"))
     jobs = JOBS
-    memory = option("SIZE", memory_size, DEFAULT_CACHE)
+    memory = MEMORY
     effort = option("N", whole_number("--effort", 1, MOST_STAGES), MOST_STAGES)
     no_proof = flag()
     compact = flag()
@@ -113,7 +119,7 @@ class Optimize(PuzzleCommand):
     def _order(self) -> tuple[SearchOptions, str]:
         puzzle = self.asked.puzzle()
         output = self.output or file_name_for(puzzle, self.objective)
-        if output == "-" or (Path(output).exists() and not Path(output).is_file()):
+        if output == "-" or (os.path.exists(output) and not os.path.isfile(output)):  # noqa: PTH110, PTH113
             raise bad_input("optimize_output", file=output)
         order = SearchOptions(
             puzzle,
@@ -125,26 +131,55 @@ class Optimize(PuzzleCommand):
             prove=not self.no_proof,
             scheduler=self.scheduler,
         )
-        if order.checkpoint.resolve() == Path(output).resolve():
-            raise bad_input("same_files", file=output)
-        require_room(order)
+        for written in (output, record_beside(output)):
+            if os.path.realpath(order.checkpoint) == os.path.realpath(written):
+                raise bad_input("same_files", file=written)
+        require_room(puzzle, self.jobs, self.memory)
         return order, output
 
     def run(self, console: Console) -> None:
         order, output = self._order()
-        earlier, run = earlier_plan(order, output), Run(order)
-        if len(run.checkpoint):
-            console.tell(
-                console.say("optimize.resuming", file=order.checkpoint, n=len(run.checkpoint))
-            )
-        run.start()
-        try:
-            watch(run, self.time, console)
-        except KeyboardInterrupt:
-            run.stopping.set()
-            run.over.wait(STOP_WITHIN)
-            keep(run, earlier, output, console, compacted=self.compact)
-            raise
-        keep(run, earlier, output, console, compacted=self.compact)
+        with sole_use(record_beside(output), output), sole_use(order.checkpoint, order.checkpoint):
+            # Loads Numba.
+            from boite_noire._optimize.earlier import earlier_at
+            from boite_noire._optimize.run import Run
+
+            run = Run(order, earlier_at(output, order.puzzle, order.objective))
+            if tasks := len(run.checkpoint):
+                console.tell(console.say("optimize.resuming", file=order.checkpoint, n=tasks))
+            if run.earlier.record:
+                console.tell(console.say("optimize.taking_up", file=record_beside(output)))
+            elif run.earlier.plan:
+                console.tell(console.say("optimize.no_record", file=output))
+            with stop_requests() as stop:
+                run.start()
+                watch(run, self.time, output, console, stop)
+                plan = self._keep(run, output, console)
+            if plan:
+                self._finish(run, plan, output, console)
+        if stop.is_set():
+            signal.raise_signal(signal.SIGINT)
         if run.error:
             raise run.error
+
+    def _keep(self, run: "Run", output: str, console: Console) -> RatedTree | None:
+        if not (outcome := run.outcome()):
+            return None
+        try:
+            save(*outcome, output)
+        except InputError:
+            console.tell(console.say("optimize.resume", file=run.order.checkpoint))
+            console.show(PlanView(outcome[0], output))
+            raise
+        return outcome[0]
+
+    def _finish(self, run: "Run", plan: RatedTree, output: str, console: Console) -> None:
+        whole = not (run.stopping.is_set() or run.error)
+        if self.compact and whole and not plan.compact:
+            write_file(output, encode_plan(run.compacted(plan)))
+        console.show(PlanView(plan, output))
+        console.tell(console.say("optimize.written", file=output, record=record_beside(output)))
+        if plan.proven and whole:
+            run.order.checkpoint.unlink(missing_ok=True)
+        else:
+            console.tell(console.say("optimize.resume", file=run.order.checkpoint))

@@ -1,20 +1,98 @@
-"""The `verify` command: replay a strategy file on every board."""
+"""The `verify` command: replay a strategy file on every board, and check its proof."""
 
-from boite_noire._bench.verify import verified
-from boite_noire._cli.command import PuzzleCommand
+import re
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from boite_noire._base.errors import CheckError, bad_input
+from boite_noire._base.language import Amount, Message
+from boite_noire._bench.verify import trace_all, verified
+from boite_noire._cli.command import JOBS, PuzzleCommand
 from boite_noire._cli.commands.many_games import score_of
+from boite_noire._cli.commands.optimize import MEMORY
 from boite_noire._cli.console import Console
-from boite_noire._cli.options import argument
-from boite_noire._strategies.by_name import NamedStrategy
+from boite_noire._cli.options import argument, flag, option
+from boite_noire._cli.values import seconds, whole_number
+from boite_noire._deduction.candidates import Exits
+from boite_noire._proof.cover import first_rays, require_bound
+from boite_noire._proof.reprove import Reprover
+from boite_noire._solver.loop import seed_or_new
+from boite_noire._strategies.by_name import SHIPPED, SHIPPED_FOLDER, NamedStrategy
+from boite_noire._strategies.proof_file import ProofRecord, read_record, record_beside
+from boite_noire._strategies.tree import RatedTree
+from boite_noire._strategies.tree_file import file_name_for
 from boite_noire._views.bench import ScoreView
+from boite_noire._views.proof import CheckedProof, VerifyView
+
+SAMPLE_SECONDS = 45.0
+
+
+def claim_named(text: str) -> tuple[int, ...]:
+    if not re.fullmatch(r"\d{1,3}(, ?\d{1,3}){2}", text):
+        raise bad_input("claim_text", value=repr(text))
+    return tuple(map(int, text.split(",")))
 
 
 class Verify(PuzzleCommand):
     file = argument("FILE", NamedStrategy)
+    proof = flag()
+    all = flag()
+    claim = option("FIRST,OUTCOME,SECOND", claim_named, None)
+    seed = option("N", whole_number("--seed"), None)
+    time = option("SECONDS", seconds, SAMPLE_SECONDS, about="sample-time")
+    jobs = JOBS
+    memory = MEMORY
 
     def run(self, console: Console) -> None:
         puzzle = self.file.completing(self.asked).puzzle()
-        plan = self.file.tree(puzzle)
+        plan, asked = self.file.tree(puzzle), self.proof or self.all or bool(self.claim)
+        record = self._record(plan) if asked else None
         with console.progress("note.boards", puzzle.boards) as progress:
-            score = score_of(verified(plan), progress, exhaustive=True)
-        console.deliver(ScoreView(puzzle, self.file.name, None, score), self.file.name)
+            exits = trace_all(puzzle)
+            score = score_of(verified(plan, exits), progress, exhaustive=True)
+        proof = None
+        if record:
+            proof = self._checked(plan, record, exits, console)
+            plan = replace(plan, lower_bound=min((r.bound for r in proof.first_rays), default=0))
+            if plan.lower_bound > plan.reached:
+                figures = {"bound": Amount(plan.lower_bound), "found": Amount(plan.reached)}
+                raise CheckError(Message("check.above", **figures))
+        console.deliver(
+            VerifyView(ScoreView(puzzle, self.file.name, None, score), plan, proof, asked)
+        )
+
+    def _record(self, plan: RatedTree) -> ProofRecord | None:
+        name = self.file.name
+        shipped = SHIPPED_FOLDER / file_name_for(plan.puzzle, plan.objective)
+        path = record_beside(shipped if name in SHIPPED else Path(name))
+        if not (record := read_record(path)):
+            if plan.proven:
+                raise CheckError(Message("check.no_record", file=name, record=path))
+        elif (record.puzzle, record.objective) != (plan.puzzle, plan.objective):
+            facts = {"puzzle": record.puzzle.description, "objective": record.objective}
+            raise CheckError(Message("check.other_record", record=path, **facts))
+        return record
+
+    def _checked(
+        self, plan: RatedTree, record: ProofRecord, exits: Exits, console: Console
+    ) -> CheckedProof:
+        rays = first_rays(record, exits)
+        require_bound(record, rays, plan.lower_bound)
+        reprover = Reprover(record, exits, self.jobs, self.memory)
+        claims, seed, allowed = record.claims, None, float("inf")
+        if self.claim:
+            if not (claims := [claim for claim in claims if claim[:3] == self.claim]):
+                raise bad_input("claim_unknown", value=",".join(map(str, self.claim)))
+        elif not self.all:
+            seed, allowed = seed_or_new(self.seed), self.time
+            claims = reprover.sample(seed, allowed)
+        reproofs = []
+        with (
+            console.progress("proof.unit", len(claims)) as progress,
+            closing(reprover.reprove(claims, allowed)) as proven,
+        ):
+            for reproof in proven:
+                reproofs.append(reproof)
+                progress.advance(1)
+        return CheckedProof(rays, record.claims, reprover.sizes(), reproofs, seed)
