@@ -56,22 +56,22 @@ class Batch:
     @cached_property
     def _moves(self) -> dict[int, list[tuple[int, int]]]:
         """For each place, the next places, each with the boards that send the ray there."""
-
-        def sort(fork: Fork, boards: int, moves: dict[int, int]) -> None:
-            while boards and not isinstance(fork, int):
-                cell, if_ball, fork = fork
-                with_ball = boards & self.with_ball[cell]
-                sort(if_ball, with_ball, moves)
-                boards ^= with_ball
-            if boards and fork != ABSORBED and isinstance(fork, int):
-                moves[fork] = moves[fork] | boards if fork in moves else boards
-
         table = {}
         for place, fork in self._maze.forks.items():
             moves: dict[int, int] = {}
-            sort(fork, self.everything, moves)
+            self._sort(fork, self.everything, moves)
             table[place] = list(moves.items())
         return table
+
+    def _sort(self, fork: Fork, boards: int, moves: dict[int, int]) -> None:
+        # As a recursive closure, this would be a cycle that keeps the batch from being freed.
+        while boards and not isinstance(fork, int):
+            cell, if_ball, fork = fork
+            with_ball = boards & self.with_ball[cell]
+            self._sort(if_ball, with_ball, moves)
+            boards ^= with_ball
+        if boards and fork != ABSORBED and isinstance(fork, int):
+            moves[fork] = moves[fork] | boards if fork in moves else boards
 
     def _trace(self, port: int) -> dict[int, int]:
         maze = self._maze

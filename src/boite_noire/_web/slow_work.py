@@ -20,6 +20,8 @@ T = TypeVar("T")
 AT_ONCE = 4
 MOST_WAITING = 32
 COACHES_KEPT = 6
+SMALL_KEPT, SMALL_BOX = 2, 64
+"""Of those, for boxes of up to so many cells. One may hold 50 MB, and is quickly made again."""
 
 
 class Thinker:
@@ -73,6 +75,9 @@ class Thinker:
         """The one that already knows this game, if it is still kept."""
         with self._lock:
             self._coaches[name] = coach = self._coaches.pop(name, None) or Coach(puzzle)
+            small = [n for n, kept in self._coaches.items() if kept.puzzle.grid.area <= SMALL_BOX]
+            for old in small[:-SMALL_KEPT]:
+                del self._coaches[old]
             if len(self._coaches) > COACHES_KEPT:
                 self._coaches.popitem(last=False)
         return coach

@@ -1,6 +1,7 @@
 """The `serve` command: the web page, on loopback."""
 
 import errno
+import gc
 import json
 import socket
 import sys
@@ -23,6 +24,8 @@ from boite_noire._web.store import Store, default_folder
 
 USUAL_PORTS = range(8032, 8042)
 """The first that is free. Keeping to the same one keeps links and open tabs working."""
+COLLECT_EVERY = 700
+"""New objects; Python's own default."""
 
 
 class Server(uvicorn.Server):
@@ -70,4 +73,7 @@ class Serve(Command):
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             # A move gives up the interpreter at each system call, and must get it back soon.
             sys.setswitchinterval(0.0005)
+            # The program starts with the collector nearly off, which suits only a short life.
+            gc.freeze()
+            gc.set_threshold(COLLECT_EVERY)
             server.run([entrance])
