@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 Exits: TypeAlias = "NDArray[np.uint8]"
 """`[board, port - 1]`: the exit port, or 0 for an absorbed ray."""
+Weights: TypeAlias = "NDArray[np.float64]"
+"""How likely each board is, the least likely counting 1."""
 
 TIE = 1e-9
 """Entropies closer than this many bits are equal, so that rounding never picks the port."""
@@ -58,6 +60,12 @@ class Candidates(ABC):
     def exits(self, most: int) -> Exits:
         """The outcomes of every board, or of a sample of at most `most`."""
 
+    def listed(self, most: int) -> tuple[Exits, Weights] | None:
+        """The outcomes and the weight of every board, if there are at most `most` to list."""
+        import numpy as np
+
+        return (self.exits(most), np.ones(self.count)) if self.count <= most else None
+
     @abstractmethod
     def after(self, shot: Shot) -> "Candidates":
         """Those that also fit this shot."""
@@ -73,6 +81,10 @@ class Deduced(Candidates):
     def has_exact_chances(self) -> bool:
         """False where the chances of outcomes may come from a sample."""
         return True
+
+    @abstractmethod
+    def counts(self, port: int) -> dict[Outcome, float]:
+        """The boards that give each outcome. With a range of balls, not in step with `chances`."""
 
     @abstractmethod
     def certain(self) -> dict[int, bool]:

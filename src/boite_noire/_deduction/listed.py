@@ -8,10 +8,10 @@ import numpy as np
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch, as_set
-from boite_noire._deduction.candidates import Deduced, Exits
+from boite_noire._deduction.candidates import Deduced, Exits, Weights
 from boite_noire._deduction.listing import every_board
 from boite_noire._deduction.maze import maze_of
-from boite_noire._deduction.partial import Partials
+from boite_noire._deduction.partial import Indexes, Partials
 
 
 class Listed(Deduced):
@@ -53,14 +53,24 @@ class Listed(Deduced):
     def probabilities(self) -> list[float]:
         return [self._share(boards) for boards in self._batch.with_ball]
 
+    def counts(self, port: int) -> dict[Outcome, float]:
+        outcomes = self._batch.outcomes(port)
+        return {o: (outcomes[o] & self._fitting).bit_count() for o in self.chances(port)}
+
     def exits(self, most: int) -> Exits:
         members = np.flatnonzero(self._batch.as_flags(self._fitting))
         if len(self._tiers) > 1:
-            weights = sum(self._batch.as_flags(boards)[members] * w for boards, w in self._tiers)
-            members = np.random.default_rng(0).choice(members, most, p=weights / np.sum(weights))
+            weights = self._weights(members)
+            members = np.random.default_rng(0).choice(members, most, p=weights / weights.sum())
         elif len(members) > most:
             members = np.random.default_rng(0).choice(members, most, replace=False)
         return self._batch.exits(members)
+
+    def listed(self, most: int) -> tuple[Exits, Weights] | None:
+        if self.count > most:
+            return None
+        members = np.flatnonzero(self._batch.as_flags(self._fitting))
+        return self._batch.exits(members), self._weights(members)
 
     def after(self, shot: Shot) -> "Listed":
         fitting = self._batch.outcomes(shot[0]).get(shot[1], 0)
@@ -99,6 +109,12 @@ class Listed(Deduced):
     @cached_property
     def _total(self) -> float:
         return self._weigh(self._batch.everything)
+
+    def _weights(self, members: Indexes) -> Weights:
+        weights, least = np.ones(len(members)), min(weight for _, weight in self._tiers)
+        for boards, weight in self._tiers:
+            weights[self._batch.as_flags(boards)[members]] = weight / least
+        return weights
 
     def _weigh(self, among: int) -> float:
         return sum((boards & among).bit_count() * weight for boards, weight in self._tiers)

@@ -1,16 +1,18 @@
 """The candidates while they are too many to list: partial boards count, the prover decides."""
 
-from functools import cached_property
+from functools import cached_property, partial
+from math import comb
 
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget
-from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit
 from boite_noire._deduction.candidates import Deduced, Exits
 from boite_noire._deduction.listed import Listed
 from boite_noire._deduction.listing import sample_boards
 from boite_noire._deduction.maze import maze_of
+from boite_noire._deduction.partial import Indexes
 from boite_noire._deduction.split import Cap, TooManyError, outcome_chances
 
 LISTED_CELLS = 1 << 24
@@ -76,6 +78,20 @@ class Unlisted(Deduced):
     def chances(self, port: int) -> dict[Outcome, float]:
         return self._opening.get(port) or self._sample.chances(port)
 
+    def counts(self, port: int) -> dict[Outcome, float]:
+        chances = self.chances(port)
+        if len(self.puzzle.counts) == 1:
+            return {outcome: chance * self.count for outcome, chance in chances.items()}
+        if self._opening:
+            extend = partial(self._deducer.extend, self._knowledge)
+            return {outcome: extend([(port, outcome)]).partials.count for outcome in chances}
+        # The less likely a board is to be drawn, the more boards its draw stands for.
+        batch, balls = self._drawn
+        boards = {n: comb(self.puzzle.grid.area, n) for n in self.puzzle.counts}
+        tiers = [(as_set(balls == n), boards[n] / max(boards.values())) for n in boards]
+        shares = Listed(self.puzzle, self.shots, batch, tiers).chances(port)
+        return {outcome: share * self.count for outcome, share in shares.items()}
+
     def probabilities(self) -> list[float]:
         certain = self.certain()
         shares = self._partials.probabilities().tolist()
@@ -87,6 +103,9 @@ class Unlisted(Deduced):
 
     def exits(self, most: int) -> Exits:
         return self._sample.exits(most)
+
+    def listed(self, most: int) -> None:
+        return None
 
     def after(self, shot: Shot) -> Deduced:
         return hold(self._deducer, self._deducer.extend(self._knowledge, [shot]), self._closed)
@@ -126,9 +145,14 @@ class Unlisted(Deduced):
         return self._knowledge.certain
 
     @cached_property
-    def _sample(self) -> Listed:
+    def _drawn(self) -> tuple[Batch, Indexes]:
+        """A sample, and the number of balls on each of its boards."""
         boards = sample_boards(self._partials, SAMPLE, self._deducer.rng("sample", self.shots))
-        batch = Batch(maze_of(self.puzzle.rules, self.puzzle.grid), boards)
+        return Batch(maze_of(self.puzzle.rules, self.puzzle.grid), boards), boards.sum(axis=0)
+
+    @cached_property
+    def _sample(self) -> Listed:
+        batch, _ = self._drawn
         return Listed(self.puzzle, self.shots, batch, [(batch.everything, 1)])
 
     @cached_property

@@ -5,14 +5,19 @@ from random import Random
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 
 MOST_DRAWS = 100
 
 
+def with_every_ray(puzzle: Puzzle, board: Board) -> Deduced:
+    """The board and its twins."""
+    return deduce(puzzle, [(port, puzzle.fire(board, port)) for port in puzzle.grid.ports], 0)
+
+
 def has_twin(puzzle: Puzzle, board: Board) -> bool:
-    shots = [(port, puzzle.fire(board, port)) for port in puzzle.grid.ports]
-    return len(deduce(puzzle, shots, 0).certain()) < puzzle.grid.area
+    return len(with_every_ray(puzzle, board).certain()) < puzzle.grid.area
 
 
 def hide(puzzle: Puzzle, seed: int | None, *, unique: bool) -> Board:

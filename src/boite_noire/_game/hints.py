@@ -88,17 +88,18 @@ def ray_hint(coach: Coach, shots: Shots) -> Hint:
 
 
 def reason_for(coach: Coach, shots: Shots, port: int) -> Message:
-    position = coach.position(shots)
+    position = coach.counted(shots)
     chances, (count, exact) = position.chances(port), coach.count(shots)
     if len(chances) == 1:
         return Message("hint.rare")
     likeliest = max(chances, key=chances.__getitem__)
-    left = max(1, round(count * sum(chance**2 for chance in chances.values())))
+    left = sum(chances[outcome] * boards for outcome, boards in position.counts(port).items())
+    percent = round(100 * chances[likeliest])
     return Message(
         "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
         n=len(chances),
         outcome=outcome_message((port, likeliest)),
-        percent=min(99, round(100 * chances[likeliest])),
-        left=rounded(left, 2),
+        percent=percent if percent < 100 else Message("word.over", amount=99),
+        left=rounded(max(1, round(left)), 2),
         boards=count_of(count, exact),
     )

@@ -8,7 +8,7 @@ from boite_noire._base.time_limit import announce
 from boite_noire._box.grid import Outcome, Shot, Shots
 from boite_noire._game.coach import Coach
 from boite_noire._solver.loop import play
-from boite_noire._strategies.lookahead import costs
+from boite_noire._strategies.lookahead import compared
 
 
 class RayReview(NamedTuple):
@@ -37,7 +37,7 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
         return 1.0, port in position.closed_ports
     if port == best:
         return 0.0, True
-    played, advised = costs(position, [port, best])
+    played, advised = compared(position, [port, best])
     # A playout can flatter a ray that the deeper search behind the advice turned down.
     return max(0.0, played.mean - advised.mean), played.exact
 

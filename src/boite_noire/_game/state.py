@@ -2,18 +2,24 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import StrEnum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from boite_noire._base.errors import bad_input
+from boite_noire._base.errors import BoiteNoireError, bad_input
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Cell, Shot, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._game.coach import Coach, CoachFor
+from boite_noire._game.dealing import with_every_ray
 from boite_noire._game.review import Review, review_of
+from boite_noire._solver.results import Solution, solution_of
 
 WRONG_BALL = 5
 """Points, in the classic score."""
+COUNTING_TWINS = 5
+"""Seconds."""
 
 
 class Mark(StrEnum):
@@ -204,6 +210,13 @@ class Game:
         self.require_over()
         board = self.board
         return review_of(self.coach, self.shots, lambda port: self.puzzle.fire(board, port))
+
+    def twins(self) -> Solution | None:
+        """Of a game that was won, if they can be counted while someone waits for the verdict."""
+        if self.ending is Ending.WON:
+            with suppress(BoiteNoireError), time_limit(TimeLimit(COUNTING_TWINS)):
+                return solution_of(with_every_ray(self.puzzle, self.board))
+        return None
 
     def continues(self, earlier: "Game") -> bool:
         """Whether this is the same game, and has every move of the other."""

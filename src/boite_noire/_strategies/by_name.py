@@ -14,8 +14,10 @@ from typing import TypeVar
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._deduction.candidates import Candidates
 from boite_noire._formats.settings import Settings
 from boite_noire._strategies.follow_tree import TreeStrategy
+from boite_noire._strategies.lookahead import Cost, costs
 from boite_noire._strategies.strategy import Strategy, entropy, failure, random
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import file_name_for, read_plan
@@ -81,6 +83,17 @@ class NamedStrategy:
 
 
 BEST = NamedStrategy("best")
+
+
+def port_costs(candidates: Candidates, strategy: Strategy, advised: int | None) -> dict[int, Cost]:
+    """For each open port, by the best tree at hand: the shipped one, or the strategy's own."""
+    own = strategy.plan if isinstance(strategy, TreeStrategy) else None
+    plans = (plan for plan in (own, shipped_plan(candidates.puzzle, "mean")) if plan)
+    plan = min(plans, key=lambda plan: plan.total_rays, default=None)
+    # Other strategies do not aim at the least mean, so their advice says nothing of it.
+    advised = advised if own and own.objective == "mean" else None
+    ports = candidates.open_ports
+    return dict(zip(ports, costs(candidates, ports, plan, advised), strict=True))
 
 
 def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:

@@ -1,6 +1,6 @@
 """The strategy that follows a stored tree, and looks ahead when someone has left it."""
 
-from boite_noire._strategies.lookahead import costs
+from boite_noire._strategies.lookahead import compared
 from boite_noire._strategies.strategy import Position, entropy, information
 from boite_noire._strategies.tree import RatedTree
 
@@ -25,6 +25,6 @@ class TreeStrategy:
         ports = sorted(position.open_ports, key=lambda port: -round(information(position, port), 9))
         if position.candidates > ALL_PORTS_UP_TO:
             ports = ports[:PORTS_WEIGHED]
-        cost = dict(zip(ports, costs(position._candidates, ports), strict=True))
+        cost = dict(zip(ports, compared(position._candidates, ports), strict=True))
         safest = self.plan.objective == "worst"
         return min(ports, key=lambda port: (safest * cost[port].worst, cost[port].mean))

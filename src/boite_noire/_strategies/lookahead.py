@@ -3,24 +3,34 @@
 The work is bounded by counts and not by a clock, so the advice is the same on every machine.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from math import inf, log2
+from math import log2
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._deduction.candidates import Candidates, Exits
+from boite_noire._box.grid import Shots
+from boite_noire._box.symmetry import lowest_alike
+from boite_noire._deduction.candidates import Candidates, Exits, Weights
 from boite_noire._strategies.replay import TWINS, replay
-from boite_noire._strategies.tree import Tree
+from boite_noire._strategies.small_search import OutOfStepsError, SmallSearch
+from boite_noire._strategies.strategy import Position, entropy, information
+from boite_noire._strategies.tree import RatedTree, Tree
 
 SOLVED_UP_TO = 100
-"""Boards for which an exact answer is tried..."""
-SOLVED_STEPS = 6000
-"""...and the groups that it may look at."""
+"""Boards for which an exact answer is tried."""
 PLAYED_UP_TO = 12_000
-"""Boards in a playout. More are sampled."""
+"""Boards in the playout of each port. More are sampled."""
+MEASURED_UP_TO = 1 << 18
+"""Boards in the one playout that the others are measured against."""
+FEWEST_GAMES, MOST_GAMES = 3, 24
+"""Played in its place when there are more boards."""
+COPIES = 8
+"""Rows a board, on average, where copies of a board stand for its weight."""
 
 
 class Cost(NamedTuple):
@@ -30,99 +40,111 @@ class Cost(NamedTuple):
     worst: int
     exact: bool
     """Each figure is the least possible. Otherwise they are from a playout."""
+    error: float = 0.0
+    """The standard error of a mean that comes from random games."""
 
 
-class OutOfStepsError(Exception):
-    pass
-
-
-class SmallSearch:
-    """Exact search over sets of boards held as bits."""
-
-    def __init__(self, exits: Exits) -> None:
-        rows, weights = np.unique(exits, axis=0, return_counts=True)
-        self._twins = [(1 << i, n - 1) for i, n in enumerate(weights.tolist()) if n > 1]
-        self._by_port: list[list[int]] = []
-        for column in rows.T.tolist():
-            parts: dict[int, int] = {}
-            for i, outcome in enumerate(column):
-                parts[outcome] = parts.get(outcome, 0) | 1 << i
-            self._by_port.append(list(parts.values()))
-        self._all, self._boards = (1 << len(rows)) - 1, len(exits)
-        self._splits: dict[int, list[list[int]]] = {}
-        self._totals: dict[int, tuple[float, bool]] = {}
-        self._fits: dict[tuple[int, int], bool] = {}
-
-    def cost(self, port: int) -> Cost:
-        parts = [part for part in self._by_port[port - 1] if part & part - 1]
-        total = self._boards + sum(self._total(part, inf) for part in parts)
-        rays = 0
-        while not all(self._fit(part, rays) for part in parts):
-            rays += 1
-        return Cost(total / self._boards, rays + 1, exact=True)
-
-    def _weight(self, group: int) -> int:
-        return group.bit_count() + sum(extra for bit, extra in self._twins if group & bit)
-
-    def _ways(self, group: int) -> list[list[int]]:
-        """Each distinct way to split a group, as its unfinished parts; the most even first."""
-        if group not in self._splits:
-            if len(self._splits) >= SOLVED_STEPS:
-                raise OutOfStepsError
-            ways = {
-                frozenset(part for boards in parts if (part := boards & group) & part - 1)
-                for parts in self._by_port
-            }
-            ordered = (sorted(way, key=int.bit_count) for way in ways if group not in way)
-            self._splits[group] = sorted(
-                ordered, key=lambda way: sum(p.bit_count() ** 2 for p in way)
-            )
-        return self._splits[group]
-
-    def _total(self, group: int, cutoff: float) -> float:
-        """The least total if it is below `cutoff`; otherwise a lower bound of at least that."""
-        weight = self._weight(group)
-        known, exact = self._totals.get(group, (weight, group.bit_count() == 2))
-        if exact or known >= cutoff:
-            return known
-        least = inf
-        for parts in self._ways(group):
-            total: float = weight + sum(map(self._weight, parts))
-            for part in reversed(parts):
-                if total < min(least, cutoff):
-                    total -= self._weight(part)
-                    total += self._total(part, min(least, cutoff) - total)
-            least = min(least, total)
-        self._totals[group] = least, least < cutoff
-        return least
-
-    def _fit(self, group: int, rays: int) -> bool:
-        if rays >= group.bit_count() - 1 or not rays:
-            return rays > 0
-        if (group, rays) not in self._fits:
-            ways = (all(self._fit(p, rays - 1) for p in reversed(way)) for way in self._ways(group))
-            self._fits[group, rays] = any(ways)
-        return self._fits[group, rays]
-
-
-def played_out(exits: Exits, port: int) -> Cost:
-    """Fire `port`, then entropy's rays."""
-    check_time()
-    first = Tree(*np.array([[port], [0], [0]], np.uint8))
-    fired = [int(level.sizes[level.ports != TWINS].sum()) for level in replay(exits, first)]
-    return Cost(sum(fired) / len(exits), len(fired) - 1, exact=False)
-
-
-def costs(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
-    """For each of these open ports."""
-    exits = candidates.exits(PLAYED_UP_TO)
-    if len(exits) == candidates.count <= SOLVED_UP_TO:
+def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
+    """For each of these open ports. Trust only the differences: a sample's games end early."""
+    alike = lowest_alike(candidates.puzzle, candidates.shots)
+    distinct = dict.fromkeys(alike[port] for port in ports)
+    listed, found = candidates.listed(PLAYED_UP_TO), None
+    if listed and candidates.count <= SOLVED_UP_TO:
         with suppress(OutOfStepsError):
-            return list(map(SmallSearch(exits).cost, ports))
-    played = [played_out(exits, port) for port in ports]
-    if not ports or len(exits) >= candidates.count:
-        return played
-    # A sample runs out of boards early: each doubling adds about what the last two did.
-    a_doubling = (played[0].mean - played_out(exits[::4], ports[0]).mean) / 2
-    missing = a_doubling * log2(candidates.count / len(exits))
-    return [cost._replace(mean=cost.mean + missing) for cost in played]
+            search = SmallSearch(*listed)
+            found = {port: Cost(*search.cost(port), exact=True) for port in distinct}
+    if found is None:
+        exits, weights = listed or (candidates.exits(PLAYED_UP_TO), None)
+        found = {port: played_out(exits, port, weights) for port in distinct}
+    return [found[alike[port]] for port in ports]
+
+
+def costs(
+    candidates: Candidates,
+    ports: Sequence[int],
+    plan: RatedTree | None = None,
+    advised: int | None = None,
+) -> list[Cost]:
+    """As `compared`, but each mean stands by itself.
+
+    One port is measured without bias, and the others by how much worse their playouts are. It is
+    the port of the `plan`, a tree for the least mean, else the `advised` one, else the cheapest.
+    None is put below it, since a playout can flatter a ray that a deeper search turned down.
+    """
+    first = port_of(plan, candidates.shots) or advised
+    weighed = [*ports, first] if first else ports
+    rough = dict(zip(weighed, compared(candidates, weighed), strict=True))
+    if all(cost.exact for cost in rough.values()):
+        return [rough[port] for port in ports]
+    first = first or min(ports, key=lambda port: rough[port].mean)
+    mean, error = measured(candidates, first, plan)
+    extra = {port: max(0, rough[port].mean - rough[first].mean) for port in ports}
+    return [rough[port]._replace(mean=mean + extra[port], error=error) for port in ports]
+
+
+def port_of(plan: RatedTree | None, shots: Shots) -> int | None:
+    """The tree's next port, if these are the shots that lead to it."""
+    port, used = plan.tree.locate(shots) if plan else (None, 0)
+    return port if used == len(shots) else None
+
+
+def played_out(exits: Exits, port: int, weights: "Weights | None" = None) -> Cost:
+    """Fire `port`, then entropy's rays."""
+    return followed(exits, Tree(*np.array([[port], [0], [0]], np.uint8)), weights)
+
+
+def followed(exits: Exits, tree: Tree, weights: "Weights | None") -> Cost:
+    check_time()
+    if weights is not None and weights.max() > 1:
+        copies = np.ceil(weights * (COPIES * len(exits) / weights.sum())).astype(np.intp)
+        exits, weights = exits.repeat(copies, axis=0), (weights / copies).repeat(copies)
+    rays = np.zeros(len(exits), np.intp)
+    for level in replay(exits, tree):
+        rays[level.boards[(level.ports != TWINS).repeat(level.sizes)]] += 1
+    return Cost(float(np.average(rays, weights=weights)), int(rays.max()), exact=False)
+
+
+def measured(candidates: Candidates, port: int, plan: RatedTree | None) -> tuple[float, float]:
+    """The mean of `port`, then the tree's rays or else entropy's; and its standard error."""
+    if plan and not candidates.shots:
+        return plan.total_rays / plan.puzzle.boards, 0
+    if (mean := on_every_board(candidates, port, plan, MEASURED_UP_TO)) is not None:
+        return mean, 0
+    # A game's thinking grows quickly with the digits of the count.
+    games = min(MOST_GAMES, max(FEWEST_GAMES, 12_000 // candidates.count.bit_length() ** 2))
+    rays = np.array(random_games(candidates, port, plan, games, Random(0)))
+    return float(rays.mean()), float(rays.std(ddof=1) / games**0.5)
+
+
+def on_every_board(
+    candidates: Candidates, port: int, plan: RatedTree | None, most: int
+) -> float | None:
+    if not (listed := candidates.listed(most)):
+        return None
+    exits, weights = listed
+    if plan and port_of(plan, candidates.shots):
+        return followed(exits, plan.tree, weights).mean - len(candidates.shots)
+    return played_out(exits, port, weights).mean
+
+
+def random_games(
+    candidates: Candidates, port: int, plan: RatedTree | None, games: int, random: Random
+) -> list[float]:
+    """The rays of each. Outcomes are drawn until the boards are few enough to play them all."""
+    if (mean := on_every_board(candidates, port, plan, PLAYED_UP_TO)) is not None:
+        return [mean] * games
+    chances, bits = candidates.chances(port), information(Position(candidates, 0), port)
+    # Evenly spaced draws give each outcome close to its share of the games.
+    outcomes = sorted(chances, key=chances.__getitem__)
+    limits = np.cumsum([chances[outcome] for outcome in outcomes[:-1]])
+    drawn = limits.searchsorted((np.arange(games) + random.random()) / games)
+    rays = []
+    for outcome, share in Counter(outcomes[i] for i in drawn).items():
+        after, rest = candidates.after((port, outcome)), [0.0] * share
+        if after.open_ports:
+            following = port_of(plan, after.shots) or entropy(Position(after, 0))
+            rest = random_games(after, following, plan, share, random)
+        # A rare outcome shortens the game. This term averages zero, and cancels most of that luck.
+        luck = (-log2(chances[outcome]) - bits) / max(bits, 2)
+        rays += [1 + luck + later for later in rest]
+    return rays

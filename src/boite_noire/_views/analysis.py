@@ -12,6 +12,8 @@ from boite_noire._views.style import ARROWS, Style, framed, page
 
 # Black on ever warmer backgrounds, from the terminal's 256 colours.
 HEAT = [f"30;48;5;{colour}" for colour in (230, 229, 222, 215, 209)]
+ROUGH = 0.25
+"""Rays. With a larger standard error, even a cost's first decimal is unknown."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class AnalysisView:
         }
         if self.costs is not None:
             more["costs"] = [
-                {"port": port, "rays": cost.mean, "exact": cost.exact}
+                {"port": port, "rays": cost.mean, "exact": cost.exact, "error": cost.error}
                 for port, cost in self._ranked()
             ]
         return json_stamp(self.puzzle) | findings_json(self.analysis) | more
@@ -58,18 +60,25 @@ class AnalysisView:
         return [self._map(style), style.paragraph(legend)]
 
     def _ranked(self) -> list[tuple[int, Cost]]:
-        return sorted((self.costs or {}).items(), key=lambda pair: pair[1].mean)
+        """Among equals, the advised port comes first."""
+        costs, advised = self.costs or {}, self.analysis.next
+        return sorted(costs.items(), key=lambda pair: (round(pair[1].mean, 9), pair[0] != advised))
 
     def _costs(self, style: Style) -> list[str]:
         if not self.costs:
             return []
         exact = all(cost.exact for cost in self.costs.values())
-        items = [f"{port:>3} {style.say.number(cost.mean, 3):>7}" for port, cost in self._ranked()]
+        error = max(cost.error for cost in self.costs.values())
+        decimals = 3 if exact else 1 if error < ROUGH else 0
+        figures = ((port, style.say.number(cost.mean, decimals)) for port, cost in self._ranked())
+        items = [f"{port:>3} {figure if exact else '~' + figure:>7}" for port, figure in figures]
         rows = -(-len(items) // 5)
+        margin = style.say.number(error, 1)
         settled = " ".join(map(str, self.closed))
         return [
             *style.paragraph("analysis.costs" if exact else "analysis.costs_estimate"),
             *("    ".join(items[row::rows]) for row in range(rows)),
+            *(style.paragraph("analysis.costs_error", rays=margin) if error >= 0.05 else []),
             *(style.paragraph("analysis.settled", ports=settled) if settled else []),
         ]
 

@@ -74,7 +74,7 @@ def review_rows(review: Review, say: Language) -> list[list[str]]:
     """Under a row of headings."""
 
     def row(number: int, ray: RayReview) -> list[str]:
-        saving = say.number(ray.saving, 2)
+        saving = say.number(ray.saving, 2 if ray.exact else 1)
         return [
             str(number),
             short_shot(ray.shot, say),
@@ -111,6 +111,8 @@ def review_json(review: Review) -> dict[str, object]:
 class GameReport:
     game: Game
     review: Review | None
+    twins: Solution | None = None
+    """What all the ports together tell of the board."""
     rest_only: bool = False
     """The text leaves out the `opening`, which was shown while the review was worked out."""
 
@@ -140,8 +142,11 @@ class GameReport:
         remarks = [style.say("ending.by_check") * (i in by_check) for i in range(len(game.shots))]
         result = [verdict(game), score(game), *map(event_message, game.events)]
         result += [] if game.events else [Message("help.none")]
+        note = twins_note(style, self.twins) if self.twins else []
+        if not note and game.ending is Ending.WON and game.guess != game.board:
+            note = style.paragraph("report.twins_uncounted")
         return page(
-            *four_parts(style, game.puzzle.grid, game.board, game.guess, game.shots, remarks),
+            *four_parts(style, game.puzzle.grid, game.board, game.guess, game.shots, remarks, note),
             [style.heading("ending"), *style.sentences(result)],
         )
 

@@ -113,7 +113,7 @@ def review(game: Game, body: Body, say: Language) -> Reply:
             "par": made.par,
             "summary": list(map(say, summary(made))),
             "legend": say("review.legend"),
-            "report": GameReport(game, made).text(Style(say)),
+            "report": GameReport(game, made, game.twins()).text(Style(say)),
         }
     )
 
@@ -121,7 +121,7 @@ def review(game: Game, body: Body, say: Language) -> Reply:
 def report(game: Game, body: Body, say: Language) -> Reply:
     """A person's game, without the review, which may be slow or out of reach."""
     game.require_over()
-    return Reply({"report": GameReport(game, None).text(Style(say))})
+    return Reply({"report": GameReport(game, None, game.twins()).text(Style(say))})
 
 
 def solution(game: Game, body: Body, say: Language) -> Reply:

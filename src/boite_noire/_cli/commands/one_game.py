@@ -17,6 +17,7 @@ from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._solver.loop import seed_or_new, solution_from
 from boite_noire._solver.results import KnownSoFar, analysis_of
+from boite_noire._strategies.by_name import port_costs
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -109,7 +110,6 @@ class Analyze(StrategyCommand):
 
     def run(self, console: Console) -> None:
         from boite_noire._formats.shots import read_shots
-        from boite_noire._strategies.lookahead import costs
         from boite_noire._views.analysis import AnalysisView
 
         shots, settings = read_shots(self.shots, self.asked, console.skipped)
@@ -125,7 +125,6 @@ class Analyze(StrategyCommand):
             analysis = analysis_of(candidates, strategy, seed_or_new(self.seed))
             view = AnalysisView(puzzle, analysis, None)
             if self.costs:
-                ports = candidates.open_ports
-                by_port = dict(zip(ports, costs(candidates, ports), strict=True))
+                by_port = port_costs(candidates, strategy, analysis.next)
                 view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
         console.deliver(view)

@@ -72,14 +72,16 @@ class PlayDialogue(Dialogue):
     def result(self) -> View:
         # The verdict does not wait for the review, which takes minutes on a large box.
         on_screen = self.console.output in (None, "-") and not self.console.as_json
+        with self.thinking():
+            twins = self.game.twins()
         if on_screen:
-            self.keyboard.write(GameReport(self.game, None).opening(self.style))
+            self.keyboard.write(GameReport(self.game, None, twins).opening(self.style))
         try:
             with self.thinking():
-                return GameReport(self.game, self.game.review(), on_screen)
+                return GameReport(self.game, self.game.review(), twins, on_screen)
         except BoiteNoireError as error:
             self.console.tell(self.say("review.missing", cause=message_of(error)))
-            return GameReport(self.game, None, on_screen)
+            return GameReport(self.game, None, twins, on_screen)
 
     def do_fire(self, text: str) -> None:
         if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
