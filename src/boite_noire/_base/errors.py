@@ -46,5 +46,15 @@ def bad_input(key: str, /, **values: object) -> InputError:
     return InputError(Message(f"error.{key}", **values))
 
 
+LIBRARIES = {"numba": "numba", "llvmlite": "numba", "pysat": "python-sat"}
+"""By module, the packages that are left out on systems for which they have no wheel."""
+
+
+def missing_library(error: ModuleNotFoundError) -> Exception:
+    """What to raise in its place."""
+    package = LIBRARIES.get((error.name or "").partition(".")[0])
+    return bad_input("library", package=package) if package else error
+
+
 def message_of(error: BoiteNoireError) -> Message:
     return error._message

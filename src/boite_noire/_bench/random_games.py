@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import lru_cache
 from math import inf
 from random import Random
@@ -24,6 +26,8 @@ from boite_noire._table.whole import has_table, whole_table
 
 GAMES_TOGETHER = 5000
 MOST_TASKS = 500
+MOST_PROCESSES = 61 if sys.platform == "win32" else MOST_TASKS
+"""Python's pools refuse more on Windows."""
 
 
 def on_random_boards(
@@ -86,8 +90,26 @@ def play_task(
     )
 
 
-def die_with_parent() -> None:
-    """A worker would otherwise outlive a command that is killed."""
+@contextmanager
+def interrupt_deferred() -> Iterator[None]:
+    """Ctrl-C waits for the end. Except on Windows, processes started meanwhile never get it."""
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    if sys.platform != "win32":
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+
+
+def start_worker() -> None:
+    """It leaves Ctrl-C to the command, and does not outlive a command that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -104,17 +126,14 @@ def play_in_processes(
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(
-        min(jobs, len(shares)), multiprocessing.get_context("spawn"), die_with_parent
+        min(jobs, len(shares), MOST_PROCESSES), multiprocessing.get_context("spawn"), start_worker
     ) as pool:
-        # Workers inherit this, so Ctrl-C reaches only us and they print nothing.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            tasks = [
-                pool.submit(play_task, puzzle, strategy, seed, share, seconds) for share in shares
-            ]
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        try:
+            with interrupt_deferred():
+                tasks = [
+                    pool.submit(play_task, puzzle, strategy, seed, share, seconds)
+                    for share in shares
+                ]
             yield from (task.result() for task in as_completed(tasks))
         except BrokenProcessPool:
             raise bad_input("worker_lost") from None

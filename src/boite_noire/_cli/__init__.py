@@ -13,6 +13,7 @@ from boite_noire._base.errors import (
     ContradictionError,
     UnfinishedError,
     message_of,
+    missing_library,
 )
 from boite_noire._base.language import Language
 from boite_noire._cli.console import Console
@@ -26,13 +27,16 @@ def run(arguments: list[str]) -> int:
     """Carry out a command line and return its exit status."""
     console = Console(language_of(arguments))
     try:
-        if isinstance(command := command_of(arguments, console.say), str):
-            console.write(command)
-        else:
-            say = Language(command.lang) if command.lang else console.say
-            console = Console(say, command.json, command.output, command.inputs())
-            require_format(command.output, draws=command.DRAWS)
-            command.run(console)
+        try:
+            if isinstance(command := command_of(arguments, console.say), str):
+                console.write(command)
+            else:
+                say = Language(command.lang) if command.lang else console.say
+                console = Console(say, command.json, command.output, command.inputs())
+                require_format(command.output, draws=command.DRAWS)
+                command.run(console)
+        except ModuleNotFoundError as error:
+            raise missing_library(error) from None
     except BoiteNoireError as error:
         console.tell(f"{PROGRAM}: {console.say(message_of(error))}")
         return (

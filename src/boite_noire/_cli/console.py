@@ -67,6 +67,10 @@ class Console:
         if not sys.stdout.isatty():
             return Style(self.say)
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        if colour and sys.platform == "win32":
+            from colorama import just_fix_windows_console
+
+            just_fix_windows_console()
         return Style(self.say, colour, max(40, shutil.get_terminal_size().columns))
 
     def show(self, view: View) -> None:

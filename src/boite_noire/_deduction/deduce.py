@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import TypeVar
 
-from boite_noire._base.errors import ContradictionError
+from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Shot, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
@@ -34,7 +34,12 @@ def possible(candidates: C, *, brief: bool = False) -> C:
 def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> ContradictionError:
     from boite_noire._deduction.contradiction import diagnose
 
-    diagnosis = diagnose(puzzle, shots, NEARBY if brief else FAR)
+    try:
+        diagnosis = diagnose(puzzle, shots, NEARBY if brief else FAR)
+    except InputError as error:
+        # The prover is missing, but that no board fits is known without it.
+        facts = {"puzzle": puzzle.description, "cause": message_of(error)}
+        return ContradictionError(Message("contradiction.unexplained", **facts), tuple(shots))
     hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
     if counts := diagnosis.other_counts:
         runs = (list(run) for _, run in groupby(counts, lambda n: n - counts.index(n)))

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import count
 
-from pysat.solvers import Solver
-
-from boite_noire._base.errors import UnfinishedError
+from boite_noire._base.errors import UnfinishedError, missing_library
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import check_time
 
@@ -19,6 +17,10 @@ class Formula:
     """Clauses, and a search for a model that can be interrupted."""
 
     def __init__(self) -> None:
+        try:
+            from pysat.solvers import Solver
+        except ModuleNotFoundError as error:
+            raise missing_library(error) from None
         self._solver = Solver(name="glucose4")
         self._variables = self._clauses = 0
 
