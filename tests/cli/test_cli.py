@@ -178,8 +178,8 @@ def test_a_shot_added_to_a_saved_analysis_counts(cli):
 
 
 def test_a_skipped_title_that_may_matter_is_mentioned(cli):
-    err = cli("analyze", "-", "--balls", 1, stdin="Monday\nrules: classic\n2 23").err
-    assert err == "Line 2 was taken for a title and skipped: 'rules: classic'\n"
+    err = cli("analyze", "-", "--balls", 1, stdin="Monday\nGame 3\n2 23").err
+    assert err == "Line 2 was taken for a title and skipped: 'Game 3'\n"
 
 
 @pytest.mark.parametrize("module", ["code", "./code.py"])

@@ -55,11 +55,25 @@ def test_the_exercises_files(name):
         drawn("1", "0", "").replace("\n", " "),
         drawn("1", "0", ","),
         "1 2 3 4 5 6 7 8\n" + drawn("O", ".", " "),
+        "(column, row)\n[(3, 5), (1, 8), (6, 8), (7, 8)]",
+        "Bille 1 : (5,3)\nBille 2 : (8,1)\nball #3 (8,6)\n4. 8,7\nBravo !",
+        "Bille 1 : ligne 5, colonne 3\nBille n°2 en (8,1)\n3: (8,6)\nrow 8 col 7",
+        "( 5 , 30 ) ( 8 , 32 ) ( 8 , 27 ) ( 8 , 26 )",
+        "Monday\n------\n" + drawn("O", ".", "") + "\nGood luck",
+        "Monday\n------\n" + drawn("O", "-", " ") + "\n4 balls hidden",
         "[[" + drawn("1", "0", ", ").replace("\n", "], [") + "]]",
     ],
 )
 def test_ways_of_writing_the_example(text):
     assert parse(text) == (EXAMPLE, Grid(8, 8))
+
+
+@pytest.mark.parametrize(
+    "symbols", ["X.", "O-", "*.", "A.", "#.", "#-", "0.", "XO", "ox", "B_", "X0"]
+)
+def test_a_grid_in_any_two_symbols(symbols):
+    for between in ("", " ", ";"):
+        assert parse(drawn(*symbols, between)) == (EXAMPLE, Grid(8, 8))
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 6), (6, 1), (2, 2), (3, 11), (30, 25)])
@@ -100,10 +114,20 @@ def test_an_empty_argument_is_an_empty_board():
         ("5,3\n5,3", r"line 2: cell \(5,3\) is given twice"),
         ("5,3 8", "cannot read '5,3 8' as cells"),
         ("5,3 8 1,6,7", "cannot read"),
-        ("row 5 col 3\n8,1", "line 1: cannot read"),
+        ("col 3 row 5\n8,1", "line 1: cannot read"),
+        ("..O\n...\nO.?", "line 3: '.' at row 3, column 3"),
+        ("5,30 8,1", "cannot read"),
+        ("5,3 8,32", r"cell \(8,32\) is outside"),
+        ("A6 C3 E8 G2", "cannot read"),
+        ("x,y\n5,3", "line 1: cannot tell from 'x,y' which columns"),
+        ("Cells are given column first, then row\n5,3", "line 1: cannot tell from"),
+        ("Zero-based\n5,3", "line 1: .* numbers the box in another way"),
+        ("3 balls\n5,3", "the board has 1 ball, but its title says 3"),
+        ("5x5\n" + GRID, "its grid is 8x8, not 5x5"),
+        ("Guess\n5,3\nHistory\n2 23", "no board found"),
+        ("a a a b\na a a b\nb b a b", "line 1: cannot tell which symbol"),
         ("rows: 5 8 8 8\ncols: 3 1 6 7", "line 1: cannot read"),
-        (". . .\n# . .\n. . .", "line 2: '#' at row 2, column 1"),
-        ("..#.\n..#.", "line 1: '#' at row 1, column 3"),
+        (". O .\n# . .\n. . .", "line 2: '#' at row 2, column 1"),
         ("5.3 8.1", "cannot read"),
         ("S,3\n8,1", "line 1: cannot read"),
         ("row,col\n#REF!,3\n8,1", "line 2: cannot read"),

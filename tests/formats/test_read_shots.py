@@ -2,8 +2,11 @@ import pytest
 from support.reference import DATA, EXAMPLE_SHOTS
 
 from boite_noire import InputError
+from boite_noire._base.language import LANGUAGES, Language
+from boite_noire._box.grid import Grid
+from boite_noire._formats.ports import side_of, typed_port
 from boite_noire._formats.settings import Settings
-from boite_noire._formats.shots import parse_shots, read_shots
+from boite_noire._formats.shots import answered_shots, parse_shots, read_shots
 
 SHOTS = [(2, 23), (5, None), (16, 16)]
 
@@ -40,6 +43,26 @@ def test_the_exercises_files(name):
         "Résultat du lundi, partie de Paul\n2,23\n5,H\n16,R",
         "[(2, 23), (5, None), (16, 16)]",
         "[\n [\n  2,\n  23\n ],\n [5, null], [16, 16]\n]",
+        "Coup;Origine;Issue\n1;2;23\n2;5;absorbé\n3;16;16",
+        "n entrée sortie points\n1 2 23 2\n2 5 H 1\n3 16 R 1",
+        "| # | Entrée | Sortie |\n|---|---|---|\n| 1 | 2 | 23 |\n| 2 | 5 | A |\n| 3 | 16 | R |",
+        "#1 2 23 # easy\n# 6 4\n#2 5 H\n#3 16 16",
+        "Shot #1: 2 23\nn°2 5 H\n3: 16 R",
+        "Tir 1 : entrée 2, sortie 23\nTir 2 : origine 5, issue absorbe\nTir 3 : 16 -> 16",
+        "Tir 2 : 23\nTir 5 : H\nTir 16 : 16",
+        "Tir 1 origine 2 issue 23\n[2] 5 -> H\nTir 16 R",
+        "2: 23, 5: H, 16: R",
+        "Le rayon 2 sort en 23\nLe rayon 5 est absorbé\nThe ray from 16 was reflected",
+        "TP 2\nL2 Informatique 2025-2026\n1° 2 -> 23\n2° 5 H\n3° 16 -> 16 (réfléchi)\nBravo !",
+        "entry;exit\n2;23\n5;0\n16;16\nTotal;3",
+        "2 23\n5 -1\n16 R\nthat was all",
+        "[[2, 23], [5, 0], [16, 16]]",
+        "WEST-2: EAST-2\nleft, row 5: hit\nbottom 8 R",
+        "gauche 2 -> est 2\nouest 5 absorbé\nbas 8 bas 8",
+        "Ports run counter-clockwise from the top left corner\n2 23 5 H 16 R",
+        "H = hit, R = reflected\n2 23 5 H 16 R",
+        "Table entry exit\n2 23\n5 H\n16 R",
+        "2 23\nHistory\n5 H\n16 R",
         '```json\n{"shots": [[2.0, 23], [5, null], [16, 16]]}\n```',
     ],
 )
@@ -56,7 +79,34 @@ def test_no_shots_yet(text):
     ("text", "message"),
     [
         ("2 23\n40 1", "line 2: port 40 does not exist"),
-        ("5 0", "line 1: port 0 does not exist"),
+        ("0 5", "line 1: port 0 does not exist"),
+        ("top 9 H", "no port at top, column 9 in a grid of 8x8"),
+        ("2 top 0", "no port at top, column 0"),
+        ("(5, 9) -> (5, 9)", "line 1: cannot read"),
+        ("(5, 9): (5, 9)", "line 1: cannot read"),
+        ("C left: hit\n2 31", "line 1: cannot read"),
+        ("Ray two exits at twenty\n2 31", "line 1: cannot read"),
+        ("The first ray was a hit.\n2 31", "line 1: cannot read"),
+        ("Left C to top D\n2 31", "line 1: cannot read"),
+        ("RAY? 3\nTO 32", "line 1: cannot read"),
+        ("L 2 R", "line 1: cannot read"),
+        ("#2 23", "line 1: cannot read"),
+        ("Tir 1 : 2 23 2", "line 1: cannot read"),
+        ("Tir 1 en 5", "line 1: cannot read"),
+        ("entrée 2, la sortie est 4", "line 1: cannot read"),
+        ("2 23 (réfléchi)", "line 1: cannot read"),
+        ("Ports run clockwise\n32 4", "line 1: .* numbers the box in another way"),
+        ("32 4\nPorts numérotés à partir de 0", "line 2: .* numbers the box in another way"),
+        ("Rows are counted from the bottom\nleft 2 H", "line 1: .* numbers the box"),
+        ("S;E\n23;2", "line 1: cannot tell from 'S;E' which columns"),
+        ("Historique (sortie puis entrée)\n23 2", "line 1: cannot tell from"),
+        ("n° du tir entrée sortie points\n1 2 23 2", "line 1: cannot tell from"),
+        ("Rules: mine\n2 23", "line 1: cannot tell what 'Rules: mine' sets"),
+        ("Not the classic rules\n2 23", "line 1: cannot tell what"),
+        ("3 balls\n2 23\n4 balls hidden", "line 3: '4 balls hidden' contradicts"),
+        ("Classic rules\n2 23\n# boite-noire format=1 rules=left-turn", "line 1: .* contradicts"),
+        ("3 balls\nL8x8-4-88MBAD8", "line 1: .* contradicts"),
+        ("2 23\nlost;7", "line 2: cannot read"),
         ("-2 23", "line 1: port -2 does not exist"),
         ("2 absrobed\n5 H", "line 1: cannot read '2 absrobed'"),
         ("LANCEMNT : 2 SORTIE : 23\n5 H", "line 1: cannot read"),
@@ -65,16 +115,14 @@ def test_no_shots_yet(text):
         ("2 23\n5;\n", "line 2: cannot read '5;'"),
         ("2 23\n2.5 3", "line 2: cannot read"),
         ("2 23\n5 ?", "line 2: cannot read"),
-        ("2 23\nthat was all", "line 2: cannot read"),
+        ("2 23\nsecond game\n5 H", "line 2: cannot read"),
         ("entry,exit\n#N/A,23\n5,H", "line 2: cannot read '#N/A,23'"),
         ("entry,exit\n2,23\n###,5", "line 3: cannot read"),
-        ("Shot;Position;Exit\n1;6;24", "line 1: cannot tell which columns"),
-        ("Le rayon 2 sort en 23\n6 4", "line 1: cannot read"),
-        ("Le rayon 5 est absorbé\n6 4", "line 1: cannot read"),
-        ("Shot #1: 2 23\n6 4", "line 1: cannot read"),
+        ("Shot;Position;Exit\n1;6;24", "line 1: cannot tell from"),
+        ("Le rayon 5 n'est pas absorbé\n6 4", "line 1: cannot read"),
         ("12/03\n6 4", "line 1: cannot read"),
         ("Dear diary", "line 1: cannot read 'Dear diary'"),
-        ("x;y;z;t\n1;2;23;9", "line 2: cannot tell which columns"),
+        ("x;y;z;t\n1;2;23;9", "line 1: cannot tell from 'x;y;z;t'"),
         ("n,entry,exit\n1,2", "line 2: '1,2' does not match the 3 columns"),
         ('{"shots": [[2, 23],\n[5', "line 2: the JSON is broken"),
         ('{"rays": 3}', 'no list "shots"'),
@@ -91,3 +139,51 @@ def test_what_is_unclear_is_refused(text, message):
 
 def test_ports_are_checked_against_the_size():
     assert parse("40 1", size="10x10") == [(40, 1)]
+
+
+@pytest.mark.parametrize(
+    ("title", "said"),
+    [
+        ("Nombre de billes : 3", {"balls": "3"}),
+        ("Classic rules, 4 balls", {"rules": "classic", "balls": "4"}),
+        ("Règles classiques, de 3 à 6 billes", {"rules": "classic", "balls": "3-6"}),
+        ("TP 2 - trois billes, grille 10 x 12", {"balls": "3", "size": "10x12"}),
+        ("rules=left-turn size=9 balls=1", {"rules": "left-turn", "size": "9x9", "balls": "1"}),
+        ("Colonnes : 7\nLignes : 9", {"size": "9x7"}),
+        ("balls: 5 rays: 1", {"balls": "5"}),
+        ("Balls: 5, 1 rays", {"balls": "5"}),
+        ("Number of balls in the box: 5", {"balls": "5"}),
+        ("Taille de la grille : 10", {"size": "10x10"}),
+        ("Tatham's rules", {"rules": "classic"}),
+        ("Nombre de billes trouvées : 3", {}),
+        ("Page 1 sur 2", {}),
+        ("I found 3 balls", {}),
+        ("# 3 balls", {}),
+    ],
+)
+def test_what_a_title_says_is_obeyed(title, said):
+    assert parse_shots(f"{title}\n2 23", Settings()) == ([(2, 23)], Settings.parse(said))
+
+
+def test_an_option_overrides_a_title_but_not_its_size():
+    notes, asked = [], Settings.parse({"balls": "5"})
+    assert parse_shots("3 balls\n2 23", asked, notes.append)[1] == asked
+    assert len(notes) == 1
+    with pytest.raises(InputError, match="its grid is 9x9, not 8x8"):
+        parse("9x9\n2 23", size="8x8")
+
+
+@pytest.mark.parametrize("language", [Language(code) for code in LANGUAGES], ids=LANGUAGES)
+def test_a_ports_side_reads_back(language):
+    grid = Grid(3, 5)
+    names = [language(side_of(port, grid)) for port in grid.ports]
+    assert [typed_port(name, grid) for name in names] == list(grid.ports)
+    assert [typed_port(t, grid) for t in ("top 1", "left 1", "bas 1", "est 1")] == [16, 1, 4, 11]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shots"),
+    [("top 3", [(6, 30)]), ("est 2", [(6, 23)]), ("0", [(6, None)]), ("haut 1 R", [(32, 32)])],
+)
+def test_an_answer_at_a_prompt(typed, shots):
+    assert answered_shots(typed, 6, Grid(8, 8)) == shots

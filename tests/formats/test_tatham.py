@@ -49,6 +49,7 @@ def test_recorded_ids():
         BASIC_ID[:9] + BASIC_ID[9:].upper(),
         f'Monday\n"{BASIC_ID}";\n# a hard one',
         f"https://example.org/blackbox.html#{BASIC_ID.replace(':', '%3A')}",
+        f"https://example.org/blackbox?lang=en&id={BASIC_ID.replace(':', '%3A')}#top",
         BASIC_ID.replace("w8h8m5M5", "m5"),
     ],
 )

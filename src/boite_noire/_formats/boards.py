@@ -4,33 +4,27 @@ import os
 import re
 from dataclasses import replace
 
-from boite_noire._base.errors import bad_input
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Board, Cell, Grid
 from boite_noire._box.puzzle import ball_counts, span_name
 from boite_noire._formats.drawings import is_drawn, read_drawing
-from boite_noire._formats.files import line_name, located, read_text, source_name, tidy
-from boite_noire._formats.lines import (
-    WORD,
-    Columns,
-    Line,
-    Skipped,
-    is_wide_header,
-    json_list,
-    lines_of,
-    may_hold_data,
-    parse_json,
-    section,
-    undated,
-)
+from boite_noire._formats.files import located, read_text, source_name, tidy
+from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
+from boite_noire._formats.prose import LIKE_A_CELL, set_aside
+from boite_noire._formats.screens import read_screen
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
+from boite_noire._formats.sheets import sort_lines
+from boite_noire._formats.tables import Columns, read_list
+from boite_noire._formats.words import pattern, plain, words
 
-ROW = ["row", "ligne", "rangee", "lig", "r"]
-COLUMN = ["column", "colonne", "col", "c"]
 NUMBER = re.compile(r"(?<!\d)-?\d{1,9}(?:\.0+)?(?![\d.])")
-LABEL = re.compile(r"^\s*(balls?|billes?|boules?|cells?|cases?|board)\s*:", re.IGNORECASE)
-TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*")
+LABEL = (
+    r"^<ball balls cell> ?:|\b<ball cell> ?(?:#|n ?[°o] ?)?\d+ ?(?:[:=]|(?:<filler> )?(?=\())"
+    r"|^(?:#\d+:?|\d+ ?[°):]|\d+\.) (?=\W*+\d+\W+\d+\W*$)"
+)
+TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
 
 
 def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
@@ -76,12 +70,26 @@ def parse_board(text: str, asked: Settings, skipped: Skipped = id) -> tuple[Boar
         if not is_matrix(values):
             return settings.grid_or_default.check_board(values), settings
         text = "\n".join(" ".join(map(str, row)) for row in values)
-    settings, lines = asked.over(Settings.from_stamp(text)), lines_of(text)
-    lines = section(lines, "real") or lines
-    if not lines:
-        raise bad_input("no_board")
+    sheet = sort_lines(text, asked, skipped)
+    settings = asked.over(sheet.said)
+    if "real" in sheet.parts:
+        lines = sheet.parts["real"]
+        for title in [] if sheet.stamped else sheet.parts[""]:
+            set_aside(title, skipped)
+    else:
+        # Beside a history, a guess is not the board.
+        lines = sheet.parts[""] + ([] if "shots" in sheet.parts else sheet.parts.get("guess", []))
+    board, settings = board_of(lines, settings, skipped)
+    if not sheet.stamped and sheet.said.counts and len(board) not in sheet.said.counts:
+        raise bad_input("balls_said", n=len(board), said=span_name(sheet.said.counts))
+    return board, settings
+
+
+def board_of(lines: list[Line], settings: Settings, skipped: Skipped) -> tuple[Board, Settings]:
+    if screen := read_screen(lines, settings, skipped):
+        return read_drawing(screen.rows, None, skipped)[0], screen.settings
     if is_drawn(lines, settings.grid):
-        board, grid = read_drawing(lines, settings.grid)
+        board, grid = read_drawing(lines, settings.grid, skipped)
         return board, settings.over(Settings(grid=grid))
     return cells_in(lines, settings.grid_or_default, skipped), settings
 
@@ -92,40 +100,51 @@ def is_matrix(values: list[object]) -> bool:
 
 def cells_in(lines: list[Line], grid: Grid, skipped: Skipped) -> Board:
     board: set[Cell] = set()
-    columns, titles = None, []
-    for line in lines:
-        # With a single line, as on the command line, a line number would only distract.
-        with located(line_name(line.number) if len(lines) > 1 else None):
-            if header := Columns.find(line, ROW, COLUMN):
-                columns = header
-            elif not board and not columns and is_title(line):
-                titles.append(line)
-            else:
-                text = columns.pick(line) if columns else line.text
-                cells = pairs_on(LABEL.sub("", text), line)
-                if len(cells) > 1 and not columns and any(map(is_wide_header, titles)):
-                    raise bad_input("cell_columns", text=line.shown)
-                for cell in cells:
-                    board.add(grid.check_new_cell(cell, board))
-    if not board and not columns:
+    by_port: set[bool] = set()
+
+    def read(line: Line, columns: Columns | None, before: int) -> list[Cell]:
+        if columns and (columns.first, columns.width) == (1, 2):
+            cells = [
+                (r, c) for c, r in pairs_on(columns._replace(first=0, second=1).pick(line), line)
+            ]
+        else:
+            cells = pairs_on(columns.pick(line) if columns else line.text, line)
+        for row, column in cells:
+            # The exercise names a cell by its row and the port above it.
+            above = grid.start(column)[0] if column in grid.ports else (1, 0)
+            by_port.add(above[0] == 0)
+            if len(by_port) > 1:
+                grid.check_new_cell((row, column), board)
+                raise bad_input("cell_text", text=line.shown)
+            board.add(grid.check_new_cell((row, column if above[0] else above[1]), board))
+        return cells
+
+    # With a single line, as on the command line, a line number would only distract.
+    lines = [Line(0, lines[0].text)] if len(lines) == 1 else lines
+    if read_list(lines, header_in, LIKE_A_CELL, read, unclear_columns, skipped) is None:
         raise bad_input("no_board")
-    for title in filter(may_hold_data, titles):
-        skipped(title)
     return frozenset(board)
 
 
-def is_title(line: Line) -> bool:
-    """Words, with nothing that may be a mistyped cell."""
-    text = undated(line.text)
-    like_a_cell = re.search(r"^\W*\d+\b|(?<![\dx])\d+[^\dx]+\d|^\W*\w[,;\s]+\d+\W*$", text)
-    return (bool(WORD.search(text)) or text != line.text) and not like_a_cell
+def header_in(line: Line, below: str) -> Columns | None:
+    # Which of x and y is the row, and which way y runs, differs from one program to the next.
+    if re.fullmatch(r"\W*[xy]\W+[xy]\W*", line.text.lower()):
+        raise unclear_columns(line)
+    return Columns.find(
+        line.text, below, words("row", "row_loose"), words("column", "column_loose")
+    )
+
+
+def unclear_columns(line: Line) -> InputError:
+    return bad_input("cell_columns", text=line.shown)
 
 
 def pairs_on(text: str, line: Line) -> list[Cell]:
-    numbers = [int(float(number)) for number in NUMBER.findall(text)]
-    between = NUMBER.split(text)
+    text = pattern(LABEL).sub(" ", plain(text))
+    text = pattern(r"\b<row>\W{0,3}(\d+)\W{1,3}<column>\W{0,3}").sub(r"\1,", text)
+    numbers, between = [int(float(n)) for n in NUMBER.findall(text)], NUMBER.split(text)
     # What joins a row to its column is the same throughout; "5,3 8 1,6,7" is a slip.
     joints = {gap.strip(" \"'") for gap in between[1:-1:2]}
-    if len(numbers) % 2 or len(joints) > 1 or re.search(r"[\w.?]", "".join(between)):
+    if len(numbers) % 2 or len(joints) > 1 or re.search(r"[\w.?#]", "".join(between)):
         raise bad_input("cell_text", text=line.shown)
     return list(zip(numbers[::2], numbers[1::2], strict=True))

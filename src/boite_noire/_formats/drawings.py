@@ -1,6 +1,7 @@
 """Read a drawn grid, with or without its border, its port numbers and its line breaks."""
 
 import re
+from collections import Counter
 from statistics import mode
 from typing import NamedTuple
 
@@ -8,11 +9,15 @@ from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board, Grid
 from boite_noire._box.puzzle import DEFAULT_SIZE
 from boite_noire._formats.files import line_name, located
-from boite_noire._formats.lines import Line
+from boite_noire._formats.lines import Line, Skipped
+from boite_noire._formats.prose import set_aside
 
 BORDER = "**"
 BALL = {"BI", "O", "1", "●"}
-EMPTY = {"0", "00", ".", "·", "DG"}
+EMPTY = {"0", ".", "-", "_"}
+ALIKE = {"00": "0", "DG": "0", "·": "."}
+FOOTER = re.compile(r"[*=]*(?!BI$|DG$)[^\W\d]\w|[+└=]|[AIL]$")
+RULE = re.compile(r"([-=_*~#])\1{2,}")
 
 
 class Row(NamedTuple):
@@ -26,28 +31,52 @@ def marks_of(line: Line) -> list[str]:
 
 
 def is_mark(mark: str) -> bool:
-    return mark in BALL | EMPTY | {BORDER} or bool(re.fullmatch(r"\d+|[.·O●#]+", mark))
+    return mark in {"BI", "DG", BORDER} or bool(re.fullmatch(r"\d+|[.·O●#]+", mark))
 
 
 def rows_of(lines: list[Line]) -> list[Row]:
-    """Without the titles above the grid: lines where marks are no majority."""
-    rows = [Row(line.number, marks_of(line)) for line in lines]
-    rows = [row for row in rows if row.marks]
-    for i, row in enumerate(rows):
-        letters = "".join(row.marks)
-        like_a_row = 2 * sum(map(letters.count, ".·01")) > len(letters) and not re.search(
-            "[2-9]", letters
+    """Without the prose above and below the grid, and the lines that underline it."""
+    rows = [Row(line.number, marks) for line in lines if (marks := marks_of(line))]
+    used = {*"".join(marks[0] for _, marks in rows if not marks[1:] and len({*marks[0]}) == 2)}
+    rows = [
+        row for row in rows if row.marks[0][0] in used or not RULE.fullmatch(" ".join(row.marks))
+    ]
+    ground, width = background(rows) or ("", 0)
+
+    def is_row(row: Row) -> bool:
+        letters, marks = "".join(row.marks), single_marks(row.marks)
+        usual = 0 if re.search("[2-9]", letters) else sum(map(letters.count, ".·01"))
+        return (
+            2 * usual > len(letters)
+            or 2 * sum(map(is_mark, row.marks)) > len(row.marks)
+            or 2 * marks.count(ground) > len(marks)
+            or (len(marks) == width and len(set(marks)) <= 2)
         )
-        if like_a_row or 2 * sum(map(is_mark, row.marks)) > len(row.marks):
-            return rows[i:]
-    return []
+
+    found = [i for i, row in enumerate(rows) if is_row(row)]
+    if not found:
+        return []
+    # Right under the grid, what does not start with a word is a damaged row.
+    last, *under = rows[found[-1] : found[-1] + 2]
+    damaged = [row for row in under if row.line == last.line + 1 and not FOOTER.match(row.marks[0])]
+    return rows[found[0] : found[-1] + 1] + damaged
+
+
+def background(rows: list[Row]) -> tuple[str, int] | None:
+    """The symbol that fills most of two rows or more, whichever it is, and their width."""
+    wide = (marks for row in rows if len(marks := single_marks(row.marks)) > 2)
+    filled = Counter((mode(m), len(m)) for m in wide if 2 * m.count(mode(m)) > len(m))
+    return next(
+        (key for key, n in filled.most_common(1) if n > 1 and not key[0].strip("0").isdecimal()),
+        None,
+    )
 
 
 def is_drawn(lines: list[Line], asked: Grid | None) -> bool:
     """Whether these lines are a grid rather than a list of cells."""
     rows = rows_of(lines)
     marks = [mark for row in rows for mark in row.marks]
-    if any(is_mark(mark) and not mark.isdecimal() for mark in marks):
+    if background(rows) or any(is_mark(mark) and not mark.isdecimal() for mark in marks):
         return True
     if (
         marks
@@ -66,16 +95,20 @@ def is_drawn(lines: list[Line], asked: Grid | None) -> bool:
     return mostly and (len(rows) > 1 or len("".join(digits)) > 8)
 
 
-def read_drawing(lines: list[Line], asked: Grid | None) -> tuple[Board, Grid]:
-    rows = rows_of(lines)
+def read_drawing(lines: list[Line], asked: Grid | None, skipped: Skipped) -> tuple[Board, Grid]:
+    if not (rows := rows_of(lines)):
+        raise bad_input("no_board")
+    for line in lines:
+        if not rows[0].line <= line.number <= rows[-1].line:
+            set_aside(line, skipped)
     if any(BORDER in row.marks for row in rows):
         rows = inside_border(rows)
     elif len(rows) == 1:
         rows = refolded(rows[0], asked)
     else:
         rows = inside_numbers(rows)
-    rows = [Row(row.line, single_marks(row.marks)) for row in rows]
-    if not rows:
+    rows = [Row(row.line, [ALIKE.get(m, m) for m in single_marks(row.marks)]) for row in rows]
+    if not any(row.marks for row in rows):
         raise bad_input("no_board")
     # Blank fields between marks are lost cells, and so are others if no mark means "empty".
     marks_empty = any(mark in EMPTY for row in rows for mark in row.marks)
@@ -85,19 +118,35 @@ def read_drawing(lines: list[Line], asked: Grid | None) -> tuple[Board, Grid]:
     ):
         raise bad_input("blank_cells")
     width = mode(len(row.marks) for row in rows)
-    ball = next((mark for row in rows for mark in row.marks if mark in BALL), "BI")
+    ball, empty = symbols_of(rows)
     for number, row in enumerate(rows, 1):
         with located(line_name(row.line)):
             for column, mark in enumerate(row.marks, 1):
-                if mark != ball and mark not in EMPTY:
-                    raise bad_input(
-                        "mark", mark=repr(mark[:20]), row=number, column=column, ball=ball
-                    )
+                if mark not in (ball, empty) and {mark, empty} != {"0", "."}:
+                    place = {"mark": repr(mark[:20]), "row": number, "column": column}
+                    raise bad_input("mark", ball=ball, empty=empty, **place)
             if len(row.marks) != width:
                 raise bad_input("ragged", row=number, n=len(row.marks), width=width)
     grid = Grid.of((len(rows), width))
     board = frozenset((r, c) for r, c in grid.cells if rows[r - 1].marks[c - 1] == ball)
     return board, grid
+
+
+def symbols_of(rows: list[Row]) -> tuple[str, str]:
+    """Those of a ball and of an empty cell. Unless they are usual ones, the rarer is the ball."""
+    counts = Counter(mark for row in rows for mark in row.marks)
+    marks = [mark for mark, _ in counts.most_common()]
+    empty = next((mark for mark in marks if mark in EMPTY), None)
+    if empty is None or (marks[0] not in BALL and 3 * counts[empty] < counts[marks[0]]):
+        empty = "0" if len(marks) == 1 and marks[0] in BALL else marks[0]
+    others = sorted((mark for mark in marks if mark != empty), key=EMPTY.__contains__)
+    ball = next((mark for mark in others if mark in BALL), next(iter(others), "BI"))
+    # A row that starts with # may have been taken for a comment.
+    unsure = empty not in EMPTY and (empty == "#" or not 0 < 2 * counts[ball] < counts[empty])
+    if unsure or (ball.isdecimal() and ball.strip("01")) or len(ball) > 2:
+        with located(line_name(rows[0].line)):
+            raise bad_input("symbols", text=Line(0, " ".join(marks)).shown)
+    return ball, empty
 
 
 def single_marks(marks: list[str]) -> list[str]:

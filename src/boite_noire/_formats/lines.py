@@ -1,28 +1,25 @@
-"""What the two readers share: lines, comments, titles, columns, and the parts of our reports."""
+"""What every reader starts from: numbered lines without their comments, or JSON."""
 
-import csv
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from boite_noire._base.errors import bad_input
-from boite_noire._base.language import LANGUAGES, catalogue
-from boite_noire._box.rules import RULE_SETS
+from boite_noire._base.errors import InputError, bad_input, message_of
+from boite_noire._base.time_limit import check_time
 from boite_noire._formats.files import folded, line_name, located
 
 # "#" also heads a column of numbers, numbers an item, and begins errors such as #N/A and #REF!.
-COMMENT = re.compile(r"""(?:(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?])|(?<!:)//).*""")
+COMMENT = re.compile(r"""(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?]|\s*\|)|(?<!:)//""")
+NUMBER_SIGN = re.compile(r"\s*+[^\W\d]*+ ?#(?=\d{1,3}\b(?:[^#]*\d|\W++\w++\W*$))")
 HASHED_ROW = re.compile(r"(?=.*[.·0])[#.·0\s]+")
-DATE = re.compile(
-    r"\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?!\d)"
+MARKUP = re.compile(
+    r"""[\s,;"']*|\s*+("?sep=."?|```\w*|\|(?=.*---)(?=[^|]*+\|.*\||.*:|.{,5}$)[-:| ]*+)\s*"""
 )
-TIME = re.compile(r"(?<!\d)\d\d?[:h]\d\d(?::\d\d)?\b")
-WORD = re.compile(r"[^\W\d_]+")
-
+"""An empty row, a spreadsheet's `sep=` hint, or a fence or table rule of Markdown."""
 
 Skipped = Callable[["Line"], object]
-"""Is told of each title that `may_hold_data`."""
+"""Is told of each line that was taken for prose, and yet may matter."""
 
 
 class Line(NamedTuple):
@@ -35,58 +32,32 @@ class Line(NamedTuple):
         text = " ".join(self.text.split())
         return repr(text if len(text) <= 50 else f"{text[:47]}...")
 
-
-def lines_of(text: str) -> list[Line]:
-    """Those that say something, without their comments."""
-    lines = (
-        Line(i, line if HASHED_ROW.fullmatch(line) else COMMENT.sub("", line))
-        for i, line in enumerate(text.split("\n"), 1)
-    )
-    return [line for line in lines if line.text.strip(" \t,;\"'") and not is_markup(line.text)]
+    def refused(self, error: InputError) -> InputError:
+        """The error, at this line unless its number is 0."""
+        place = line_name(self.number)
+        return bad_input("located", place=place, cause=message_of(error)) if self.number else error
 
 
-def is_markup(text: str) -> bool:
-    """A spreadsheet's `sep=` hint, or a fence or table rule of Markdown."""
-    return bool(re.fullmatch(r"""\s*("?sep=."?|```\w*|\|(?=.*---)[-:| ]*+)\s*""", text))
+def lines_of(text: str, keep: re.Pattern[str] | None) -> Iterator[Line]:
+    """Those that say something. `keep` picks lines in which a # starts no comment."""
+    texts = text.split("\n")
+    rows = {outline(line) for line in texts if line.lstrip()[:1] != "#"} if "#" in text else set()
+    for number, line in enumerate(texts, 1):
+        check_time()
+        sign = "#" in line and NUMBER_SIGN.match(line)
+        if comment := COMMENT.search(line, sign.end() if sign else 0):
+            is_row = HASHED_ROW.fullmatch(line) or (outline(line) or ()) in rows
+            line = (
+                line if is_row or (keep and keep.match(folded(line))) else line[: comment.start()]
+            )
+        if not MARKUP.fullmatch(line):
+            yield Line(number, line)
 
 
-def undated(text: str) -> str:
-    """A title may hold a date, whose numbers must not be taken for ports or cells."""
-    return TIME.sub(" ", DATE.sub(" ", text)) if DATE.search(text) else text
-
-
-def may_hold_data(title: Line) -> bool:
-    """A skipped title of this kind is worth telling the user about."""
-    return bool(
-        re.search(
-            "|".join([r"\d", r"^\W*[xy]\W+[xy]\W*$", *RULE_SETS]), undated(title.text).lower()
-        )
-    )
-
-
-def section(lines: list[Line], name: str) -> list[Line] | None:
-    """In a text of ours, the lines under one heading. None if the text lacks that heading."""
-    headings = {
-        folded(str(heading)): key
-        for code in LANGUAGES
-        for key, heading in catalogue(code).items()
-        if key.startswith("heading.")
-    }
-    found: list[Line] | None = None
-    inside = False
-    for line in lines:
-        words = " ".join(folded(line.text).partition(":")[0].strip(" \t,;\"'").split())
-        if words not in headings or (
-            headings[words] != "heading.rays" and re.search(r"\d", line.text)
-        ):
-            if inside and found is not None:
-                found.append(line)
-        elif inside := headings[words] == f"heading.{name}":
-            if found is not None:
-                with located(line_name(line.number)):
-                    raise bad_input("heading_twice", text=line.shown)
-            found = []
-    return found
+def outline(line: str) -> tuple[int, str] | None:
+    """The width and the other symbol of what may be a grid's row with # for its balls."""
+    symbols = set(marks := "".join(line.split())) - {"#"}
+    return (len(marks), symbols.pop()) if len(symbols) == 1 and len(marks) > 2 else None
 
 
 def parse_json(text: str) -> Any:
@@ -113,72 +84,3 @@ def json_list(data: Any, key: str) -> list[Any]:
     if not isinstance(values, list):
         raise bad_input("json_key", key=key)
     return values
-
-
-def fields(text: str, delimiter: str) -> list[str]:
-    if delimiter == " ":
-        return text.split()
-    try:
-        return [
-            field.strip()
-            for field in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-        ]
-    except csv.Error:
-        return [text]
-
-
-def headed(names: list[list[str]], words: Sequence[str]) -> list[int]:
-    """The columns that these words name.
-
-    A short word, such as "in", must stand alone, and only the first two count in a long name.
-    """
-    return [
-        i
-        for word in words
-        for i, name in enumerate(names)
-        if name == [word]
-        or (word in name and len(word) > 3 and len(name) <= (8 if word in words[:2] else 3))
-    ]
-
-
-class Columns(NamedTuple):
-    """Where a table's header puts the two values of a shot or a cell."""
-
-    delimiter: str
-    first: int
-    second: int
-    width: int
-    named: int
-
-    @classmethod
-    def find(cls, line: Line, first: Sequence[str], second: Sequence[str]) -> "Columns | None":
-        """`first` and `second` are the words that may head each column, the surest first."""
-        if re.search(r"\d", line.text):
-            return None
-        for delimiter in ";\t,| ":
-            names = [
-                WORD.findall(re.sub(r"\([^()]*\)", "", name))
-                for name in fields(folded(line.text), delimiter)
-            ]
-            seconds = headed(names, second)
-            firsts = [i for i in headed(names, first) if i not in seconds[:1]]
-            # A title that happens to hold two such words must not reorder the rows.
-            all_known = len({*firsts, *seconds}) == len(names)
-            if firsts and seconds and (delimiter != " " or all_known):
-                return cls(delimiter, firsts[0], seconds[0], len(names), sum(map(bool, names)))
-        return None
-
-    def pick(self, line: Line) -> str:
-        """The two values of a row, in our order."""
-        if (self.first, self.second, self.width) == (0, 1, 2):
-            return re.sub(r"(?<=\d),0+\b", "", line.text) if self.delimiter != "," else line.text
-        values = fields(line.text, self.delimiter)
-        if len(values) <= max(self.first, self.second) or any(values[self.width :]):
-            raise bad_input("columns", text=line.shown, n=self.width)
-        return " ".join(re.sub(r",0+$", "", values[i]) for i in (self.first, self.second))
-
-
-def is_wide_header(line: Line) -> bool:
-    """Three or more named columns, so that a row under it is not just a run of pairs."""
-    rows = (fields(line.text, delimiter) for delimiter in ";\t,|")
-    return not re.search(r"\d", line.text) and any(sum(map(bool, row)) > 2 for row in rows)

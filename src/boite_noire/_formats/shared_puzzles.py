@@ -10,14 +10,16 @@ from boite_noire._box.grid import Board, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.codes import LIKE_A_CODE, read_code
 from boite_noire._formats.files import line_name, located
-from boite_noire._formats.lines import lines_of, undated
-from boite_noire._formats.settings import STAMP
+from boite_noire._formats.lines import Line
+from boite_noire._formats.prose import undated
+from boite_noire._formats.settings import STAMP, Settings
+from boite_noire._formats.sheets import sort_lines
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
 from boite_noire._formats.tatham_saves import read_save
 
-LINK = re.compile(r"https?://[^#\s]*#(\S+)")
+IN_A_LINK = re.compile(r"[?&]id=([^&#]+)|#(.+)")
 LABEL = re.compile(r"^(?:[^\W\d]+ )*(?:code|id|partie) ?: +", re.IGNORECASE)
-TITLE = re.compile(r"\D*|\D*[^\W\d]{2}\W+\d+\W*")
+TITLE = re.compile(r"\D*+|\D*[^\W\d]{2}\W++\d++\W*")
 NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 """His reader is lax enough to take "M1: Monday" for an ID."""
 
@@ -31,10 +33,16 @@ class SharedPuzzle(NamedTuple):
 
 
 def name_in(line: str) -> str | None:
-    """The code or ID that a line is, alone, after a label, or at the end of a link."""
+    """The code or ID that a line is, alone, after a label, or in a link."""
     text = LABEL.sub("", line.strip()).rstrip(",;").strip("\"'`")
-    if link := LINK.fullmatch(text):
-        text = unquote(link[1])
+    if re.fullmatch(r"https?://\S+", text):
+        return next(
+            filter(None, (bare_name(unquote(a or b)) for a, b in IN_A_LINK.findall(text))), None
+        )
+    return bare_name(text)
+
+
+def bare_name(text: str) -> str | None:
     is_id = LIKE_AN_ID.fullmatch(text) and NO_TITLE.match(text)
     return text if is_id or LIKE_A_CODE.fullmatch(text) else None
 
@@ -55,15 +63,20 @@ def parse_hidden(text: str) -> SharedPuzzle | None:
     if save := read_save(text):
         shots, guess = tuple(save.shots), frozenset(save.guess)
         return SharedPuzzle(save.puzzle, save.board, shots, guess, save.revealed)
+    if not re.search(r"(?i)[whmlc]\d", text) or STAMP.search(text):
+        return None
     lines = text.split("\n")
     names = {number: name for number, line in enumerate(lines, 1) if (name := name_in(line))}
-    if not names or STAMP.search(text):
+    if not names:
         return None
-    number, name = next(iter(names.items()))
-    for other, line in lines_of(text):
-        # Anything but a title may be shots or cells, which would be dropped in silence.
-        if other != number and (other in names or not TITLE.fullmatch(undated(line))):
-            with located(line_name(other)):
-                raise bad_input("name_and_more", line=number)
+    (number, name), *more = names.items()
     with located(line_name(number)):
-        return read_name(name)
+        hidden = read_name(name)
+    lines[number - 1] = ""
+    sheet = sort_lines("\n".join(lines), Settings(), id, Settings().over(hidden.puzzle))
+    rest = sorted(line for part in sheet.parts.values() for line in part)
+    # Anything but a title may be shots or cells, which would be dropped in silence.
+    for line in [*(Line(*other) for other in more), *rest]:
+        if line.number in names or not TITLE.fullmatch(undated(line.text)):
+            raise line.refused(bad_input("name_and_more", line=number))
+    return hidden
