@@ -7,12 +7,12 @@ from support.reference import RULES, all_exits, box, exits, fitting, hidden, som
 
 from boite_noire._box.grid import Grid
 from boite_noire._box.puzzle import MOST_CELLS
+from boite_noire._box.symmetry import lowest_alike, symmetries
 from boite_noire._optimize import engine, mean, openings
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.engine import Engine
 from boite_noire._optimize.kernels.intrinsics import LOCAL_ITEMS
-from boite_noire._optimize.symmetry import first_ports, symmetries
 from boite_noire._optimize.tasks import (
     BUILD,
     FIT,
@@ -207,7 +207,10 @@ def test_symmetries_carry_boards_to_boards(rules, size, count, firsts):
     puzzle = box(rules, size, 3)
     answers = {tuple(out or 0 for out in row) for row in all_exits(puzzle).values()}
     maps = symmetries(puzzle)
-    assert (len({tuple(moves) for moves in maps}), len(first_ports(puzzle))) == (count, firsts)
+    assert (len({tuple(moves) for moves in maps}), len(set(lowest_alike(puzzle, ()).values()))) == (
+        count,
+        firsts,
+    )
     for seed in range(30):
         row = exits(puzzle, hidden(puzzle, seed))
         for moves in maps:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.symmetry import symmetries
 from boite_noire._optimize.classes import Classes, aligned
 from boite_noire._optimize.kernels.cache import BUCKET
 from boite_noire._optimize.kernels.entry import perform
@@ -17,7 +18,6 @@ from boite_noire._optimize.kernels.total_small import FEW
 from boite_noire._optimize.kernels.vectors import LANES, WORDS
 from boite_noire._optimize.kernels.work import COSTS, SPARE, Work
 from boite_noire._optimize.memory import Fields, Scratch, filled
-from boite_noire._optimize.symmetry import symmetries
 from boite_noire._optimize.tasks import Result, StoppedError, Task
 
 UNIT = 1024

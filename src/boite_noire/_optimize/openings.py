@@ -11,9 +11,9 @@ import numpy as np
 
 from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.symmetry import lowest_alike
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.counting import size_bound
-from boite_noire._optimize.symmetry import first_ports
 from boite_noire._optimize.tasks import INFINITE, CodedShots, Result, Task
 from boite_noire._strategies.proof_file import Claim
 
@@ -115,7 +115,7 @@ class Opening:
 
 def openings_of(puzzle: Puzzle, classes: Classes) -> Iterator[Opening]:
     ports = len(puzzle.grid.ports)
-    for port in first_ports(puzzle):
+    for port in sorted(set(lowest_alike(puzzle, ()).values())):
         sizes = np.bincount(classes.rows[:, port - 1]).tolist()
         if max(sizes) < len(classes.rows):
             parts = [Part(classes, ports, ((port, o),), n) for o, n in enumerate(sizes) if n > 1]
