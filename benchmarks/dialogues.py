@@ -14,7 +14,7 @@ from run import PROGRAM, RULES, measure
 from boite_noire._box.puzzle import Puzzle
 
 GAMES, RAYS = 10, 6
-PROMPT = r"\n(> |Fire at port \d+\. Outcome\? )|# boite-noire"
+PROMPT = r"\n(> |Fire at port \d+ \(.*\)\. Outcome\? )|# boite-noire"
 
 
 def main() -> None:

@@ -179,7 +179,21 @@ def test_a_shot_added_to_a_saved_analysis_counts(cli):
 
 def test_a_skipped_title_that_may_matter_is_mentioned(cli):
     err = cli("analyze", "-", "--balls", 1, stdin="Monday\nGame 3\n2 23").err
-    assert err == "Line 2 was taken for a title and skipped: 'Game 3'\n"
+    assert err == "Line 2 was skipped: 'Game 3'\n"
+
+
+def test_trace_keeps_a_range_of_balls_and_takes_ports_by_side(cli):
+    traced = cli("trace", "C5x6-2-3-404SH1", "left-3", "bas 4", 1).out
+    assert traced.endswith("rules=classic size=5x6 balls=2-3\n")
+    read = cli("analyze", "-", "--json", stdin=traced).json
+    assert (read["balls"], [entry for entry, _ in read["shots"]]) == ([2, 3], [3, 9, 1])
+
+
+def test_the_time_limit_also_ends_a_reading(cli, monkeypatch):
+    monkeypatch.setattr("boite_noire._formats.files.LEAST_SECONDS", 0)
+    monkeypatch.setattr("boite_noire._cli.commands.one_game.deduce", None)
+    status, out, err = cli("analyze", "-", "--time", 0, stdin="2 23")
+    assert (status, out, "0 s" in err) == (1, "", True)
 
 
 @pytest.mark.parametrize("module", ["code", "./code.py"])

@@ -222,6 +222,15 @@ def test_assist_starts_from_a_file_takes_own_shots_and_resumes(cli):
     assert Path("shots.txt").read_text() == "2 23\n5 H\n"
 
 
+def test_ports_go_by_side_at_both_prompts(cli):
+    out = cli(*SMALL_PLAY, stdin=typed("top 3", "fire gauche 2", "top 5")).out
+    assert ("FIRED: 12 " in out, "FIRED: 2 " in out) == (True, True)
+    assert "no port at top, column 5" in out
+    out = cli("assist", "--size", "1x3", "--balls", 1, stdin=typed("top 1 bottom 1")).out
+    assert re.search(r"Fire at port \d \((left|right|top|bottom), (row|column) \d\)", out)
+    assert "FIRED: 8 EXIT: 2" in out
+
+
 def test_assist_refuses_a_contradictory_file(cli):
     Path("shots.txt").write_text("2 23\n2 H\n")
     assert cli("assist", "shots.txt").status == 1

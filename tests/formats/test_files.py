@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 from boite_noire import InputError
 from boite_noire._formats import files
 from boite_noire._formats.boards import parse_board, read_board
+from boite_noire._formats.reports import parse_report
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
 from boite_noire._game.saves import parse_game
@@ -62,6 +64,12 @@ def test_files_that_cannot_be_text_are_refused(data, message, tmp_path):
         files.read_text(str(tmp_path / "shots"))
 
 
+def test_a_small_strategy_file_is_not_taken_for_utf_16():
+    tree = Path(files.__file__).parent.parent / "_strategies/shipped/left-turn-8x8-1-worst.tree"
+    with pytest.raises(InputError, match="not a text file"):
+        files.read_text(str(tree))
+
+
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")
@@ -99,6 +107,7 @@ def test_what_format_1_stored_still_opens(path):
 def mutated(text, random):
     pieces = ["**", "BI", "0", "1", "99", "-", "\n", " ", ",", ";", '"', "[", "{", "#", "²", "٣"]
     pieces += ["null", "1e999", "9" * 5000, "Shot history", "Real grid", "entry;exit"]
+    pieces += ["4 balls", "0 rows", "top", "H", "X", "Guess:"]
     for _ in range(random.randint(1, 4)):
         start = random.randrange(len(text) + 1)
         cut = random.choice([0, 1, 1, 3, 40, 400])
@@ -106,10 +115,12 @@ def mutated(text, random):
     return files.tidy(text)
 
 
-@pytest.mark.parametrize("parse", [parse_board, parse_shots, lambda text, _: parse_game(text)])
-@pytest.mark.parametrize("rounds", [200, slow(int(os.environ.get("FUZZ_ROUNDS", 1500)))])
+@pytest.mark.parametrize(
+    "parse", [parse_board, parse_shots, parse_report, lambda text, _: parse_game(text)]
+)
+@pytest.mark.parametrize("rounds", [120, slow(int(os.environ.get("FUZZ_ROUNDS", 1500)))])
 def test_damaged_input_is_read_or_refused_but_never_crashes(parse, rounds):
-    folders = "example", "format-1-games", "tatham-saves"
+    folders = "example", "elsewhere", "format-1-games", "tatham-saves"
     paths = [*STORED, *(path for name in folders for path in sorted((DATA / name).iterdir()))]
     samples = [files.read_text(str(path)) for path in paths]
     samples += [str(sorted(EXAMPLE)), str(EXAMPLE_SHOTS), "..O\n...\nO..", "1 2\n1 . O\n2 . ."]

@@ -165,6 +165,12 @@ def test_what_a_title_says_is_obeyed(title, said):
     assert parse_shots(f"{title}\n2 23", Settings()) == ([(2, 23)], Settings.parse(said))
 
 
+def test_what_a_text_says_comes_before_the_defaults():
+    defaults = Settings.parse({"rules": "left-turn", "size": "9x9", "balls": "4"})
+    shots, settings = parse_shots("3 balls\ntop 1 H", Settings(), id, defaults)
+    assert (shots, settings.counts, settings.grid) == ([(36, None)], range(3, 4), Grid(9, 9))
+
+
 def test_an_option_overrides_a_title_but_not_its_size():
     notes, asked = [], Settings.parse({"balls": "5"})
     assert parse_shots("3 balls\n2 23", asked, notes.append)[1] == asked

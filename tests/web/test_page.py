@@ -277,14 +277,14 @@ def test_the_tour_shows_what_it_says(visit):
 
 def test_assist(visit):
     user = visit().go("assist")
-    expect(user("#verdict")).to_have_text(f"Fire at port {SOLVED[0][0]}")
+    expect(user("#verdict")).to_contain_text(f"Fire at port {SOLVED[0][0]} (")
     user("#absorbed").click()
     user("#typed").fill(f"{SOLVED[0][0]} R")
     user("#typed").press("Enter")
     user.refused("cannot all hold")
     user("#take-back").click()
     for entry, outcome in SOLVED:
-        expect(user("#verdict")).to_have_text(f"Fire at port {entry}")
+        expect(user("#verdict")).to_contain_text(f"Fire at port {entry} (")
         (user.port(outcome) if outcome else user("#absorbed")).click()
     expect(user("#verdict")).to_contain_text("the board is found")
     expect(user.cell(5, 3)).to_have_accessible_name("Row 5, column 3, ball")
@@ -296,12 +296,13 @@ def test_assist_from_files(visit):
     transfer = user.page.evaluate_handle(
         """() => {
             const transfer = new DataTransfer();
-            transfer.items.add(new File(["2 23\\n5 absorbé"], "shots.txt"));
+            transfer.items.add(new File(["Game 3\\n2 23\\n5 absorbé"], "shots.txt"));
             return transfer;
         }"""
     )
     user(".drop").dispatch_event("drop", {"dataTransfer": transfer})
     expect(user("#count")).to_contain_text("28,263")
+    expect(user("#notice")).to_have_text("Line 1 was skipped: 'Game 3'")
     user("#file").set_input_files(DATA / "tatham-saves" / "basic.sav")
     expect(user("#box")).to_have_text("8x8, 5 balls, classic rules")
     expect(user("#count")).to_contain_text("979 boards")

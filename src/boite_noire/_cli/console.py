@@ -59,7 +59,7 @@ class Console:
         return answer.decode(errors="replace").strip()
 
     def skipped(self, line: "Line") -> None:
-        self.tell(self.say("note.skipped", line=line.number, text=line.shown))
+        self.tell(self.say(line.skipped))
 
     @property
     def style(self) -> Style:

@@ -3,13 +3,14 @@
 import os
 import re
 from dataclasses import replace
+from math import inf
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Board, Cell, Grid
 from boite_noire._box.puzzle import ball_counts, span_name
 from boite_noire._formats.drawings import is_drawn, read_drawing
-from boite_noire._formats.files import located, read_text, source_name, tidy
+from boite_noire._formats.files import located, read_text, reading, tidy
 from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
 from boite_noire._formats.prose import LIKE_A_CELL, set_aside
 from boite_noire._formats.screens import read_screen
@@ -27,7 +28,9 @@ LABEL = (
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
 
 
-def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
+def read_board(
+    argument: str, asked: Settings, skipped: Skipped = id, seconds: float = inf
+) -> tuple[Board, Settings]:
     """`argument` is a file, `-`, or the board itself."""
     if hidden := typed_name(argument):
         return hidden.board, asked.over(hidden.puzzle)
@@ -39,13 +42,15 @@ def read_board(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[B
         with located(Message("place.board")):
             return parse_board(tidy(argument), asked, skipped)
     text = read_text(argument)
-    with located(source_name(argument)):
+    with reading(argument, seconds):
         return parse_board(text, asked, skipped)
 
 
-def read_puzzle(argument: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
+def read_puzzle(
+    argument: str, asked: Settings, skipped: Skipped = id, seconds: float = inf
+) -> tuple[Board, Settings]:
     """A board to hide, with settings whose numbers of balls include its own."""
-    board, settings = read_board(argument, asked, skipped)
+    board, settings = read_board(argument, asked, skipped, seconds)
     return board, settings_for(board, asked, settings)
 
 

@@ -9,20 +9,24 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
+from boite_noire._base.time_limit import TimeLimit, time_limit
 
 T = TypeVar("T")
 
 MOST_BYTES = 8_000_000
+LEAST_SECONDS = 2
+"""However short the limit on thinking, there is time to read an ordinary file."""
 ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
 """Left to choose among all, chardet misreads a few words of Windows-1252."""
 AS_PROSE = re.sub(rb"[!-~\x1a\x1b]", b"x", bytes(range(256)))
 """It is shown ASCII as letters, or it takes figures, colours or "OTTO" for binary data."""
 # Terminal colours, zero-width marks, and the end-of-file byte of DOS.
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff\x1a]")
+ACCENT = re.compile("[\u0300-\u036f]")
 REASONS = {
     errno.ENOENT: "missing",
     errno.ENOTDIR: "missing",
@@ -71,6 +75,13 @@ def located(place: object) -> Iterator[None]:
         raise bad_input("located", place=place, cause=message_of(error)) from None
 
 
+@contextmanager
+def reading(source: str, seconds: float) -> Iterator[None]:
+    """Name the file in any complaint, and give up on it once time is up."""
+    with located(source_name(source)), time_limit(TimeLimit(max(seconds, LEAST_SECONDS))):
+        yield
+
+
 def line_name(number: int) -> Message:
     return Message("place.line", line=number)
 
@@ -101,19 +112,27 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def decode(data: bytes) -> str:
-    if not (encoding := encoding_of(data)):
+    encoding = encoding_of(data)
+    # Almost any short run of bytes decodes as UTF-16.
+    if not encoding or "\0" in (text := data.decode(encoding, "replace")).rstrip("\0"):
         raise bad_input("not_text")
-    return data.decode(encoding, "replace")
+    return text
+
+
+def normalized(form: Literal["NFD", "NFKC"], text: str) -> str:
+    """A few characters at a time, since sorting a long run of accents is quadratic."""
+    if text.isascii():
+        return text
+    return re.sub(r".?[^\0-\x7f]{1,32}", lambda run: unicodedata.normalize(form, run[0]), text)
 
 
 def tidy(text: str) -> str:
-    return "\n".join(unicodedata.normalize("NFKC", INVISIBLE.sub("", text)).splitlines())
+    return "\n".join(normalized("NFKC", INVISIBLE.sub("", text)).splitlines())
 
 
 def folded(text: str) -> str:
     """In lower case and without accents, for matching words."""
-    letters = unicodedata.normalize("NFD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return ACCENT.sub("", normalized("NFD", text.casefold()))
 
 
 def write_file(target: str, data: bytes) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input, message_of
+from boite_noire._base.language import Message
 from boite_noire._base.time_limit import check_time
 from boite_noire._formats.files import folded, line_name, located
 
@@ -31,6 +32,10 @@ class Line(NamedTuple):
         """Short enough to quote in a message."""
         text = " ".join(self.text.split())
         return repr(text if len(text) <= 50 else f"{text[:47]}...")
+
+    @property
+    def skipped(self) -> Message:
+        return Message("note.skipped", line=self.number, text=self.shown)
 
     def refused(self, error: InputError) -> InputError:
         """The error, at this line unless its number is 0."""

@@ -37,7 +37,9 @@ def port_of(shape: str, number: int, grid: Grid) -> int:
 def typed_port(text: str, grid: Grid) -> int | None:
     """None if the text is not one port."""
     shape, numbers = bare_shape(plain(text))
-    return port_of(shape, numbers[0], grid) if re.fullmatch(PORT, shape) else None
+    # "7," may be the start of a cell.
+    alone = re.fullmatch(PORT, shape) and (shape != "N" or re.fullmatch(r":?\s*-?\d+\s*", text))
+    return port_of(shape, numbers[0], grid) if alone else None
 
 
 def side_of(port: int, grid: Grid) -> Message:

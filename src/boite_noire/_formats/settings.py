@@ -101,6 +101,9 @@ class Settings:
         return Puzzle(self.rules_or_default, self.grid_or_default, counts)
 
 
+UNSAID = Settings()
+
+
 def stamp_line(text: str) -> int | None:
     match = STAMP.search(text)
     return text.count("\n", 0, match.end()) + 1 if match else None

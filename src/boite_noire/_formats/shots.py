@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from itertools import filterfalse
+from math import inf
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
@@ -13,12 +13,12 @@ from boite_noire._box.grid import Grid, Shot
 from boite_noire._box.puzzle import ball_counts
 from boite_noire._formats.boards import board_of
 from boite_noire._formats.drawings import is_drawn
-from boite_noire._formats.files import located, read_text, source_name
+from boite_noire._formats.files import located, read_text, reading
 from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
 from boite_noire._formats.ports import PORT, bare_shape, port_of
 from boite_noire._formats.prose import LIKE_A_SHOT, set_aside
 from boite_noire._formats.screens import read_screen
-from boite_noire._formats.settings import Settings
+from boite_noire._formats.settings import UNSAID, Settings
 from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
 from boite_noire._formats.sheets import Sheet, sort_lines
 from boite_noire._formats.tables import Columns, read_list
@@ -35,19 +35,25 @@ SHOT_NUMBER = (
 
 
 def read_shots(
-    source: str, asked: Settings, skipped: Skipped = id, read: Callable[[str], str] = read_text
+    source: str,
+    asked: Settings,
+    skipped: Skipped = id,
+    seconds: float = inf,
+    read: Callable[[str], str] = read_text,
 ) -> tuple[list[Shot], Settings]:
     if hidden := typed_name(source):
         return [], asked.over(hidden.puzzle)
     text = read(source)
-    with located(source_name(source)):
+    with reading(source, seconds):
         return parse_shots(text, asked, skipped)
 
 
-def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list[Shot], Settings]:
-    """The shots, and the options completed by whatever settings the text records."""
+def parse_shots(
+    text: str, asked: Settings, skipped: Skipped = id, defaults: Settings = UNSAID
+) -> tuple[list[Shot], Settings]:
+    """The shots, and the options completed by what the text says, and then by `defaults`."""
     if (data := parse_json(text)) is not None:
-        settings = asked.over(Settings.from_json(data))
+        settings = asked.over(Settings.from_json(data)).filled_from(defaults)
         shots = []
         if isinstance(data, dict) and "code" in data:
             data.setdefault("shots", [])
@@ -71,10 +77,12 @@ def parse_shots(text: str, asked: Settings, skipped: Skipped = id) -> tuple[list
             else:
                 counts = ball_counts(len(board)) if part == "real" else None
                 settings = settings.over(replace(shown, counts=shown.counts or counts))
-    return shots_of(sheet, settings, skipped)
+    return shots_of(sheet, settings, skipped, defaults)
 
 
-def shots_of(sheet: Sheet, settings: Settings, skipped: Skipped) -> tuple[list[Shot], Settings]:
+def shots_of(
+    sheet: Sheet, settings: Settings, skipped: Skipped, defaults: Settings = UNSAID
+) -> tuple[list[Shot], Settings]:
     above, lines = sheet.parts[""], sheet.parts.get("shots")
     if lines is None:
         lines = sorted(line for part in sheet.parts.values() for line in part)
@@ -86,7 +94,8 @@ def shots_of(sheet: Sheet, settings: Settings, skipped: Skipped) -> tuple[list[S
     if screen := read_screen(lines, settings, skipped):
         if not screen.settings.rules_or_default.reversible:
             raise bad_input("rim_rules")
-        return screen.shots, screen.settings
+        return screen.shots, screen.settings.filled_from(defaults)
+    settings = settings.filled_from(defaults)
     grid = settings.grid_or_default
 
     def read(line: Line, columns: Columns | None, before: int) -> list[Shot]:
@@ -96,15 +105,6 @@ def shots_of(sheet: Sheet, settings: Settings, skipped: Skipped) -> tuple[list[S
     if shots is None and lines and "shots" not in sheet.parts:
         raise lines[0].refused(not_a_shot(lines[0]))
     return shots or [], settings
-
-
-def shots_over(text: str, defaults: Settings) -> tuple[list[Shot], Settings]:
-    """As `parse_shots`, but the settings that the text records come first."""
-    with suppress(InputError):
-        shots, own = parse_shots(text, Settings())
-        if own.grid:
-            return shots, own.filled_from(defaults)
-    return parse_shots(text, defaults)
 
 
 def header_in(line: Line, below: str) -> Columns | None:

@@ -26,7 +26,7 @@ TOKEN = rf"(-?\d{{1,9}}(?:\.0+)?(?!\.?\d|x\d))|({ARROW})|(\d+[x.]?\d*|[^\W\d]+|[
 @lru_cache(maxsize=2)
 def plain(text: str) -> str:
     """As words are matched: in lower case, with no accent or elision, and single spaces."""
-    text = text.lower() if text.isascii() else folded(re.sub(r"\b[àÀ]\b", "to", text))
+    text = folded(re.sub(r"\b[àÀ]\b", "to", text))
     return " ".join(ELISION.sub(" ", text).split())
 
 

@@ -11,9 +11,10 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from boite_noire._base.errors import BoiteNoireError
+from boite_noire._base.language import Message
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, Reply, new_game
-from boite_noire._web.requests import Body, answer, language_of, refusal, refuse
+from boite_noire._web.requests import LONGEST_MESSAGE, Body, answer, language_of, refusal, refuse
 from boite_noire._web.scenes import Scene, board_scene, game_scene
 from boite_noire._web.setup import setup_scene
 from boite_noire._web.slow_work import Thinker, turn_with
@@ -49,13 +50,15 @@ class Games:
         self._store, self._thinker = store, thinker
 
     async def create(self, request: Request) -> Response:
-        body = await Body.of(request, NEW_GAME_KEYS)
+        body, notes = await Body.of(request, NEW_GAME_KEYS), list[Message]()
+        work = partial(new_game, self._store, body, notes)
         if body.flag("unique") or "file" in body:
-            game = await self._thinker.think(request, None, lambda: new_game(self._store, body))
+            game = await self._thinker.think(request, None, work)
         else:
-            game = await run_in_threadpool(new_game, self._store, body)
+            game = await run_in_threadpool(work)
         await run_in_threadpool(self._store.add, game)
-        return answer({"id": game.name}, 201)
+        told = " ".join(map(language_of(request), notes))[:LONGEST_MESSAGE]
+        return answer({"id": game.name, "notes": told}, 201)
 
     def show(self, request: Request) -> Response:
         game = self._store.load(request.path_params["name"])

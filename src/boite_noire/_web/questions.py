@@ -8,10 +8,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.language import Language
+from boite_noire._base.language import Language, Message
 from boite_noire._box.grid import Shot
 from boite_noire._formats.files import tidy
-from boite_noire._formats.shots import answered_shots, shots_over
+from boite_noire._formats.settings import UNSAID
+from boite_noire._formats.shots import answered_shots, parse_shots
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
 from boite_noire._game.state import Event, Game, Help, Mark
@@ -33,7 +34,7 @@ class Reply(NamedTuple):
     change: Callable[[Game], object] | None = None
 
 
-def new_game(store: Store, body: Body) -> Game:
+def new_game(store: Store, body: Body, notes: list[Message]) -> Game:
     if "like" in body:
         other = store.load(body.get("like", str))
         return Game(other.puzzle, other.board)
@@ -41,7 +42,11 @@ def new_game(store: Store, body: Body) -> Game:
         return Game(*board_in(body))
     if body.flag("assist"):
         text = body.file_text if "file" in body else ""
-        shots, settings = shots_over(text, body.settings)
+        shots, settings = parse_shots(
+            text, UNSAID, lambda line: notes.append(line.skipped), body.settings
+        )
+        if "file" in body and not shots:
+            notes.append(Message("note.no_shots", file=Message("place.file")))
         game = Game(on_page(settings.puzzle()), None)
         if shots:
             game.record(shots)

@@ -5,6 +5,7 @@ from boite_noire._box.grid import Board, Shot, outcome_message, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._box.tracer import follow
 from boite_noire._formats.codes import write_code
+from boite_noire._formats.ports import side_of
 from boite_noire._formats.tatham_ids import write_id
 from boite_noire._game.state import Game
 from boite_noire._solver.results import Analysis
@@ -96,5 +97,6 @@ def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
         "guess": sorted(analysis.guess),
         "rays": rays_scene(puzzle, analysis.guess, say),
         "next": analysis.next,
+        "side": analysis.next and say(side_of(analysis.next, puzzle.grid)),
         "done": None if analysis.next else say("analysis.found" if alone else "analysis.twins"),
     }

@@ -1,10 +1,8 @@
 """The commands about one game: `solve`, `trace`, `analyze` and `share`."""
 
-from dataclasses import replace
 from functools import partial
 from random import Random
 
-from boite_noire._box.puzzle import ball_counts
 from boite_noire._box.tracer import follow
 from boite_noire._cli.command import THINKING_TIME, GridCommand, PuzzleCommand
 from boite_noire._cli.console import Console
@@ -32,7 +30,7 @@ class Solve(StrategyCommand):
         if self.board is not None:
             from boite_noire._formats.boards import read_puzzle
 
-            given, settings = read_puzzle(self.board, self.asked, console.skipped)
+            given, settings = read_puzzle(self.board, self.asked, console.skipped, self.time)
             puzzle = self.strategy.completing(settings).puzzle()
         else:
             can_ask = console.can_ask and not self.json
@@ -64,19 +62,23 @@ class Solve(StrategyCommand):
 class Trace(GridCommand):
     DRAWS = True
     board = argument("BOARD", str)
-    ports = arguments("PORT", whole_number("PORT"))
+    ports = arguments("PORT", str)
     svg = option("FILE", str, None)
 
     def run(self, console: Console) -> None:
-        from boite_noire._formats.boards import read_board
+        from boite_noire._formats.boards import read_puzzle
+        from boite_noire._formats.ports import typed_port
         from boite_noire._views.paths import Paths
         from boite_noire._views.svg import draw
 
         require_format(self.svg, draws=True)
-        board, settings = read_board(self.board, self.asked, console.skipped)
-        puzzle = replace(settings, counts=ball_counts(len(board))).puzzle()
+        board, settings = read_puzzle(self.board, self.asked, console.skipped)
+        puzzle = settings.puzzle()
         grid = puzzle.grid
-        ports = list(map(grid.check_port, self.ports)) or grid.ports
+        ports = [
+            typed_port(port, grid) or grid.check_port(whole_number("PORT")(port))
+            for port in self.ports
+        ] or grid.ports
         paths = Paths(puzzle, board, [follow(grid, puzzle.rules, board, port) for port in ports])
         drawn = (self.output or "").lower().endswith(".svg")
         if self.output and drawn:
@@ -112,7 +114,7 @@ class Analyze(StrategyCommand):
         from boite_noire._formats.shots import read_shots
         from boite_noire._views.analysis import AnalysisView
 
-        shots, settings = read_shots(self.shots, self.asked, console.skipped)
+        shots, settings = read_shots(self.shots, self.asked, console.skipped, self.time)
         puzzle = self.strategy.completing(settings).puzzle()
         strategy = self.strategy.load(puzzle)
         if self.costs:

@@ -15,6 +15,7 @@ from boite_noire._cli.dialogue.words import not_understood
 from boite_noire._cli.options import optional_argument
 from boite_noire._cli.setup import StrategyCommand, limited
 from boite_noire._formats.files import read_text
+from boite_noire._formats.ports import side_of
 from boite_noire._formats.shots import answered_shots, read_shots
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import ray_hint
@@ -42,7 +43,11 @@ class AssistDialogue(Dialogue):
             self.port = self.game.coach.advice(self.game.shots)
         if self.port is not None and self.console.as_json:
             self.tell("analysis.next", port=self.port)
-        return None if self.port is None else self.say("assist.prompt", port=self.port)
+        if self.port is None:
+            return None
+        return self.say(
+            "assist.prompt", port=self.port, side=side_of(self.port, self.game.puzzle.grid)
+        )
 
     def plain_line(self, line: str) -> None:
         before = len(self.game.shots)
@@ -108,7 +113,7 @@ class Assist(StrategyCommand):
     def run(self, console: Console) -> None:
         settings, shots, read = self.asked, list[Shot](), cache(read_text)
         if self.shots is not None:
-            shots, settings = read_shots(self.shots, settings, console.skipped, read)
+            shots, settings = read_shots(self.shots, settings, console.skipped, self.time, read)
         puzzle = self.strategy.completing(settings).puzzle()
         coach = Coach(puzzle, self.strategy, self.seed or 0)
         game = Game(puzzle, None, coach_for=lambda _: coach)

@@ -20,6 +20,7 @@ from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, sett
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.files import tidy
 from boite_noire._formats.lines import Line
+from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import Settings
 from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide
@@ -64,7 +65,7 @@ class PlayDialogue(Dialogue):
         if re.fullmatch(r"(\(?\d+ ?, ?\d+\)?(?: +|$))+", line):
             cells = self._cells(line)
             self._mark(Mark.CLEAR if cells <= self.game.guess else Mark.BALL, cells)
-        elif re.match(r"-?\d", line):
+        elif re.match(r"-?\d", line) or typed_port(line, self.game.puzzle.grid):
             self.do_fire(line)
         else:
             raise not_understood(line, self.COMMANDS, self.say)
@@ -84,9 +85,9 @@ class PlayDialogue(Dialogue):
             return GameReport(self.game, None, twins, on_screen)
 
     def do_fire(self, text: str) -> None:
-        if not (match := re.fullmatch(r":?\s*(-?\d{1,9})", text)):
+        if not (port := typed_port(text, self.game.puzzle.grid)):
             raise bad_input("one_port", last=self.game.puzzle.grid.ports[-1])
-        self.show([self.say(shot_message(self.game.fire(int(match[1]))))])
+        self.show([self.say(shot_message(self.game.fire(port)))])
         self.do_show()
 
     def do_ball(self, text: str) -> None:
@@ -211,7 +212,7 @@ class Play(StrategyCommand):
         if self.board == "-" and sys.stdin and sys.stdin.isatty():
             board, settings = typed_unseen(self.asked, console)
         else:
-            board, settings = read_puzzle(self.board, self.asked, console.skipped)
+            board, settings = read_puzzle(self.board, self.asked, console.skipped, self.time)
         puzzle = self.strategy.completing(settings).puzzle()
         with console.thinking(self.time):
             if self.unique and has_twin(puzzle, board):

@@ -40,7 +40,7 @@ export async function assist(id, signal) {
     $("legend").textContent = done ? "" : mapLegend(analysis);
     $("verdict").hidden = false;
     $("verdict").textContent =
-      done ?? (analysis ? say("fire_at", { port: analysis.next }) : waiting);
+      done ?? (analysis ? say("fire_at", { port: analysis.next, side: analysis.side }) : waiting);
     $("verdict").classList.toggle("won", Boolean(done));
     $("count").textContent = analysis?.count ?? "";
     $("why").textContent = done ? "" : (analysis?.why ?? "");

@@ -11,10 +11,14 @@ export const boxOf = (scene) => ({
   balls: scene.balls,
 });
 
+/** What the server said about the file of the game that is about to open. */
+let notes = "";
+
 /** Start a game and go to it. */
 export async function start(view, request, signal) {
-  const { id } = await think("games", request, signal);
-  location.hash = `${view}/${id}`;
+  const started = await think("games", request, signal);
+  notes = started.notes;
+  location.hash = `${view}/${started.id}`;
 }
 
 const stateOf = ({ shots, marks, ending }) => JSON.stringify([shots.length, marks, ending?.kind]);
@@ -36,6 +40,8 @@ export async function open(view, id, signal) {
   if (game?.assist !== assist) {
     game = await load((await call("games", { ...DEFAULT_BOX, assist }, signal)).id);
   }
+  if (notes) complain(notes);
+  notes = "";
   remember(view, game.id);
   history.replaceState(null, "", `#${view}/${game.id}`);
 
