@@ -2,12 +2,8 @@
 
 from boite_noire._optimize.kernels.cache import DEPTHS, key_of, locate, recall, remember
 from boite_noire._optimize.kernels.groups import (
-    drop_coarser,
     list_parts,
-    mark_closed,
-    split,
     survey,
-    take_part,
     tally_at,
 )
 from boite_noire._optimize.kernels.intrinsics import (
@@ -16,20 +12,43 @@ from boite_noire._optimize.kernels.intrinsics import (
     local_ints,
     local_longs,
 )
-from boite_noire._optimize.kernels.vectors import as_int64
+from boite_noire._optimize.kernels.parts import copy_part
+from boite_noire._optimize.kernels.vectors import (
+    WORDS,
+    as_bytes,
+    as_int64,
+    largest_word,
+    load_words,
+    words_larger,
+    words_of,
+    words_plus,
+    words_smaller,
+)
 from boite_noire._optimize.kernels.work import ANY_PORT, Work
 
 CACHED_FROM = 6
 
 
 @compiled
-def capacity(rays: int, removed: Ints, ports: int, most_parts: int) -> int:
-    """The most classes that `rays` rays can finish. `removed` is in falling order."""
-    by_removal = by_parts = 1
+def capacity(work: Work, rays: int, tally: Ints, removed: Ints, ports: int) -> int:
+    """The most classes of a tallied group that `rays` rays can finish, whichever they are.
+
+    Peeling: each port sets apart at most its own number in `removed`, which is in falling order.
+    Branching: after the first ray, each outcome holds no more classes than it does in the whole
+    group, and no more than the other rays can finish.
+    """
+    width, most, by_removal = work.width, 1, 1
     for i in range(min(rays, ports)):
+        by_parts = words_of(0)
+        for lane in range(0, width, WORDS):
+            held = words_of(0)
+            for outcome in range(work.ports + 1):
+                part = load_words(tally, outcome * width + lane)
+                held = words_plus(held, words_smaller(part, words_of(most)))
+            by_parts = words_larger(by_parts, held)
         by_removal += removed[i]
-        by_parts = min(by_parts * most_parts, 1 << 40)
-    return min(by_removal, by_parts)
+        most = min(by_removal, largest_word(by_parts))
+    return most
 
 
 @compiled
@@ -54,9 +73,7 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
 
     tally, order, largest, removed = tally_at(work, depth), local_ints(), local_ints(), local_ints()
     ports = survey(work, group, size, tally, order, largest)
-    dropped, start, open_parts = local_ints(), local_ints(), local_ints()
-    parts = local_ints()
-    mark_closed(work, size, largest, dropped)
+    parts, open_parts = local_ints(), local_ints()
     for k in range(ports):
         # The port with the smallest largest part goes first.
         i, port = k, order[k]
@@ -64,9 +81,9 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
             removed[i], order[i] = removed[i - 1], order[i - 1]
             i -= 1
         removed[i], order[i] = size - largest[port], port
-    room = capacity(rays - 1, removed, ports, work.most_parts)
+    room = capacity(work, rays - 1, tally, removed, ports)
     tries = min(ports, work.breadth)
-    if size > capacity(rays, removed, ports, work.most_parts):
+    if size > capacity(work, rays, tally, removed, ports):
         tries = 0
     elif only != ANY_PORT:
         tries, order[0] = 1, only
@@ -74,20 +91,18 @@ def fits(work: Work, group: Ints, size: int, depth: int, rays: int, only: int) -
     found = False
     for k in range(tries):
         port = order[k]
-        if dropped[port] or largest[port] > room:
+        if largest[port] == size or largest[port] > room:
             continue
         found = True
         if largest[port] > rays:
             count = list_parts(work, tally, port, parts, open_parts)
-            split(work, group, size, port, parts, start)
-            # A narrow search drops nothing, so that what it finds in n rays it finds in more.
-            if proving:
-                dropped[port] = 1
-                drop_coarser(work, group, parts, start, open_parts, count, dropped)
+            rows, width, column = work.rows, work.width, as_bytes(group, size)
+            for i in range(size):
+                column[i] = rows[group[i] * width + port]
             while found and count and parts[open_parts[count - 1]] > rays:
                 count -= 1
                 outcome = open_parts[count]
-                part = take_part(work, group, size, start[outcome], parts[outcome])
+                part = copy_part(work, group, size, 0, outcome, parts[outcome])
                 found = fits(
                     work, part, as_int64(parts[outcome]), depth + 1, rays - 1, as_int64(ANY_PORT)
                 )

@@ -1,4 +1,4 @@
-"""Steps that several searches take: tally a group, split it, and drop rays that are no better."""
+"""Steps that several searches take: tally a group, rank its ports, and split it."""
 
 from boite_noire._optimize.kernels.intrinsics import Bytes, Ints, compiled, local_ints
 from boite_noire._optimize.kernels.vectors import (
@@ -7,8 +7,6 @@ from boite_noire._optimize.kernels.vectors import (
     broadcast,
     equal,
     load,
-    lowest_bit,
-    mask,
     minus,
     shifted,
     widen,
@@ -79,20 +77,19 @@ def survey(work: Work, group: Ints, size: int, tally: Ints, order: Ints, largest
     """
     count_outcomes(work, group, size, work.every_outcome, work.ports + 1, tally)
     ports, width, cost = work.ports, work.width, work.cost
-    scores, most, used = local_ints(), local_ints(), local_ints()
-    count = most_parts = 0
+    scores, most = local_ints(), local_ints()
+    count = 0
     for lane in range(0, width, LANES):
         # Loops of a fixed length, which the compiler turns into vector instructions.
         for i in range(LANES):
-            most[i] = used[i] = 0
+            most[i] = 0
         for outcome in range(ports + 1):
             parts = shifted(tally, outcome * width + lane)
             for i in range(LANES):
                 most[i] = max(most[i], parts[i])
-                used[i] += parts[i] > 0
         for i in range(min(LANES, ports - lane)):
             port = lane + i
-            largest[port], most_parts = most[i], max(most_parts, used[i])
+            largest[port] = most[i]
             if most[i] == size:
                 continue
             score = 0
@@ -109,7 +106,6 @@ def survey(work: Work, group: Ints, size: int, tally: Ints, order: Ints, largest
         for other in range(count):
             better += scores[other] < scores[k]
         order[better] = scores[k] & 255
-    work.most_parts = most_parts
     return count
 
 
@@ -151,30 +147,3 @@ def take_part(work: Work, group: Ints, size: int, start: int, part_size: int) ->
         group[2 * size + i] = group[start + i]
     check_room(work, shifted(group, 2 * size), part_size)
     return shifted(group, 2 * size)
-
-
-@compiled
-def drop_coarser(
-    work: Work, group: Ints, sizes: Ints, start: Ints, open_parts: Ints, count: int, dropped: Ints
-) -> None:
-    """After a split, mark each port that has one outcome on every part: it can do no better."""
-    rows, width = work.rows, work.width
-    for lane in range(0, work.ports, LANES):
-        alike = 0
-        for i in range(min(LANES, work.ports - lane)):
-            alike |= (1 - dropped[lane + i]) << i
-        for k in range(count - 1, -1, -1):
-            part = shifted(group, start[open_parts[k]])
-            first, i = load(rows, part[0] * width + lane), sizes[open_parts[k]] - 1
-            while i and alike:
-                alike &= mask(equal(first, load(rows, part[i] * width + lane)))
-                i -= 1
-        while alike:
-            dropped[lane + lowest_bit(alike)] = 1
-            alike &= alike - 1
-
-
-@compiled
-def mark_closed(work: Work, size: int, largest: Ints, dropped: Ints) -> None:
-    for port in range(work.ports):
-        dropped[port] = largest[port] == size

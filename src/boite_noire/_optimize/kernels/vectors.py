@@ -151,6 +151,7 @@ words_plus = wordwise(lambda b, x, y: b.add(x, y))
 words_minus = wordwise(lambda b, x, y: b.sub(x, y))
 words_above = wordwise(lambda b, x, y: b.sext(b.icmp_signed(">", x, y), AS_WORDS))
 words_larger = wordwise(lambda b, x, y: b.select(b.icmp_signed(">", x, y), x, y))
+words_smaller = wordwise(lambda b, x, y: b.select(b.icmp_signed("<", x, y), x, y))
 largest_word, smallest_word = across_words("umax"), across_words("umin")
 sum_of_words, xor_of_words = across_words("add"), across_words("xor")
 n_log_n: Callable[[Vector, float, float], Vector] = instruction(

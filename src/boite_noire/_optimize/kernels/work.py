@@ -53,8 +53,6 @@ class Work(Protocol):
     """A second result of `improve`."""
     expected: int
     """A second result of `search`: a guess at the least total. It proves nothing."""
-    most_parts: int
-    """A second result of `survey`: the most parts that one ray makes."""
     # The effort of the task in hand.
     exact_up_to: int
     playouts: int
