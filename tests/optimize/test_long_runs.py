@@ -38,7 +38,7 @@ def test_a_signal_writes_the_best_so_far_and_the_same_command_resumes(cli, name)
     assert (process.returncode, so_far["proven"]) == (130, False)
     assert "Traceback" not in err
     assert so_far["lower_bound"] < OPTIMUM <= so_far["total_rays"]
-    checked = cli("verify", "s.tree", "--all", "--json").json
+    checked = cli("verify", "s.tree", "--proof", "--time", 1, "--json").json
     assert [checked[key] for key in FIGURES] == [so_far[key] for key in FIGURES]
     resumed = cli(*SMALL)
     assert "Resuming" in resumed.err

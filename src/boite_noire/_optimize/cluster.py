@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, in place of threads."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -17,6 +18,8 @@ def cluster(job: Job, address: str) -> Iterator[Workers]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise bad_input("no_dask") from None
+    # It would log tracebacks of what the message below says in a line.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
