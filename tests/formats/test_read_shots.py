@@ -98,6 +98,7 @@ def test_no_shots_yet(text):
         ("Ports run clockwise\n32 4", "line 1: .* numbers the box in another way"),
         ("32 4\nPorts numérotés à partir de 0", "line 2: .* numbers the box in another way"),
         ("Rows are counted from the bottom\nleft 2 H", "line 1: .* numbers the box"),
+        ("Coup;Origine\n1;2", "line 1: cannot tell from 'Coup;Origine' which columns"),
         ("S;E\n23;2", "line 1: cannot tell from 'S;E' which columns"),
         ("Historique (sortie puis entrée)\n23 2", "line 1: cannot tell from"),
         ("n° du tir entrée sortie points\n1 2 23 2", "line 1: cannot tell from"),

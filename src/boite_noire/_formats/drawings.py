@@ -6,6 +6,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Board, Grid
 from boite_noire._box.puzzle import DEFAULT_SIZE
 from boite_noire._formats.files import line_name, located
@@ -26,6 +27,7 @@ class Row(NamedTuple):
 
 
 def marks_of(line: Line) -> list[str]:
+    check_time()
     text = re.sub(r"(?<=\d)\.0+\b", "", line.text.upper()).replace("\\*", "*")
     return re.findall(r"""[^\s,;|"'\[\]()]+""", text)
 
@@ -151,6 +153,7 @@ def symbols_of(rows: list[Row]) -> tuple[str, str]:
 
 def single_marks(marks: list[str]) -> list[str]:
     """A row written without spaces, such as `..O.`, is one mark a character."""
+    check_time()
     return list(marks[0]) if len(marks) == 1 and marks[0] not in ("BI", "DG") else marks
 
 

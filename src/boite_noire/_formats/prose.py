@@ -46,7 +46,8 @@ def check_prose(line: Line, text: str) -> None:
     if pattern(r"\W*<rules> ?[:=]").match(text):
         raise line.refused(bad_input("setting_text", text=line.shown))
     shape = shape_of(text)[0]
-    if re.match("[^XE]*X.*E", shape) or pattern(r"\W*(<exit>|s)\W?[,;|]\W*\w+\W*$").match(text):
+    half_a_header = pattern(r"\W*(?:(?:<exit>|s)\W?[,;|]\W*\w+|\w+\W?[,;|]\W*<entry>)\W*$")
+    if re.match("[^XE]*X.*E|SE$", shape) or half_a_header.match(text):
         raise line.refused(bad_input("shot_columns", text=line.shown))
     if re.match("[^CW]*C.*W", shape):
         raise line.refused(bad_input("cell_columns", text=line.shown))
