@@ -58,7 +58,7 @@ class Paths:
         }
 
     def text(self, style: Style) -> str:
-        panels = [self._panel(ray, style) for ray in self.rays]
+        panels = [self.panel(ray, style) for ray in self.rays]
         width = GAP + max(printed_width(line) for panel in panels for line in panel[:2])
         across = max(1, (style.width + GAP) // width)
         bands = [
@@ -76,7 +76,7 @@ class Paths:
             [style.paint(stamp(self.puzzle), "faint")],
         )
 
-    def _panel(self, ray: Ray, style: Style) -> list[str]:
+    def panel(self, ray: Ray, style: Style) -> list[str]:
         grid, last = self.puzzle.grid, ray.steps[-1]
         cell_width = 3 if grid.ports[-1] < 100 else 4
         sides = defaultdict[Cell, set[str]](set)

@@ -1,0 +1,132 @@
+"""The commands that judge other people's work: `check` and `referee`."""
+
+import secrets
+from contextlib import suppress
+
+from boite_noire._base.errors import CheckError, InputError, bad_input
+from boite_noire._base.language import Message
+from boite_noire._box.grid import Board
+from boite_noire._box.puzzle import span_name
+from boite_noire._cli.command import PuzzleCommand
+from boite_noire._cli.console import Console
+from boite_noire._cli.options import arguments, flag, option
+from boite_noire._cli.values import seconds, whole_number
+from boite_noire._judge.boxes import BoxTest
+from boite_noire._judge.par import par_for
+from boite_noire._judge.processes import hide_seed, leaving_no_process
+from boite_noire._judge.program import Program, words_of
+from boite_noire._judge.reports import check_report, files_named, ranked
+from boite_noire._judge.solvers import play_solver, random_boards
+from boite_noire._judge.trials import chosen_boards
+from boite_noire._judge.verdicts import Verdict, attempt
+from boite_noire._views.check import BYTE_ORDER_MARK, CheckView, SheetView, is_sheet, sheet
+from boite_noire._views.referee import BoxResults, Match, Ranking
+
+JUDGING_TIME = option("SECONDS", seconds, 60.0, about="judging")
+TIMEOUT = 10.0
+MOST_GAMES = 10_000
+SEEDS = 10**15
+"""Too many for a program to try them all, and still exact as a number in JSON."""
+
+
+class Check(PuzzleCommand):
+    reports = arguments("FILE_OR_FOLDER", str, "+")
+    csv = flag()
+    time = JUDGING_TIME
+
+    def run(self, console: Console) -> None:
+        named = files_named(self.reports)
+        files = [file for file in named if file in self.reports or not is_sheet(file)]
+        if not files:
+            raise bad_input("no_reports", folders=", ".join(self.reports))
+        checked = []
+        with console.progress("judge.unit", len(files), delay=1) as progress:
+            for file in files:
+                checked.append(check_report(file, self.asked, self.time))
+                progress.advance(1)
+        reports = ranked(checked)
+        view = (SheetView if self.csv else CheckView)(reports, console.say)
+        if self.output and self.output.lower().endswith(".csv"):
+            saving = Console(console.say, inputs=files)
+            saving.save(self.output, BYTE_ORDER_MARK + sheet(console.say, reports))
+            if self.json:
+                console.show(view)
+        else:
+            console.deliver(view, *files)
+        verdicts = [report.verdict for report in checked]
+        if set(verdicts) == {Verdict.UNREADABLE}:
+            raise bad_input("none_read")
+        if others := len(verdicts) - verdicts.count(Verdict.SETTLED):
+            raise CheckError(Message("judge.unsettled", n=others, total=len(verdicts)))
+
+
+def timeout_in(text: str) -> float:
+    with suppress(InputError):
+        if value := seconds(text):
+            return value
+    raise bad_input("timeout", value=repr(text))
+
+
+class Referee(PuzzleCommand):
+    commands = arguments("COMMAND", str, "+")
+    box = flag()
+    games = option("N", whole_number("--games", 1, MOST_GAMES), 100, about="referee-games")
+    timeout = option("SECONDS", timeout_in, TIMEOUT)
+    seed = option("N", whole_number("--seed"), None)
+    time = JUDGING_TIME
+
+    def run(self, console: Console) -> None:
+        puzzle = self.asked.puzzle()
+        seed = secrets.randbelow(SEEDS) if self.seed is None else self.seed
+        hide_seed()
+        match = Match(puzzle, seed, self.games, self._options(), console.say)
+        boards = random_boards(puzzle, seed, self.games)
+        programs = [Program(command, self.timeout) for command in self.commands]
+        kept = [word for command in self.commands for word in words_of(command)]
+        if self.box:
+            results = self._test(console, match, programs, boards)
+            console.deliver(results, *kept)
+            if wrong := sum(box.difference is not None for box in results.boxes):
+                raise CheckError(Message("referee.differences", n=wrong, total=len(programs)))
+        else:
+            console.deliver(self._rank(console, match, programs, boards), *kept)
+
+    def _options(self) -> list[str]:
+        given = {
+            "--rules": self.rules and self.rules.name,
+            "--size": self.size and str(self.size),
+            "--balls": self.balls and span_name(self.balls),
+            "--timeout": self.timeout != TIMEOUT and f"{self.timeout:f}".rstrip("0").rstrip("."),
+        }
+        words = [word for name, value in given.items() if value for word in (name, str(value))]
+        return ["--box"] * self.box + words
+
+    def _test(
+        self, console: Console, match: Match, programs: list[Program], boards: list[Board]
+    ) -> BoxResults:
+        boards, boxes = chosen_boards(match.puzzle) + boards, []
+        total = len(programs) * len(boards)
+        with console.progress("note.boards", total) as progress, leaving_no_process():
+            for program in programs:
+                boxes.append(box := BoxTest(program, match.puzzle, progress.advance).run(boards))
+                progress.advance(len(boards) - box.boards)
+        return BoxResults(match, boxes)
+
+    def _rank(
+        self, console: Console, match: Match, programs: list[Program], boards: list[Board]
+    ) -> Ranking:
+        pars, notes = list[int](), list[Message]()
+        with console.progress("referee.unit", (len(programs) + 1) * len(boards)) as progress:
+            with leaving_no_process():
+                entrants = [
+                    play_solver(program, match.puzzle, boards, self.time, progress.advance)
+                    for program in programs
+                ]
+            for board in boards:
+                with attempt(self.time, "par", notes):
+                    pars.append(par_for(match.puzzle).on(board))
+                if notes:
+                    pars.clear()
+                    break
+                progress.advance(1)
+        return Ranking(match, sorted(entrants, key=lambda entrant: entrant.merit), pars, notes)

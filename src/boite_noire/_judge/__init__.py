@@ -1,0 +1,1 @@
+"""Other people's work: their reports, their solvers and their tracers."""
