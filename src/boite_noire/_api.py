@@ -1,21 +1,32 @@
-"""The three public functions."""
+"""The public functions."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from math import inf
 from numbers import Real
 from os import PathLike
+from typing import TYPE_CHECKING
 
-from boite_noire._base.errors import UnfinishedError, bad_input
+from boite_noire._base.errors import UnfinishedError, bad_input, missing_library
+from boite_noire._base.language import Amount
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._bench.score import Score
 from boite_noire._box.grid import Cell, Grid, Outcome, Shot
-from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, Puzzle
+from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, MOST_CELLS, Puzzle
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
+from boite_noire._deduction.candidates import whole_at_least
 from boite_noire._deduction.deduce import deduce
+from boite_noire._solver.inquiry import Inquiry
 from boite_noire._solver.loop import seed_or_new, solution_from
 from boite_noire._solver.results import Analysis, KnownSoFar, Solution, analysis_of
 from boite_noire._strategies.strategy import Strategy
+from boite_noire._table.whole import has_table, most_in_arrays, whole_table
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 def trace(
@@ -54,7 +65,7 @@ def solve(
         raise bad_input("fire", value=type(fire).__name__)
     with limited(time, known := KnownSoFar([])):
         start = deduce(puzzle, (), seed or 0)
-        return solution_from(start, fire, chooser, seed_or_new(seed), known)
+        return solution_from(start, fire, chooser, seed_or_new(seed), known, skip=True)
 
 
 def analyze(
@@ -76,17 +87,83 @@ def analyze(
     checked = [puzzle.grid.check_shot(shot) for shot in shots]
     with limited(time, known := KnownSoFar(checked)):
         known.last = deduce(puzzle, checked, seed or 0)
-        return analysis_of(known.last, chooser, seed_or_new(seed))
+        analysis = analysis_of(known.last, chooser, seed_or_new(seed))
+    inquiry = Inquiry.of(known.last, chooser, seed or 0, seconds_in(time))
+    return replace(analysis, _inquiry=inquiry)
+
+
+def bench(
+    strategy: str | PathLike[str] | Strategy = "best",
+    balls: int | tuple[int, int] = DEFAULT_BALLS,
+    *,
+    rules: str = DEFAULT_RULES,
+    size: tuple[int, int] = DEFAULT_SIZE,
+    games: int | None = None,
+    against: str | PathLike[str] | Strategy | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    time: float | None = None,
+    progress: bool | None = None,
+) -> Score:
+    """Play a strategy on every board, or on so many random `games`, and count its rays.
+
+    The strategy `against` plays the same boards. Unless `progress` says otherwise, a long bench
+    shows a bar at a terminal or in a notebook.
+    """
+    from boite_noire._bench.bar import progress_bar
+    from boite_noire._bench.measure import Trial
+    from boite_noire._strategies.by_name import entrant_of
+
+    puzzle = Puzzle.of(rules, size, balls)
+    games = None if games is None else whole_at_least("games", games, 1)
+    if games is None and not has_table(puzzle):
+        raise bad_input("bench_games", puzzle=puzzle.description)
+    entrants = [
+        entrant_of(each) for each in ([strategy] if against is None else [strategy, against])
+    ]
+    jobs = whole_at_least("jobs", jobs, 1)
+    trial = Trial(puzzle, entrants, seed_or_new(seed), games, jobs, seconds_in(time))
+    with libraries_named(), progress_bar(trial.steps, progress) as bar:
+        return trial.score(bar.update, lambda: None)
+
+
+def outcome_table(
+    balls: int = DEFAULT_BALLS, *, rules: str = DEFAULT_RULES, size: tuple[int, int] = DEFAULT_SIZE
+) -> "tuple[NDArray[np.int16], NDArray[np.uint8]]":
+    """Every board, and what each port gives on it.
+
+    `boards[board, ball]` is a (row, column), and `exits[board, port - 1]` is 0 if absorbed.
+    """
+    puzzle = Puzzle.of(rules, size, balls)
+    if len(puzzle.counts) > 1:
+        raise bad_input("one_count", command="outcome_table")
+    if puzzle.grid.area > MOST_CELLS or puzzle.boards > most_in_arrays(puzzle):
+        limits = {"most": Amount(most_in_arrays(puzzle)), "cells": MOST_CELLS}
+        raise bad_input("table_large", puzzle=puzzle.description, **limits)
+    with libraries_named():
+        return whole_table(puzzle, 1, lambda: None).arrays()
+
+
+@contextmanager
+def libraries_named() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise missing_library(error) from None
+
+
+def seconds_in(time: object) -> float:
+    seconds = inf if time is None else time
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) >= 0:
+        raise bad_input("seconds", name="time", value=repr(time))
+    return float(seconds)
 
 
 @contextmanager
 def limited(time: object, known: KnownSoFar) -> Iterator[None]:
     """Think within `time`, and if that fails put what is known in the error."""
-    seconds = inf if time is None else time
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) >= 0:
-        raise bad_input("seconds", name="time", value=repr(time))
     try:
-        with time_limit(TimeLimit(float(seconds))):
+        with time_limit(TimeLimit(seconds_in(time))):
             yield
     except UnfinishedError as error:
         error.shots = tuple(known.shots)

@@ -2,13 +2,14 @@ import subprocess
 import sys
 from collections import Counter
 from functools import partial
-from statistics import mean
+from random import Random
+from statistics import mean, stdev
 
 import pytest
 from support.marks import slow
 from support.reference import FIXED_BOXES, RULES, all_exits, box, quiet
 
-from boite_noire import solve
+from boite_noire import InputError, bench, outcome_table, solve, trace
 from boite_noire._bench.every_board import on_every_board
 from boite_noire._bench.score import Score, student_95
 from boite_noire._strategies.strategy import entropy, random
@@ -39,7 +40,8 @@ def test_the_kernel_plays_entropy_as_python_does(rules, size, balls, monkeypatch
 @pytest.mark.parametrize("rules", RULES)
 def test_a_bench_adds_up_the_games_that_solve_plays(rules):
     puzzle = box(rules, (3, 3), 3)
-    games = (solve(partial(puzzle.fire, b), 3, rules=rules, size=(3, 3)) for b in all_exits(puzzle))
+    options = {"rules": rules, "size": (3, 3), "strategy": "entropy"}
+    games = (solve(partial(puzzle.fire, board), 3, **options) for board in all_exits(puzzle))
     assert histogram(puzzle, entropy) == Counter(game.rays for game in games)
 
 
@@ -89,7 +91,84 @@ def test_games_by_deduction_match_games_over_the_table(cli, monkeypatch):
 
 
 def test_the_confidence_interval():
-    assert Score({4: 1, 6: 1, 8: 2}, False).interval == pytest.approx((3.453, 9.547), abs=0.005)
-    assert Score({4: 1}, False).interval is None
+    assert Score({4: 1, 6: 1, 8: 2}, False).confidence_interval == pytest.approx(
+        (3.453, 9.547), abs=0.005
+    )
+    assert Score({4: 1}, False).confidence_interval is None
     quantiles = [student_95(freedom) for freedom in (1, 3, 10, 1000)]
     assert quantiles == pytest.approx([12.706, 3.182, 2.228, 1.962], rel=0.002)
+
+
+def first_port(position):
+    return position.open_ports[0]
+
+
+def test_the_library_gives_the_commands_figures(cli):
+    options = "--size", "3x4", "--balls", 2, "--strategy", "entropy", "--against", "random"
+    printed = cli("bench", *options, "--seed", 1, "--json").json
+    score = bench("entropy", 2, size=(3, 4), against="random", seed=1)
+    for key in ("boards", "total_rays", "mean", "worst", "exhaustive", "seed"):
+        assert getattr(score, key) == printed[key]
+    other = bench("random", 2, size=(3, 4), seed=1).mean
+    assert printed["against"] == vars(score.against)
+    assert (score.against.mean, score.against.confidence_interval) == (other, None)
+    assert score.against.saved == pytest.approx(other - score.mean)
+    assert f"{other - score.mean:.4f} a board" in cli("bench", *options, "--seed", 1).out
+
+
+@pytest.mark.parametrize("balls", [2, (1, 3)], ids=["table", "deduction"])
+def test_a_comparison_pairs_the_games_of_each_board(balls):
+    puzzle, ours, saved = box(size=(3, 4), balls=balls), [], []
+    for number in range(11):
+        fire = partial(puzzle.fire, puzzle.deal(Random(f"7 {number}"))[0])
+        one, other = (solve(fire, balls, size=(3, 4), strategy=s) for s in (first_port, "entropy"))
+        ours.append(one.rays)
+        saved.append(other.rays - one.rays)
+    # A lambda cannot go to another process, whatever `jobs` asks for.
+    options = {"size": (3, 4), "games": 11, "against": "entropy", "seed": 7, "jobs": 2}
+    score = bench(lambda position: first_port(position), balls, **options)
+    margin = 2.228 * stdev(saved) / 11**0.5
+    assert (score.histogram, margin > 0) == (Counter(ours), True)
+    assert score.against.confidence_interval == pytest.approx(
+        (mean(saved) - margin, mean(saved) + margin), abs=0.005
+    )
+
+
+@pytest.mark.slow
+def test_a_comparison_is_the_same_in_one_process_and_in_several(cli):
+    options = "bench", "--size", "4x4", "--balls", "2-3", "--games", 12, "--against", "random"
+    alone, shared = (cli(*options, "--seed", 1, "--jobs", jobs).out for jobs in (1, 2))
+    assert alone == shared
+    assert "a board (estimate; 95% confidence interval" in alone
+
+
+@pytest.mark.parametrize("progress", [None, True])
+def test_the_library_shows_a_bar_only_when_watched_or_asked(capsys, progress):
+    bench(first_port, 1, size=(3, 3), progress=progress)
+    assert ("/9 boards" in capsys.readouterr().err) == bool(progress)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: bench(balls=6), "games=N"),
+        (lambda: bench(balls=(1, 2)), "games=N"),
+        (lambda: bench(games=0), "games must be at least 1"),
+        (lambda: bench(games=2.5), "games must be a whole number"),
+        (lambda: outcome_table(8), "too many boards for a table"),
+        (lambda: outcome_table((1, 2)), "not a range"),
+    ],
+)
+def test_the_library_refuses_what_it_cannot_do(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("balls", [0, 2])
+def test_the_outcome_table_is_the_plain_tracers(rules, balls):
+    boards, exits = outcome_table(balls, rules=rules, size=(2, 3))
+    assert boards.shape == (len({board.tobytes() for board in boards}), balls, 2)
+    assert len(boards) == box(size=(2, 3), balls=balls).boards
+    for board, row in zip(boards, exits.tolist(), strict=True):
+        assert row == [trace(board, port, rules=rules, size=(2, 3)) or 0 for port in range(1, 11)]

@@ -45,7 +45,7 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
 @pytest.mark.parametrize(
     ("rules", "totals", "worsts"),
     [
-        ("left-turn", [162, 7905, 226_073, 4_458_122, 66_406_510], [4, 5, 8, 10, 13]),
+        ("left-turn", [162, 7905, 226_073, 4_457_873, 66_406_510], [4, 5, 8, 10, 13]),
         ("classic", [148, 7260, 209_760, 4_246_332, 65_554_707], [4, 5, 8, 11, 14]),
     ],
 )
@@ -65,6 +65,15 @@ def test_solve_follows_the_shipped_tree(rules, balls):
     assert game.rays <= plan.worst
     for done, (port, _) in enumerate(game.shots):
         assert plan.tree.locate(tuple(game.shots[:done]))[0] in (port, *[None] * plan.compact)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "balls"), [("5x5", 3), ("6x6", 2)])
+@pytest.mark.parametrize("name", ["best", "safest"])
+@pytest.mark.slow
+def test_the_small_presets_have_proven_trees(cli, rules, size, balls, name):
+    options = "--rules", rules, "--size", size, "--balls", balls, "--jobs", 1, "--json"
+    assert cli("verify", name, "--all", *options).json["proven"]
 
 
 def test_bench_uses_the_best_tree_by_default(cli):
@@ -198,7 +207,8 @@ def test_replaying_no_tree_is_entropy(cli, rules):
     histogram = sum(
         (solved(level, i) for i, level in enumerate(replay(matrix, NO_TREE))), Counter()
     )
-    expected = cli("bench", "--size", "4x4", "--rules", rules, "--json").json["histogram"]
+    options = "--size", "4x4", "--rules", rules, "--strategy", "entropy", "--json"
+    expected = cli("bench", *options).json["histogram"]
     assert {str(rays): n for rays, n in histogram.items()} == expected
 
 
@@ -222,7 +232,7 @@ def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
             assert cost.exact
             assert cost.mean == pytest.approx(1 + sum(map(total, parts)) / candidates.count)
             assert cost.worst == 1 + max(map(worst, parts))
-            assert played_out(candidates.exits(100), port).mean >= cost.mean - 1e-9
+            assert played_out(candidates.exits(100), [port])[0].mean >= cost.mean - 1e-9
             checked += 1
     assert checked > 30
 
@@ -248,5 +258,5 @@ def test_the_trees_shots_count_in_any_order():
 @pytest.mark.slow
 def test_costs_from_a_sample_are_close_to_those_from_every_board():
     candidates = deduce(box(), [(2, 23)], 0)
-    whole = played_out(candidates.exits(candidates.count), 7)
+    [whole] = played_out(candidates.exits(candidates.count), [7])
     assert costs(candidates, [7])[0].mean == pytest.approx(whole.mean, abs=0.25)

@@ -7,7 +7,7 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
-from boite_noire._strategies.follow_tree import TreeStrategy
+from boite_noire._strategies.planner import Planner
 from boite_noire._strategies.replay import replay, solved
 from boite_noire._strategies.strategy import Strategy, entropy, next_port, random
 from boite_noire._table.whole import TABLE_BYTES, has_table, table_bytes, whole_table
@@ -38,7 +38,7 @@ def on_every_board(
 
         with workers(jobs, compiling) as pool:
             yield from walk_table(puzzle, seed if strategy is random else None, pool)
-    elif isinstance(strategy, TreeStrategy):
+    elif isinstance(strategy, Planner) and strategy.plan:
         exits = whole_table(puzzle, jobs, compiling).exits(puzzle.boards)
         yield from (
             solved(level, rays) for rays, level in enumerate(replay(exits, strategy.plan.tree))

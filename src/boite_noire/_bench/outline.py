@@ -3,7 +3,11 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from boite_noire._box.grid import Board, Outcome
-from boite_noire._strategies.strategy import Strategy, choose_port
+from boite_noire._strategies.disorder import TWINS
+from boite_noire._strategies.planner import Planner
+from boite_noire._strategies.replay import replay
+from boite_noire._strategies.strategy import Strategy, choose_port, entropy
+from boite_noire._strategies.tree import Tree
 
 if TYPE_CHECKING:
     from boite_noire._table.tabled import Tabled
@@ -30,7 +34,7 @@ Node = Branch | Leaf | Cut
 def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> Node:
     """Down to the outcomes of `depth` rays."""
     if not candidates.open_ports:
-        return Leaf(candidates.count, candidates.example())
+        return Leaf(candidates.count, candidates.boards(1)[0])
     if not depth:
         return Cut(candidates.count)
     port = choose_port(strategy, candidates, seed)
@@ -39,3 +43,30 @@ def outline(candidates: "Tabled", strategy: Strategy, seed: int, depth: int) -> 
         for outcome in candidates.chances(port)
     }
     return Branch(candidates.count, port, then)
+
+
+def branches(table: "Tabled", strategy: Strategy, depth: int) -> Node | None:
+    """The outline without its leaves, a whole level at a time. None if that cannot be done."""
+    if isinstance(strategy, Planner) and strategy.plan:
+        tree = strategy.plan.tree
+    elif strategy is entropy:
+        tree = Tree.from_preorder(b"")
+    else:
+        return None
+    top = Branch(table.count + 1, TWINS, {})
+    above = {0: top}
+    for rays, level in enumerate(replay(table.exits(table.count), tree)):
+        columns = level.sizes, level.ports, level.parents, level.outcomes
+        groups = zip(*(column.tolist() for column in columns), strict=True)
+        here = {}
+        for group, (boards, port, parent, outcome) in enumerate(groups):
+            if boards == above[parent].boards:
+                # A wasted ray, which `outline` reports.
+                return None
+            if port != TWINS:
+                here[group] = branch = Branch(boards, port, {})
+                above[parent].then[outcome or None] = branch if rays < depth else Cut(boards)
+        if rays == depth:
+            break
+        above = here
+    return top.then.get(None)

@@ -1,4 +1,4 @@
-"""A strategy on random boards: over the outcome table if there is one, else by deduction."""
+"""Strategies on random boards: over the outcome table if there is one, else by deduction."""
 
 import multiprocessing
 import os
@@ -6,22 +6,25 @@ import signal
 import sys
 import threading
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import lru_cache
 from math import inf
 from random import Random
+from typing import NamedTuple, TypeAlias
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._deduction.budget import is_history_free
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
-from boite_noire._strategies.by_name import NamedStrategy, load_strategy
-from boite_noire._strategies.strategy import Strategy, choose_port
+from boite_noire._strategies.by_name import Entrant, NamedStrategy, load_strategy
+from boite_noire._strategies.planner import Planner
+from boite_noire._strategies.strategy import Strategy, choose_port, entropy
 from boite_noire._table.whole import has_table, whole_table
 
 GAMES_TOGETHER = 5000
@@ -29,65 +32,104 @@ MOST_TASKS = 500
 MOST_PROCESSES = 61 if sys.platform == "win32" else MOST_TASKS
 """Python's pools refuse more on Windows."""
 
+Results: TypeAlias = Counter[tuple[int, ...]]
+"""Boards, by the rays that each strategy fired at them."""
+
+
+class Game(NamedTuple):
+    number: int
+    board: Board
+    seed: int
+    player: int
+    """Which of the strategies."""
+
 
 def on_random_boards(
     puzzle: Puzzle,
-    strategy: NamedStrategy,
+    entrants: Sequence[Entrant],
     seed: int,
     games: int,
     jobs: int,
     compiling: Callable[[], None],
     seconds: float,
-) -> Generator[Counter[int], None, None]:
-    """Yield games by number of rays, a few at a time. The seed alone picks the boards.
+) -> Generator[Results, None, None]:
+    """Yield a few results at a time. The seed alone picks the boards.
 
     Games share their thinking, so the `seconds` are for each ray.
     """
+    names = [entrant.name for entrant in entrants if isinstance(entrant, NamedStrategy)]
+    can_spawn = threading.current_thread() is threading.main_thread()
+    strategies = [load_strategy(entrant, puzzle) for entrant in entrants]
     if has_table(puzzle):
         start = whole_table(puzzle, jobs, compiling)
-        yield from play_games(start, strategy.load(puzzle), seed, range(games), inf)
+        yield from play_games(start, strategies, seed, range(games), inf)
+    elif jobs > 1 and len(names) == len(entrants) and can_spawn:
+        yield from play_in_processes(puzzle, names, seed, games, jobs, seconds)
     else:
-        yield from play_in_processes(puzzle, strategy.name, seed, games, jobs, seconds)
+        yield from play_by_deduction(puzzle, strategies, seed, range(games), seconds)
 
 
 def play_games(
-    start: Candidates, strategy: Strategy, seed: int, numbers: range, seconds: float
-) -> Iterator[Counter[int]]:
+    start: Candidates, strategies: list[Strategy], seed: int, numbers: range, seconds: float
+) -> Iterator[Results]:
+    players = range(len(strategies))
     for first in numbers[::GAMES_TOGETHER]:
         batch = range(first, min(first + GAMES_TOGETHER, numbers.stop))
-        games = [start.puzzle.deal(Random(f"{seed} {number}")) for number in batch]
-        yield from play_together(start, strategy, games, seconds)
+        dealt = {number: start.puzzle.deal(Random(f"{seed} {number}")) for number in batch}
+        games = [Game(number, *dealt[number], player) for number in batch for player in players]
+        rays = defaultdict[int, dict[int, int]](dict)
+        for fired, over in play_together(start, strategies, games, seconds):
+            for game in over:
+                rays[game.number][game.player] = fired
+            done = (rays[number] for number in {game.number for game in over})
+            yield Counter(
+                tuple(each[p] for p in players) for each in done if len(each) == len(players)
+            )
 
 
 def play_together(
-    candidates: Candidates, strategy: Strategy, games: list[tuple[Board, int]], seconds: float
-) -> Iterator[Counter[int]]:
-    """Games share their positions for as long as they share their shots."""
-    by_shot = defaultdict[Shot, list[tuple[Board, int]]](list)
+    candidates: Candidates, strategies: list[Strategy], games: list[Game], seconds: float
+) -> Iterator[tuple[int, list[Game]]]:
+    """Yield games as they end, with their rays. They share positions while they share shots."""
+    by_shot, ports = defaultdict[Shot, list[Game]](list), dict[int, int]()
     with time_limit(TimeLimit(seconds)):
-        for board, seed in games if candidates.open_ports else ():
-            port = choose_port(strategy, candidates, seed)
-            by_shot[port, candidates.puzzle.fire(board, port)].append((board, seed))
+        for game in games if candidates.evident_ports else ():
+            strategy = strategies[game.player]
+            # Any other strategy may use chance, and then each game must have its own.
+            if game.player not in ports or not (
+                strategy is entropy or isinstance(strategy, Planner)
+            ):
+                ports[game.player] = choose_port(strategy, candidates, game.seed)
+            port = ports[game.player]
+            by_shot[port, candidates.puzzle.fire(game.board, port)].append(game)
     if not by_shot:
-        yield Counter({len(candidates.shots): len(games)})
+        yield len(candidates.shots), games
     for shot, alike in by_shot.items():
         with time_limit(TimeLimit(seconds)):
             following = candidates.after(shot)
-        yield from play_together(following, strategy, alike, seconds)
+        yield from play_together(following, strategies, alike, seconds)
 
 
 opening = lru_cache(maxsize=1)(deduce)
 
 
+def play_by_deduction(
+    puzzle: Puzzle, strategies: list[Strategy], seed: int, numbers: range, seconds: float
+) -> Iterator[Results]:
+    if is_history_free(puzzle):
+        yield from play_games(opening(puzzle, (), seed), strategies, seed, numbers, seconds)
+        return
+    # What the prover learnt in one game would change the next, and the result with the jobs.
+    for number in numbers:
+        one = range(number, number + 1)
+        yield from play_games(deduce(puzzle, (), seed), strategies, seed, one, seconds)
+
+
 def play_task(
-    puzzle: Puzzle, strategy: str, seed: int, numbers: range, seconds: float
-) -> Counter[int]:
-    return sum(
-        play_games(
-            opening(puzzle, (), seed), load_strategy(strategy, puzzle), seed, numbers, seconds
-        ),
-        Counter(),
-    )
+    puzzle: Puzzle, names: list[str], seed: int, numbers: range, seconds: float
+) -> Results:
+    strategies = [load_strategy(name, puzzle) for name in names]
+    return sum(play_by_deduction(puzzle, strategies, seed, numbers, seconds), Counter())
 
 
 @contextmanager
@@ -120,8 +162,8 @@ def start_worker() -> None:
 
 
 def play_in_processes(
-    puzzle: Puzzle, strategy: str, seed: int, games: int, jobs: int, seconds: float
-) -> Iterator[Counter[int]]:
+    puzzle: Puzzle, names: list[str], seed: int, games: int, jobs: int, seconds: float
+) -> Iterator[Results]:
     step = -(-games // MOST_TASKS)
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
     others = set(multiprocessing.active_children())
@@ -131,8 +173,7 @@ def play_in_processes(
         try:
             with interrupt_deferred():
                 tasks = [
-                    pool.submit(play_task, puzzle, strategy, seed, share, seconds)
-                    for share in shares
+                    pool.submit(play_task, puzzle, names, seed, share, seconds) for share in shares
                 ]
             yield from (task.result() for task in as_completed(tasks))
         except BrokenProcessPool:

@@ -1,14 +1,38 @@
 """How many rays a strategy needed."""
 
+from collections import Counter
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from math import sqrt
+from typing import TypeVar
+
+Rays = TypeVar("Rays", int, tuple[int, ...])
+"""Of one strategy on a board, or of several."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Another strategy, played on the same boards."""
+
+    strategy: str
+    mean: float
+    saved: float
+    """Rays a board: its mean, less that of the strategy measured."""
+    confidence_interval: tuple[float, float] | None
+    """For `saved`, at 95%, where it is from two or more random games."""
 
 
 @dataclass(frozen=True)
 class Score:
+    """The figures of a bench."""
+
     histogram: dict[int, int]
     """Boards by number of rays, in rising order."""
     exhaustive: bool
+    seed: int | None = None
+    """What repeats it; None where chance is known to have played no part."""
+    against: Comparison | None = None
 
     @property
     def boards(self) -> int:
@@ -27,13 +51,45 @@ class Score:
         return max(self.histogram)
 
     @property
-    def interval(self) -> tuple[float, float] | None:
-        """Student's 95% confidence interval for the mean, where it is from two or more games."""
-        if self.exhaustive or self.boards < 2:
-            return None
-        squares = sum(n * (rays - self.mean) ** 2 for rays, n in self.histogram.items())
-        margin = student_95(self.boards - 1) * sqrt(squares / (self.boards - 1) / self.boards)
-        return max(0.0, self.mean - margin), self.mean + margin
+    def confidence_interval(self) -> tuple[float, float] | None:
+        """For the mean, at 95%, where it is from two or more random games."""
+        found = None if self.exhaustive else interval_of(self.histogram)
+        return found and (max(0.0, found[0]), found[1])
+
+
+def gathered(
+    parts: Generator[Counter[Rays], None, None], advance: Callable[[int], object]
+) -> dict[Rays, int]:
+    """Their sum, in rising order. `advance` is told of the boards in each part."""
+    histogram: Counter[Rays] = Counter()
+    with closing(parts):
+        for part in parts:
+            histogram.update(part)
+            advance(part.total())
+    return dict(sorted(histogram.items()))
+
+
+def comparison_of(strategy: str, games: Mapping[tuple[int, ...], int]) -> Comparison:
+    """From boards by (our rays, theirs). Taking each board's difference cancels its luck."""
+    theirs, saved = Counter[int](), Counter[int]()
+    for (ours, other), boards in games.items():
+        theirs[other] += boards
+        saved[other - ours] += boards
+    return Comparison(strategy, mean_of(theirs), mean_of(saved), interval_of(saved))
+
+
+def mean_of(histogram: Mapping[int, int]) -> float:
+    return sum(value * n for value, n in histogram.items()) / sum(histogram.values())
+
+
+def interval_of(histogram: Mapping[int, int]) -> tuple[float, float] | None:
+    """Student's 95% confidence interval for the mean."""
+    if (size := sum(histogram.values())) < 2:
+        return None
+    mean = mean_of(histogram)
+    squares = sum(n * (value - mean) ** 2 for value, n in histogram.items())
+    margin = student_95(size - 1) * sqrt(squares / (size - 1) / size)
+    return mean - margin, mean + margin
 
 
 def student_95(freedom: int) -> float:

@@ -136,13 +136,13 @@ class Progress:
     """A bar at a terminal, and nothing elsewhere. Quick work does not even load tqdm."""
 
     def __init__(self, unit: str, total: int | None, delay: float, counts: bool = True) -> None:
-        self._unit, self._total, self._done = unit, total, 0
+        self._unit, self._total, self.done = unit, total, 0
         self._layout = "{n} " * counts + "{unit} [{elapsed}]"
         self._due = time.monotonic() + delay if sys.stderr.isatty() else float("inf")
         self._bar: tqdm[Any] | None = None
 
     def advance(self, steps: int) -> None:
-        self._done += steps
+        self.done += steps
         if self._bar is not None:
             if steps and self._bar.desc:
                 self._bar.set_description_str("", refresh=False)
@@ -154,7 +154,7 @@ class Progress:
             layout = "{desc}" + (meter if self._total else self._layout)
             self._bar = tqdm(
                 total=self._total,
-                initial=self._done,
+                initial=self.done,
                 unit=self._unit,
                 bar_format=layout,
                 leave=False,

@@ -44,13 +44,15 @@ class Batch:
     def exits(self, members: NDArray[np.intp] | slice) -> Exits:
         """`[i, port - 1]`: the outcomes of these boards."""
         ports = self._maze.grid.ports
-        exits = np.zeros((len(ports), len(np.arange(self.size)[members])), np.uint8)
+        # Only on 64x64 does the last port need a second byte.
+        kind = np.min_scalar_type(ports[-1])
+        exits = np.zeros((len(ports), len(np.arange(self.size)[members])), kind)
         for port, column in zip(ports, exits, strict=True):
             for bit in range(ports[-1].bit_length()):
                 sets = (
                     boards for end, boards in self.outcomes(port).items() if end and end >> bit & 1
                 )
-                column |= self.as_flags(reduce(or_, sets, 0))[members].view(np.uint8) << bit
+                column |= self.as_flags(reduce(or_, sets, 0))[members].astype(kind) << bit
         return np.ascontiguousarray(exits.T)
 
     @cached_property

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +15,7 @@ from boite_noire._base.time_limit import seconds_allowed
 from boite_noire._box.grid import Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.partial import Partials
-from boite_noire._deduction.split import Cap, TooManyError, narrow_all
+from boite_noire._deduction.split import Cap, TooManyError, narrow_all, rank
 
 if TYPE_CHECKING:
     from boite_noire._deduction.prover import Prover
@@ -27,10 +27,14 @@ ESTIMATING = 100_000
 """Partial boards held for a figure that the budget cannot make exact."""
 CHOOSING = 12_000
 """Partial boards held between two rays, where only the choice of a port depends on them."""
+LARGE, FAR_FROM_THE_END = 192, 10**7
+"""With more cells and more boards left, a third as many are held, since rays are so much longer."""
 MOST_BOARDS = 10**290
 """Beyond this, the chance of one board is too small for a float."""
 PROVEN_IN_FULL = 64
 """Cells. On a larger grid, a proof that the game can do without is given up when it is hard."""
+SAMPLED_UNAIDED = 10**13
+"""Boards, as on 12x12 with 8 balls. With more, thinning is too coarse without certain cells."""
 
 
 class ProofLimit(NamedTuple):
@@ -44,11 +48,39 @@ QUICK = ProofLimit(100, 8)
 THOROUGH = ProofLimit(1000, 12)
 
 
+def is_history_free(puzzle: Puzzle) -> bool:
+    """Whether the boards sampled at a position depend on its shots alone.
+
+    Elsewhere a good sample needs certain cells, and which are proven depends on earlier proofs.
+    """
+    return puzzle.grid.area <= PROVEN_IN_FULL or puzzle.boards <= SAMPLED_UNAIDED
+
+
 class Knowledge(NamedTuple):
     shots: Shots
     partials: Partials
     certain: dict[int, bool]
     """The cells proven so far."""
+
+
+def generator(*names: object) -> "np.random.Generator":
+    return np.random.default_rng(Random(" ".join(map(str, names))).getrandbits(64))
+
+
+def in_order(shots: Shots) -> Shots:
+    """The same for any order of firing."""
+    return tuple(sorted(set(shots), key=lambda shot: (shot[0], shot[1] or 0)))
+
+
+@lru_cache(maxsize=1)
+def afresh(
+    puzzle: Puzzle, shots: Shots, certain: frozenset[tuple[int, bool]], most: int, seed: int
+) -> Partials:
+    """What fits the shots, thinned if need be. Empty if thinning loses it all, twice."""
+    # Starting from the certain cells spares most splits, and makes thinning far more accurate.
+    start, rng = Partials.given(puzzle, dict(certain)), generator(seed, "thin", shots)
+    found = narrow_all(start, shots, Cap(most, rng))
+    return found if len(found) else narrow_all(start, shots, Cap(4 * most, rng))
 
 
 class Deducer:
@@ -69,28 +101,27 @@ class Deducer:
 
         return Prover(self.puzzle)
 
-    def rng(self, purpose: str, shots: Shots) -> "np.random.Generator":
-        return np.random.default_rng(Random(f"{self._seed} {purpose} {shots}").getrandbits(64))
-
     def limit(self, limit: ProofLimit) -> ProofLimit | None:
         return limit if self.puzzle.grid.area > PROVEN_IN_FULL else None
 
     def nothing_known(self) -> Knowledge:
         return Knowledge((), Partials.given(self.puzzle, {}), {})
 
-    def extend(self, before: Knowledge, new: Iterable[Shot]) -> Knowledge:
-        """Apply the `new` shots to what fits the others, and start afresh if that is not exact."""
+    def extend(self, before: Knowledge, new: Iterable[Shot], *, whole: bool = False) -> Knowledge:
+        """Apply the `new` shots to what fits the others, and start afresh if that is not exact.
+
+        `whole` spends the whole memory budget on staying exact.
+        """
         new = tuple(new)
         shots = before.shots + new
         if before.partials.exact:
             with suppress(TooManyError):
-                return Knowledge(
-                    shots, narrow_all(before.partials, new, Cap(CHOOSING)), before.certain
-                )
-        # Too thin to keep, but each cell on which it varies needs no proof.
-        rough = narrow_all(
-            before.partials, new, Cap(self._room(CHOOSING), self.rng("rough", shots))
-        )
+                cap = Cap(self._budget if whole else CHOOSING)
+                return Knowledge(shots, narrow_all(before.partials, new, cap), before.certain)
+        # Mostly too thin to keep, but each cell on which it varies needs no proof.
+        most = self._choosing(before.partials)
+        room = self._room(most)
+        rough = narrow_all(before.partials, new, Cap(room, generator("rough", shots)))
         if not len(rough) and not rough.exact:
             # Thinning may have lost every board that fits. Then the prover supplies one.
             example = self.prover.find(self.prover.fits(shots))
@@ -100,8 +131,13 @@ class Deducer:
             rough = replace(Partials.given(self.puzzle, cells), exact=False)
         if rough.exact:
             return Knowledge(shots, rough, before.certain)
-        knowledge = self.proven(Knowledge(shots, rough, before.certain), self.limit(QUICK))
-        return self.estimated(knowledge, CHOOSING)
+        knowledge = Knowledge(shots, rough, before.certain)
+        # A fresh start would apply absorptions last as well, so it gains little far from the end.
+        last = before.shots and all(rank(shot) == 2 for shot in new)
+        ample = len(rough) > room / 4 and rough.copies.sum() > 20 * room
+        if last and ample and not is_history_free(self.puzzle):
+            return knowledge
+        return self._estimated(self.proven(knowledge, self.limit(QUICK)), most, 0)
 
     def proven(self, knowledge: Knowledge, limit: ProofLimit | None) -> Knowledge:
         """With more certain cells; all of them, if there is no limit to the effort."""
@@ -112,16 +148,26 @@ class Deducer:
             agreed = certain | self.prover.certain(self.prover.fits(shots), doubted, *limits)
         return Knowledge(shots, partials, agreed)
 
-    def estimated(self, knowledge: Knowledge, most: int) -> Knowledge:
+    def refined(self, knowledge: Knowledge) -> Knowledge:
+        return self._estimated(knowledge, ESTIMATING, self._seed)
+
+    def to_sample(self, knowledge: Knowledge) -> Partials:
+        """Where it can be done, the same partial boards however these shots were reached."""
+        shots, partials, certain = knowledge
+        if not is_history_free(self.puzzle):
+            return partials
+        if self.puzzle.grid.area > PROVEN_IN_FULL:
+            certain = {}
+        elif partials.exact:
+            certain = partials.agreed()
+        return self._estimated(Knowledge(shots, partials, certain), CHOOSING, 0).partials
+
+    def _estimated(self, knowledge: Knowledge, most: int, seed: int) -> Knowledge:
         """Exact, if `most` partial boards hold all the boards that fit."""
         shots, partials, certain = knowledge
-        rng, most = self.rng("thin", shots), self._room(most)
-        # Starting from the certain cells spares most splits, and makes thinning far more accurate.
-        start = Partials.given(self.puzzle, certain)
-        for room in (most, 4 * most):
-            if len(found := narrow_all(start, shots, Cap(room, rng))):
-                return Knowledge(shots, found, certain)
-        return Knowledge(shots, partials, certain)
+        cells = frozenset(certain.items())
+        found = afresh(self.puzzle, in_order(shots), cells, self._room(most), seed)
+        return Knowledge(shots, found if len(found) else partials, certain)
 
     def counted(self, knowledge: Knowledge) -> Knowledge:
         """Exact, if the whole memory budget can make it so."""
@@ -137,6 +183,10 @@ class Deducer:
 
     def _room(self, most: int) -> int:
         return max(2, int(min(most, self._budget // 4) / self._haste))
+
+    def _choosing(self, before: Partials) -> int:
+        slow = self.puzzle.grid.area > LARGE and not is_history_free(self.puzzle)
+        return CHOOSING // 3 if slow and before.count > FAR_FROM_THE_END else CHOOSING
 
     @property
     def _budget(self) -> int:

@@ -1,9 +1,13 @@
 """What a strategy may learn about the boards that still fit, however they are held."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, TypeAlias
 
-from boite_noire._box.grid import Board, Outcome, Shot, Shots
+from boite_noire._base.errors import bad_input
+from boite_noire._base.language import Amount, count_of
+from boite_noire._box.grid import Board, Outcome, Shot, Shots, whole
 from boite_noire._box.puzzle import Puzzle
 
 if TYPE_CHECKING:
@@ -17,6 +21,19 @@ Weights: TypeAlias = "NDArray[np.float64]"
 
 TIE = 1e-9
 """Entropies closer than this many bits are equal, so that rounding never picks the port."""
+MOST_BALLS_LISTED = 5_000_000
+"""On all the boards that a user asks for, counting at least 5 a board: about 700 MB of sets."""
+
+
+def whole_at_least(name: str, value: object, least: int) -> int:
+    """An argument that comes from a user."""
+    try:
+        number = whole(value)
+    except TypeError:
+        raise bad_input("integer", name=name, value=repr(value)) from None
+    if number < least:
+        raise bad_input("integer_least", name=name, value=number, least=least)
+    return number
 
 
 class Candidates(ABC):
@@ -44,6 +61,11 @@ class Candidates(ABC):
         """
 
     @property
+    def evident_ports(self) -> tuple[int, ...]:
+        """The open ports that are known without a proof, or all of them if there is none such."""
+        return self.open_ports
+
+    @property
     def closed_ports(self) -> tuple[int, ...]:
         """Ports proven to have one outcome."""
         return tuple(port for port in self.puzzle.grid.ports if port not in self.open_ports)
@@ -55,6 +77,19 @@ class Candidates(ABC):
     @abstractmethod
     def probabilities(self) -> list[float]:
         """Each cell's chance of holding a ball, in reading order."""
+
+    def boards(self, limit: object) -> list[Board]:
+        """Boards that fit: all of them, or else as many as a user's `limit`."""
+        wanted = whole_at_least("limit", limit, 0)
+        most = MOST_BALLS_LISTED // max(5, self.puzzle.counts[-1])
+        if min(wanted, self.count) > most:
+            raise bad_input(
+                "boards_many", most=Amount(most), boards=count_of(self.count, self.exact)
+            )
+        return self._boards(min(wanted, most))
+
+    @abstractmethod
+    def _boards(self, most: int) -> list[Board]: ...
 
     @abstractmethod
     def exits(self, most: int) -> Exits:
@@ -76,6 +111,9 @@ class Deduced(Candidates):
 
     @abstractmethod
     def after(self, shot: Shot) -> "Deduced": ...
+
+    def after_all(self, shots: Sequence[Shot]) -> "Deduced":
+        return reduce(lambda candidates, shot: candidates.after(shot), shots, self)
 
     @property
     def has_exact_chances(self) -> bool:

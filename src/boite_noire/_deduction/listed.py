@@ -1,6 +1,7 @@
 """The candidates, once they are few enough to be listed one by one."""
 
 from functools import cached_property
+from itertools import compress
 from math import comb
 
 import numpy as np
@@ -11,7 +12,7 @@ from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.candidates import Deduced, Exits, Weights
 from boite_noire._deduction.listing import every_board
 from boite_noire._deduction.maze import maze_of
-from boite_noire._deduction.partial import Indexes, Partials
+from boite_noire._deduction.partial import Indexes, Partials, pack
 
 
 class Listed(Deduced):
@@ -42,7 +43,11 @@ class Listed(Deduced):
     def open_ports(self) -> tuple[int, ...]:
         fired = {port for port, _ in self.shots}
         unfired = (port for port in self.puzzle.grid.ports if port not in fired)
-        return tuple(port for port in unfired if self.count > 1 and len(self.chances(port)) > 1)
+        return tuple(port for port in unfired if self.count > 1 and self._splits(port))
+
+    def _splits(self, port: int) -> bool:
+        parts = (boards & self._fitting for boards in self._batch.outcomes(port).values())
+        return next(filter(None, parts)) != self._fitting
 
     def chances(self, port: int) -> dict[Outcome, float]:
         if port not in self._chances:
@@ -56,6 +61,16 @@ class Listed(Deduced):
     def counts(self, port: int) -> dict[Outcome, float]:
         outcomes = self._batch.outcomes(port)
         return {o: (outcomes[o] & self._fitting).bit_count() for o in self.chances(port)}
+
+    def _boards(self, most: int) -> list[Board]:
+        """The likeliest first, and then in the order of the outcome table."""
+        if not self.count:
+            return []
+        batch, cells = self._batch, self.puzzle.grid.cells
+        members = np.flatnonzero(batch.as_flags(self._fitting))
+        flags = np.array([batch.as_flags(boards)[members] for boards in batch.with_ball])
+        order = np.lexsort((*pack(flags), -self._weights(members)))[:most]
+        return [frozenset(compress(cells, flags[:, i].tolist())) for i in order]
 
     def exits(self, most: int) -> Exits:
         members = np.flatnonzero(self._batch.as_flags(self._fitting))

@@ -1,11 +1,14 @@
 """From partial boards to whole ones, as `flags[cell, board]`: all of them, or a random sample."""
 
-from itertools import chain, combinations
+from collections.abc import Iterator
+from itertools import chain, combinations, compress
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._base.time_limit import check_time
+from boite_noire._box.grid import Board
 from boite_noire._deduction.partial import Partials, chance_table, unpack
 
 
@@ -38,18 +41,31 @@ def every_board(partials: Partials) -> NDArray[np.bool_]:
     return boards
 
 
+def one_by_one(partials: Partials) -> Iterator[Board]:
+    """As sets of cells, however many there are, the likeliest numbers of balls first."""
+    grid, placed = partials.puzzle.grid, partials.placed
+    for count in sorted(partials.puzzle.counts, key=lambda count: comb(grid.area, count)):
+        for i in np.flatnonzero((placed <= count) & (count <= placed + partials.free)).tolist():
+            check_time()
+            words = np.column_stack([partials.balls[:, i], ~partials.known[:, i]])
+            balls, free = (list(compress(grid.cells, row)) for row in unpack(words, grid.area).T)
+            for more in combinations(free, count - len(balls)):
+                yield frozenset((*balls, *more))
+
+
 def sample_boards(partials: Partials, size: int, rng: "np.random.Generator") -> NDArray[np.bool_]:
     """Independent draws, each board as often as it is likely to be the hidden one."""
     area, table = partials.puzzle.grid.area, chance_table(partials.puzzle)
     drawn = partials.take(
         rng.choice(len(partials), size, p=partials.chances / partials.chances.sum())
     )
-    boards, known = unpack(drawn.balls, area).copy(), unpack(drawn.known, area)
-    placed, free = drawn.placed.copy(), drawn.free.copy()
-    for cell in range(area):
-        if_ball = table[placed + 1, free - 1]
-        added = ~known[cell] & (rng.random(size) * table[placed, free] < if_ball)
+    boards, free = unpack(drawn.balls, area).copy(), ~unpack(drawn.known, area).copy()
+    # `[placed, free]`: the chance that the next free cell holds a ball.
+    odds = np.zeros_like(table)
+    np.divide(table[1:, :-1], table[:-1, 1:], odds[:-1, 1:], where=table[:-1, 1:] > 0)
+    states = drawn.placed * (area + 1) + drawn.free
+    for cell in np.flatnonzero(free.any(axis=1)):
+        added = free[cell] & (rng.random(size) < odds.take(states))
         boards[cell] |= added
-        placed += added
-        free -= ~known[cell]
+        states += added * (area + 1) - free[cell]
     return boards

@@ -72,6 +72,22 @@ class Prover:
             return None
         return frozenset(cell for i, cell in enumerate(self._puzzle.grid.cells) if model[i] > 0)
 
+    def others(self, conditions: list[int], found: Iterable[Board]) -> Iterator[Board]:
+        """Every board that meets the conditions, except those already found."""
+        differs, cells = self.formula.new(1)[0], self._puzzle.grid.cells
+
+        def exclude(board: Board) -> None:
+            self.formula.require_room()
+            self.formula.add(
+                -differs, *(self.holds(i, c not in board) for i, c in enumerate(cells))
+            )
+
+        for known in found:
+            exclude(known)
+        while (board := self.find([*conditions, differs])) is not None:
+            yield board
+            exclude(board)
+
     def allows(self, conditions: Iterable[int], conflicts: int | None) -> bool | None:
         """Whether some board meets them; None if so many conflicts do not tell."""
         return self.formula.allows(conditions, conflicts)

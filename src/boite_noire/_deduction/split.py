@@ -1,6 +1,7 @@
 """Follow a ray through many partial boards at once, splitting them at the free cells it meets."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,10 +10,12 @@ import numpy as np
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Outcome, Shot
 from boite_noire._deduction.maze import Fork, Maze, maze_of
-from boite_noire._deduction.partial import Indexes, Partials, Words
+from boite_noire._deduction.partial import Indexes, Partials, Words, chance_table
 
 NO_ROOM = -1
 """Marks a partial board with too few free cells left for its balls."""
+STRAGGLERS = 64
+"""Partial boards in flight. Fewer are not worth a step, so these go on or are dropped together."""
 
 
 class TooManyError(Exception):
@@ -29,6 +32,22 @@ class Cap(NamedTuple):
         if self.rng is None:
             raise TooManyError
         return partials.thinned(self.most // 2, self.rng)
+
+    def in_flight(self, flying: Partials, arrived: float) -> tuple[Partials, Indexes, int]:
+        """Thin them, and say how many may be held from now on.
+
+        Long paths are many but unlikely, so their room shrinks with their chance beside that of
+        the partial boards that have `arrived`.
+        """
+        if self.rng is None:
+            raise TooManyError
+        chance, fewest = float(flying.chances.sum()), min(STRAGGLERS, self.most)
+        deserved = self.most * min(1, 4 * chance / arrived) if arrived else self.most
+        most, odds = max(fewest, int(deserved)), min(1, deserved / fewest)
+        survivors, kept = flying.thinned(min(most, len(flying)) // 2, self.rng)
+        if self.rng.random() >= odds:
+            return survivors.take(kept[:0]), kept[:0], most
+        return replace(survivors, copies=survivors.copies / odds), kept, most
 
 
 class MazeArrays:
@@ -62,6 +81,18 @@ class MazeArrays:
         self.next = np.array(answers, np.intp).ravel()
         """At `2 * question + 1` for a ball, and `2 * question` for none."""
 
+    def shortcuts(self, partials: Partials) -> Indexes:
+        """For each question, the first from there on that not all of these settle alike."""
+        balls = np.bitwise_and.reduce(partials.balls, axis=1)
+        empty = np.bitwise_and.reduce(partials.known & ~partials.balls, axis=1)
+        questions = np.arange(len(self.word))
+        answered = self.next[2 * questions + (balls[self.word] & self.bit != 0)]
+        jumps: Indexes = np.where((balls | empty)[self.word] & self.bit, answered, questions)
+        # A fixed number of doublings, since a loop that no ray can enter would never settle.
+        for _ in range(8):
+            jumps = jumps.take(jumps)
+        return jumps
+
 
 arrays_of = lru_cache(maxsize=8)(MazeArrays)
 
@@ -93,15 +124,20 @@ class RaysInFlight:
         balls, known = self._balls.take(chosen, axis=1), self._known.take(chosen, axis=1)
         return Partials(self._puzzle, balls, known, self._copies.take(chosen), self._exact)
 
-    def step(self, arrays: MazeArrays, at: Indexes) -> Indexes:
-        """Answer each one's question. Returns the next ones, in the order of `moving`."""
+    def chance(self, among_moving: Indexes) -> float:
+        chosen, puzzle = self.moving.take(among_moving), self._puzzle
+        each = chance_table(puzzle)[self._placed[chosen], puzzle.grid.area - self._seen[chosen]]
+        return float((each * self._copies[chosen]).sum())
+
+    def step(self, arrays: MazeArrays, onward: Indexes, at: Indexes) -> Indexes:
+        """Answer each one's question. Returns the next ones, from `onward`, in `moving`'s order."""
         word, bit = arrays.word.take(at), arrays.bit.take(at)
         spots = word * self._room + self.moving
         free = np.flatnonzero(self._known.take(spots) & bit == 0)
         if self._used + len(free) > self._room:
             self._fill(self.partials(slice(None)), len(free))
             spots = word * self._room + self.moving
-        following: Indexes = arrays.next.take(2 * at + (self._balls.take(spots) & bit != 0))
+        following: Indexes = onward.take(2 * at + (self._balls.take(spots) & bit != 0))
         if not len(free):
             return following
         # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
@@ -119,7 +155,7 @@ class RaysInFlight:
         born, self._used = np.arange(new.start, new.stop), new.stop
         self._balls.reshape(-1)[word.take(with_ball) * self._room + born] |= bit.take(with_ball)
         self.moving = np.concatenate([self.moving, born])
-        return np.concatenate([following, arrays.next.take(2 * at.take(with_ball) + 1)])
+        return np.concatenate([following, onward.take(2 * at.take(with_ball) + 1)])
 
 
 def spread(
@@ -130,17 +166,22 @@ def spread(
     arrays = arrays_of(maze_of(puzzle.rules, puzzle.grid))
     # One longer, so that NO_ROOM finds False.
     wanted = np.isin(np.arange(arrays.ends + 1), ends)
-    rays, at = RaysInFlight(partials), np.full(len(partials), arrays.first[port])
+    jumps = arrays.shortcuts(partials)
+    onward, first = jumps.take(arrays.next), int(jumps[arrays.first[port]])
+    rays, at = RaysInFlight(partials), np.full(len(partials), first)
+    most, arrived = cap.most, 0.0
     while len(at):
         check_time()
-        at = rays.step(arrays, at)
+        if first >= arrays.ends:
+            at = rays.step(arrays, onward, at)
         if len(over := np.flatnonzero(at < arrays.ends)):
             if len(done := over[wanted[at.take(over)]]):
+                arrived += rays.chance(done) if cap.rng else 0
                 yield rays.partials(done), at.take(done)
-            going = at >= arrays.ends
-            rays.moving, at = rays.moving[going], at[going]
-        if len(at) > cap.most:
-            survivors, kept = cap.enforce(rays.partials(slice(None)))
+            going = np.flatnonzero(at >= arrays.ends)
+            rays.moving, at = rays.moving.take(going), at.take(going)
+        if len(at) > most:
+            survivors, kept, most = cap.in_flight(rays.partials(slice(None)), arrived)
             rays, at = RaysInFlight(survivors), at.take(kept)
     # Empty, but it tells whether anything was thinned away.
     yield rays.partials(slice(None)), at

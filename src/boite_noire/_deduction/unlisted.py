@@ -1,16 +1,26 @@
 """The candidates while they are too many to list: partial boards count, the prover decides."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import islice
 from math import comb
 
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget
 from boite_noire._deduction.batch import Batch, as_set
-from boite_noire._deduction.budget import QUICK, Deducer, Knowledge, ProofLimit
+from boite_noire._deduction.budget import (
+    QUICK,
+    Deducer,
+    Knowledge,
+    ProofLimit,
+    generator,
+    in_order,
+    is_history_free,
+)
 from boite_noire._deduction.candidates import Deduced, Exits
 from boite_noire._deduction.listed import Listed
-from boite_noire._deduction.listing import sample_boards
+from boite_noire._deduction.listing import one_by_one, sample_boards
 from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Indexes
 from boite_noire._deduction.split import Cap, TooManyError, outcome_chances
@@ -21,6 +31,10 @@ SAMPLE = 8_000
 """Boards drawn to estimate the chances of a port's outcomes."""
 
 
+def most_listed(puzzle: Puzzle) -> int:
+    return LISTED_CELLS // puzzle.grid.area
+
+
 def candidates_for(puzzle: Puzzle, shots: Shots, seed: int) -> Deduced:
     deducer = Deducer(puzzle, seed)
     return hold(deducer, deducer.extend(deducer.nothing_known(), shots), frozenset())
@@ -28,7 +42,7 @@ def candidates_for(puzzle: Puzzle, shots: Shots, seed: int) -> Deduced:
 
 def hold(deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
     shots, partials, _ = knowledge
-    if partials.exact and partials.count * deducer.puzzle.grid.area <= LISTED_CELLS:
+    if partials.exact and partials.count <= most_listed(deducer.puzzle):
         return Listed.of(partials, shots)
     return Unlisted(deducer, knowledge, closed)
 
@@ -53,10 +67,19 @@ class Unlisted(Deduced):
     def has_exact_chances(self) -> bool:
         return bool(self._opening)
 
+    @property
+    def evident_ports(self) -> tuple[int, ...]:
+        return self._seen_open or self.open_ports
+
+    @cached_property
+    def _seen_open(self) -> tuple[int, ...]:
+        unproven = (port for port in self.puzzle.grid.ports if port not in self._closed)
+        return tuple(port for port in unproven if len(self.chances(port)) > 1)
+
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
         unproven = [port for port in self.puzzle.grid.ports if port not in self._closed]
-        ports = {port for port in unproven if len(self.chances(port)) > 1}
+        ports = set(self._seen_open)
         limit = self._deducer.limit(QUICK)
         failures = 0
         for port in unproven:
@@ -101,6 +124,13 @@ class Unlisted(Deduced):
             for cell, share in enumerate(shares)
         ]
 
+    def _boards(self, most: int) -> list[Board]:
+        boards = list(islice(one_by_one(self._partials), most))
+        if len(boards) < most and not self.exact:
+            prover = self._deducer.prover
+            boards += islice(prover.others(prover.fits(self.shots), boards[:]), most - len(boards))
+        return boards
+
     def exits(self, most: int) -> Exits:
         return self._sample.exits(most)
 
@@ -109,6 +139,10 @@ class Unlisted(Deduced):
 
     def after(self, shot: Shot) -> Deduced:
         return hold(self._deducer, self._deducer.extend(self._knowledge, [shot]), self._closed)
+
+    def after_all(self, shots: Sequence[Shot]) -> Deduced:
+        knowledge = self._deducer.extend(self._knowledge, shots, whole=True)
+        return hold(self._deducer, knowledge, self._closed)
 
     def certain(self) -> dict[int, bool]:
         return self._certain
@@ -129,7 +163,7 @@ class Unlisted(Deduced):
             return self
         knowledge = self._deducer.counted(self._knowledge)
         if not knowledge.partials.exact:
-            knowledge = self._deducer.estimated(knowledge, budget.ESTIMATING)
+            knowledge = self._deducer.refined(knowledge)
         return hold(self._deducer, knowledge, self._closed)
 
     def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
@@ -142,12 +176,16 @@ class Unlisted(Deduced):
         """Once the game is over, every certain cell is found, whatever it takes."""
         if self.exact or (self._deducer.limit(QUICK) and not self.open_ports):
             return self._deducer.proven(self._knowledge, None).certain
-        return self._knowledge.certain
+        if is_history_free(self.puzzle):
+            return self._knowledge.certain
+        # The choice of a ray does without some proofs, which are made up for here.
+        return self._deducer.proven(self._knowledge, self._deducer.limit(QUICK)).certain
 
     @cached_property
     def _drawn(self) -> tuple[Batch, Indexes]:
         """A sample, and the number of balls on each of its boards."""
-        boards = sample_boards(self._partials, SAMPLE, self._deducer.rng("sample", self.shots))
+        partials = self._deducer.to_sample(self._knowledge)
+        boards = sample_boards(partials, SAMPLE, generator("sample", in_order(self.shots)))
         return Batch(maze_of(self.puzzle.rules, self.puzzle.grid), boards), boards.sum(axis=0)
 
     @cached_property

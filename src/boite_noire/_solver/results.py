@@ -1,9 +1,11 @@
 """What a game or an analysis ends with, as plain values."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 
-from boite_noire._box.grid import Cell, Shot
+from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Board, Cell, Outcome, Shot
 from boite_noire._deduction.candidates import Deduced
+from boite_noire._solver.inquiry import Inquiry
 from boite_noire._strategies.strategy import Strategy, next_port
 
 
@@ -39,6 +41,37 @@ class Analysis(Findings):
     """`[row - 1][column - 1]` is that cell's chance of holding a ball."""
     next: int | None
     """The port to fire, or None once no ray can tell two fitting boards apart."""
+    _inquiry: InitVar[Inquiry | None] = None
+    """No field, so that it takes no part in comparing, printing or `asdict`."""
+
+    def __post_init__(self, _inquiry: Inquiry | None) -> None:
+        object.__setattr__(self, "_inquiry", _inquiry)
+
+    @property
+    def open_ports(self) -> tuple[int, ...]:
+        """Ports where two fitting boards differ, in rising order."""
+        return self._asked().answer(lambda position: position.open_ports)
+
+    def outcomes(self, port: int) -> dict[Outcome, float]:
+        """The chance of each outcome at a port; sampled if the boards are too many to list."""
+        return self._asked().answer(lambda position: position.outcomes(port))
+
+    def boards(self, limit: int = 100) -> list[Board]:
+        """The boards that fit, or `limit` of them if there are more. They are no random sample."""
+        return self._asked().answer(lambda position: position.boards(limit))
+
+    def costs(self) -> dict[int, float]:
+        """For each open port, the rays that the game is expected to take, that one included.
+
+        The cheapest comes first. With over 100 boards, the figures are estimates.
+        """
+        return self._asked().costs(self.next)
+
+    def _asked(self) -> Inquiry:
+        inquiry: Inquiry | None = vars(self).get("_inquiry")
+        if inquiry is None:
+            raise bad_input("no_box")
+        return inquiry
 
 
 @dataclass

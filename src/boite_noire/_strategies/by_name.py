@@ -9,15 +9,15 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._formats.settings import Settings
-from boite_noire._strategies.follow_tree import TreeStrategy
 from boite_noire._strategies.lookahead import Cost, costs
+from boite_noire._strategies.planner import Planner
 from boite_noire._strategies.strategy import Strategy, entropy, failure, random
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import file_name_for, read_plan
@@ -25,7 +25,7 @@ from boite_noire._strategies.tree_file import file_name_for, read_plan
 T = TypeVar("T")
 
 SHIPPED = {"best": "mean", "safest": "worst"}
-"""The objective behind each name that stands for a shipped tree."""
+"""The objective behind each name that stands for a shipped tree, or else for looking ahead."""
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 SIMPLE: dict[str, Strategy] = {"entropy": entropy, "random": random}
 
@@ -39,10 +39,11 @@ def shipped_plan(puzzle: Puzzle, objective: str) -> RatedTree | None:
 class NamedStrategy:
     """A built-in, a strategy file, or a user's own as `module:name`. A file is read only once."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, is_file: bool = False) -> None:
         self.name = name
         like_a_path = ":" not in name and any(mark in name for mark in "./\\")
-        self._is_file = name not in (*SHIPPED, *SIMPLE) and (os.path.isfile(name) or like_a_path)  # noqa: PTH113
+        found = is_file or like_a_path or os.path.isfile(name)  # noqa: PTH113
+        self._is_file = found and name not in (*SHIPPED, *SIMPLE)
         self.is_repeatable = self._is_file or name in (*SHIPPED, "entropy")
         """Known to use no chance."""
 
@@ -75,34 +76,52 @@ class NamedStrategy:
 
     def load(self, puzzle: Puzzle) -> Strategy:
         if self._is_file:
-            return TreeStrategy(self.tree(puzzle))
+            plan = self.tree(puzzle)
+            return Planner(plan.objective, plan)
         if self.name in SHIPPED:
-            plan = shipped_plan(puzzle, SHIPPED[self.name])
-            return TreeStrategy(plan) if plan else entropy
+            objective = SHIPPED[self.name]
+            return Planner(objective, shipped_plan(puzzle, objective), trusted=True)
         return SIMPLE.get(self.name) or users_own(self.name)
 
 
 BEST = NamedStrategy("best")
+Entrant: TypeAlias = NamedStrategy | Strategy
+"""Only a name can be sent to another process."""
 
 
 def port_costs(candidates: Candidates, strategy: Strategy, advised: int | None) -> dict[int, Cost]:
-    """For each open port, by the best tree at hand: the shipped one, or the strategy's own."""
-    own = strategy.plan if isinstance(strategy, TreeStrategy) else None
-    plans = (plan for plan in (own, shipped_plan(candidates.puzzle, "mean")) if plan)
+    """For each open port, the cheapest first and the advised one first among equals.
+
+    They go by the best tree at hand: the shipped one, or the strategy's own.
+    """
+    own = strategy if isinstance(strategy, Planner) else None
+    plans = (plan for plan in (own and own.plan, shipped_plan(candidates.puzzle, "mean")) if plan)
     plan = min(plans, key=lambda plan: plan.total_rays, default=None)
     # Other strategies do not aim at the least mean, so their advice says nothing of it.
-    advised = advised if own and own.objective == "mean" else None
+    first = advised if own and own.objective == "mean" else None
     ports = candidates.open_ports
-    return dict(zip(ports, costs(candidates, ports, plan, advised), strict=True))
+    pairs = zip(ports, costs(candidates, ports, plan, first) if ports else (), strict=True)
+    return dict(sorted(pairs, key=lambda pair: (round(pair[1].mean, 9), pair[0] != advised)))
+
+
+def entrant_of(strategy: object) -> Entrant:
+    """From what the public functions take: a function, a path or a name."""
+    if callable(strategy) or isinstance(strategy, NamedStrategy):
+        return strategy
+    if isinstance(strategy, os.PathLike):
+        return NamedStrategy(str(Path(strategy).absolute()), is_file=True)
+    return NamedStrategy(str(strategy))
+
+
+def name_of(entrant: Entrant) -> str:
+    if isinstance(entrant, NamedStrategy):
+        return entrant.name
+    return getattr(entrant, "__name__", type(entrant).__name__)
 
 
 def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:
-    """From what the public functions take: a function, a path or a name."""
-    if callable(strategy):
-        return strategy
-    if isinstance(strategy, os.PathLike):
-        return TreeStrategy(NamedStrategy(str(Path(strategy).absolute())).tree(puzzle))
-    return NamedStrategy(str(strategy)).load(puzzle)
+    entrant = entrant_of(strategy)
+    return entrant.load(puzzle) if isinstance(entrant, NamedStrategy) else entrant
 
 
 def users_own(strategy: str) -> Strategy:

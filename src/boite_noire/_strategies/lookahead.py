@@ -16,6 +16,7 @@ from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Shots
 from boite_noire._box.symmetry import lowest_alike
 from boite_noire._deduction.candidates import Candidates, Exits, Weights
+from boite_noire._strategies.playouts import playouts, uneven
 from boite_noire._strategies.replay import TWINS, replay
 from boite_noire._strategies.small_search import OutOfStepsError, SmallSearch
 from boite_noire._strategies.strategy import Position, entropy, information
@@ -29,8 +30,6 @@ MEASURED_UP_TO = 1 << 18
 """Boards in the one playout that the others are measured against."""
 FEWEST_GAMES, MOST_GAMES = 3, 24
 """Played in its place when there are more boards."""
-COPIES = 8
-"""Rows a board, on average, where copies of a board stand for its weight."""
 
 
 class Cost(NamedTuple):
@@ -47,7 +46,7 @@ class Cost(NamedTuple):
 def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
     """For each of these open ports. Trust only the differences: a sample's games end early."""
     alike = lowest_alike(candidates.puzzle, candidates.shots)
-    distinct = dict.fromkeys(alike[port] for port in ports)
+    distinct = list(dict.fromkeys(alike[port] for port in ports))
     listed, found = candidates.listed(PLAYED_UP_TO), None
     if listed and candidates.count <= SOLVED_UP_TO:
         with suppress(OutOfStepsError):
@@ -55,7 +54,7 @@ def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
             found = {port: Cost(*search.cost(port), exact=True) for port in distinct}
     if found is None:
         exits, weights = listed or (candidates.exits(PLAYED_UP_TO), None)
-        found = {port: played_out(exits, port, weights) for port in distinct}
+        found = dict(zip(distinct, played_out(exits, distinct, weights), strict=True))
     return [found[alike[port]] for port in ports]
 
 
@@ -88,20 +87,20 @@ def port_of(plan: RatedTree | None, shots: Shots) -> int | None:
     return port if used == len(shots) else None
 
 
-def played_out(exits: Exits, port: int, weights: "Weights | None" = None) -> Cost:
-    """Fire `port`, then entropy's rays."""
-    return followed(exits, Tree(*np.array([[port], [0], [0]], np.uint8)), weights)
+def played_out(exits: Exits, ports: list[int], weights: "Weights | None" = None) -> list[Cost]:
+    """Fire each port, then entropy's rays."""
+    weights = None if weights is None else uneven(weights)
+    return [
+        Cost(float(np.average(rays, weights=weights)), int(rays.max()), exact=False)
+        for rays in playouts(exits, ports, weights)
+    ]
 
 
-def followed(exits: Exits, tree: Tree, weights: "Weights | None") -> Cost:
+def followed(exits: Exits, tree: Tree) -> float:
+    """The mean rays of the tree, on boards that are equally likely."""
     check_time()
-    if weights is not None and weights.max() > 1:
-        copies = np.ceil(weights * (COPIES * len(exits) / weights.sum())).astype(np.intp)
-        exits, weights = exits.repeat(copies, axis=0), (weights / copies).repeat(copies)
-    rays = np.zeros(len(exits), np.intp)
-    for level in replay(exits, tree):
-        rays[level.boards[(level.ports != TWINS).repeat(level.sizes)]] += 1
-    return Cost(float(np.average(rays, weights=weights)), int(rays.max()), exact=False)
+    levels = replay(exits, tree)
+    return sum(int(level.sizes[level.ports != TWINS].sum()) for level in levels) / len(exits)
 
 
 def measured(candidates: Candidates, port: int, plan: RatedTree | None) -> tuple[float, float]:
@@ -123,8 +122,8 @@ def on_every_board(
         return None
     exits, weights = listed
     if plan and port_of(plan, candidates.shots):
-        return followed(exits, plan.tree, weights).mean - len(candidates.shots)
-    return played_out(exits, port, weights).mean
+        return followed(exits, plan.tree) - len(candidates.shots)
+    return played_out(exits, [port], weights)[0].mean
 
 
 def random_games(

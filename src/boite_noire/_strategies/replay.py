@@ -6,17 +6,15 @@ and each group's boards are kept side by side.
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from boite_noire._deduction.candidates import TIE, Exits
+from boite_noire._deduction.candidates import Exits
+from boite_noire._strategies.disorder import TWINS as TWINS
+from boite_noire._strategies.disorder import entropy_ports
 from boite_noire._strategies.tree import OFF_TREE, Indexes, Tree
 
-BOARDS_A_CHUNK = 1 << 13
-TWINS = 0
-"""In place of a port: none splits the group."""
 COMPACTED_UP_TO = 200
 """Boards in a group. Larger subtrees hardly ever agree with entropy all the way."""
 
@@ -31,61 +29,49 @@ class Level(NamedTuple):
     """TWINS where the game is over."""
     alone: int
     """How many boards the previous ray left on their own; these are in no group."""
+    parents: Indexes
+    """The group that each was part of, in the previous level..."""
+    outcomes: Indexes
+    """...and the outcome that set it apart."""
 
     def members(self, group: int) -> Indexes:
         start = int(self.sizes[:group].sum())
         return self.boards[start : start + self.sizes[group]]
 
 
-def entropy_ports(exits: Exits, boards: Indexes, sizes: Indexes) -> Indexes:
-    """For each group, the port that `entropy` chooses, or TWINS."""
-    ends = sizes.cumsum()
-    cuts = np.unique([0, *ends.searchsorted(np.arange(0, len(boards), BOARDS_A_CHUNK)), len(sizes)])
-    chosen = np.empty(len(sizes), np.intp)
-    for low, high in pairwise(cuts):
-        some = sizes[low:high]
-        rows = exits.take(boards[ends[low] - some[0] : ends[high - 1]], axis=0)
-        # Sorting each port's outcomes within each group turns its parts into runs.
-        keys = np.ascontiguousarray(rows.T, np.uint32)
-        keys |= np.repeat(np.arange(len(some), dtype=np.uint32) << 8, some)
-        keys.sort()
-        new = np.ones(keys.shape, np.bool_)
-        new[:, 1:] = keys[:, 1:] != keys[:, :-1]
-        starts = np.flatnonzero(new)
-        runs = np.diff(starts, append=new.size)
-        terms = np.zeros(keys.shape)
-        terms.ravel()[starts] = runs * np.log2(runs)
-        disorder = np.add.reduceat(terms, some.cumsum() - some, axis=1)
-        least = disorder.min(axis=0) + TIE * some
-        ports = (disorder <= least).argmax(axis=0) + 1
-        chosen[low:high] = np.where(least < some * np.log2(some), ports, TWINS)
-    return chosen
+def split(
+    exits: Exits, boards: Indexes, sizes: Indexes, ports: Indexes
+) -> tuple[Indexes, Indexes, Indexes, Indexes]:
+    """Fire at each group. Of the parts with several boards: boards, sizes, groups and outcomes."""
+    outcomes = exits[boards, ports.repeat(sizes) - 1]
+    # One sort of packed words is several times faster than a stable argsort.
+    packed = (np.arange(len(sizes)).repeat(sizes) << 9 | outcomes) << 28 | boards
+    packed.sort()
+    keys, boards = packed >> 28, packed & (1 << 28) - 1
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    sizes = np.diff(starts, append=len(keys))
+    several = sizes > 1
+    keys = keys[starts[several]]
+    return boards[several.repeat(sizes)], sizes[several], keys >> 9, keys & 511
 
 
 def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
     """Follow the tree, and entropy wherever it ends."""
     boards, sizes = np.arange(len(exits)), np.array([len(exits)])
     nodes, alone = np.array([0 if len(tree) else OFF_TREE]), 0
+    parents = outcomes = np.zeros(1, np.intp)
     while True:
         ports, off = np.empty(len(sizes), np.intp), nodes == OFF_TREE
         ports[~off] = tree.port[nodes[~off]]
         ports[off] = entropy_ports(exits, boards[off.repeat(sizes)], sizes[off])
-        yield Level(boards, sizes, nodes, ports, alone)
+        yield Level(boards, sizes, nodes, ports, alone, parents, outcomes)
         going = ports != TWINS
         if not going.any():
             return
-        boards, sizes, nodes = boards[going.repeat(sizes)], sizes[going], nodes[going]
-        outcomes = exits[boards, ports[going].repeat(sizes) - 1]
-        # One sort of packed words is several times faster than a stable argsort.
-        packed = (np.arange(len(sizes)).repeat(sizes) << 8 | outcomes) << 28 | boards
-        packed.sort()
-        keys, boards = packed >> 28, packed & (1 << 28) - 1
-        starts = np.flatnonzero(np.diff(keys, prepend=-1))
-        sizes = np.diff(starts, append=len(keys))
-        several = sizes > 1
-        keys, boards = keys[starts[several]], boards[several.repeat(sizes)]
-        sizes, alone = sizes[several], int(np.count_nonzero(~several))
-        nodes = tree.follow(256 * nodes[keys >> 8] + (keys & 255))
+        fired_at = boards[going.repeat(sizes)]
+        boards, sizes, parents, outcomes = split(exits, fired_at, sizes[going], ports[going])
+        alone, parents = len(fired_at) - len(boards), np.flatnonzero(going)[parents]
+        nodes = tree.follow(256 * nodes[parents] + outcomes)
 
 
 def solved(level: Level, rays: int) -> Counter[int]:

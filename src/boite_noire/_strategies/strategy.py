@@ -7,7 +7,7 @@ from typing import Protocol
 
 from boite_noire._base.errors import StrategyError
 from boite_noire._base.language import Message
-from boite_noire._box.grid import Outcome, Shots, whole
+from boite_noire._box.grid import Board, Outcome, Shots, whole
 from boite_noire._deduction.candidates import TIE, Candidates
 
 
@@ -56,6 +56,10 @@ class Position:
         """The chance of each outcome at a port; sampled if the boards are too many to list."""
         return dict(self._candidates.chances(self._candidates.puzzle.grid.check_port(port)))
 
+    def boards(self, limit: int = 100) -> list[Board]:
+        """The boards that fit, or `limit` of them if there are more. They are no random sample."""
+        return self._candidates.boards(limit)
+
     @cached_property
     def random(self) -> Random:
         """Random numbers that the seed repeats."""
@@ -75,7 +79,7 @@ def information(position: Position, port: int) -> float:
 def entropy(position: Position) -> int:
     """The port whose outcome is hardest to foresee; the lowest among equals."""
     best, most = 0, -1.0
-    for port in position.open_ports:
+    for port in position._candidates.evident_ports:
         if (bits := information(position, port)) > most + TIE:
             best, most = port, bits
     return best
@@ -92,13 +96,13 @@ def failure(key: str, /, **values: object) -> StrategyError:
 
 def next_port(strategy: Strategy, candidates: Candidates, seed: int) -> int | None:
     """Where the strategy fires, or None once the candidates are one board or twins."""
-    return choose_port(strategy, candidates, seed) if candidates.open_ports else None
+    return choose_port(strategy, candidates, seed) if candidates.evident_ports else None
 
 
 def choose_port(strategy: Strategy, candidates: Candidates, seed: int) -> int:
     port = strategy(Position(candidates, seed))
     try:
-        if whole(port) in candidates.open_ports:
+        if whole(port) in candidates.evident_ports or whole(port) in candidates.open_ports:
             return whole(port)
     except TypeError:
         pass

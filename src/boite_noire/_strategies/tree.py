@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._box.grid import Shots
+from boite_noire._box.grid import Outcome, Shots
 from boite_noire._box.puzzle import Puzzle
 
 Indexes: TypeAlias = NDArray[np.intp]
@@ -63,9 +63,11 @@ class Tree:
         """
         outcomes, node, used = dict(shots), 0 if len(self) else OFF_TREE, 0
         while node != OFF_TREE and (port := int(self.port[node])) in outcomes:
-            edge = 256 * node + (outcomes.pop(port) or 0)
-            node, used = int(self.follow(np.array([edge]))[0]), used + 1
+            node, used = self.child(node, outcomes.pop(port)), used + 1
         return None if node == OFF_TREE else port, used
+
+    def child(self, node: int, outcome: Outcome) -> int:
+        return int(self.follow(np.array([256 * node + (outcome or 0)]))[0])
 
     def without(self, spare: NDArray[np.bool_]) -> "Tree":
         """Drop every subtree whose nodes are all spare."""

@@ -3,11 +3,12 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates, Exits
-from boite_noire._table.fill import balls_of
+from boite_noire._table.fill import ROWS_A_TASK, balls_of
 from boite_noire._table.fill_kernel import Ints
 
 FEW = 128
@@ -54,10 +55,20 @@ class Tabled(Candidates):
             return exits
         return exits[np.random.default_rng(0).choice(self.count, most, replace=False)]
 
-    def example(self) -> Board:
-        return frozenset(
-            self.puzzle.grid.cells[i] for i in balls_of(self.puzzle, self._rows[:1])[0]
-        )
+    def _boards(self, most: int) -> list[Board]:
+        cell = self.puzzle.grid.cells.__getitem__
+        return [
+            frozenset(map(cell, row)) for row in balls_of(self.puzzle, self._rows[:most]).tolist()
+        ]
+
+    def arrays(self) -> tuple[NDArray[np.int16], Exits]:
+        """`[board, ball, (row, column)]`, and the outcomes."""
+        cells = np.array(self.puzzle.grid.cells, np.int16)
+        boards = np.empty((self.count, self.puzzle.counts[0], 2), np.int16)
+        for first in range(0, self.count, ROWS_A_TASK):
+            some = slice(first, first + ROWS_A_TASK)
+            boards[some] = cells[balls_of(self.puzzle, self._rows[some])]
+        return boards, np.ascontiguousarray(self.exits(self.count))
 
     def after(self, shot: Shot) -> "Tabled":
         rows = self._rows[self._exits[:, shot[0] - 1] == (shot[1] or 0)]

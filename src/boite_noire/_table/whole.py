@@ -1,9 +1,7 @@
-"""The outcomes of every board at once, where they fit in memory. Asking loads no Numba."""
+"""The outcomes of every board at once, where they fit in memory. Asking loads no NumPy."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from boite_noire._box.puzzle import MOST_CELLS, Puzzle
 
@@ -23,7 +21,14 @@ def has_table(puzzle: Puzzle) -> bool:
     return small and len(puzzle.counts) == 1 and table_bytes(puzzle) <= TABLE_BYTES
 
 
+def most_in_arrays(puzzle: Puzzle) -> int:
+    """The boards that `Tabled.arrays` can give in as much memory."""
+    return TABLE_BYTES // (2 * puzzle.row_bytes + 4 * puzzle.counts[0] + 8)
+
+
 def whole_table(puzzle: Puzzle, jobs: int, compiling: Callable[[], None]) -> "Tabled":
+    import numpy as np
+
     from boite_noire._table.fill import fill_table
     from boite_noire._table.jit import workers
     from boite_noire._table.tabled import Tabled

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boite_noire._box.grid import Cell
+from boite_noire._box.grid import Board, Cell
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._solver.results import Analysis
@@ -21,8 +21,10 @@ class AnalysisView:
     puzzle: Puzzle
     analysis: Analysis
     costs: dict[int, Cost] | None
-    """On request, for each open port."""
+    """On request, for each open port, the cheapest first."""
     closed: tuple[int, ...] = ()
+    boards: list[Board] | None = None
+    """On request, some that fit."""
 
     def json(self) -> dict[str, object]:
         more: dict[str, object] = {
@@ -32,8 +34,10 @@ class AnalysisView:
         if self.costs is not None:
             more["costs"] = [
                 {"port": port, "rays": cost.mean, "exact": cost.exact, "error": cost.error}
-                for port, cost in self._ranked()
+                for port, cost in self.costs.items()
             ]
+        if self.boards is not None:
+            more["boards"] = list(map(sorted, self.boards))
         return json_stamp(self.puzzle) | findings_json(self.analysis) | more
 
     def text(self, style: Style) -> str:
@@ -52,6 +56,7 @@ class AnalysisView:
                 *self._advice(style),
             ],
             self._costs(style),
+            self._boards(style),
             [style.paint(stamp(self.puzzle), "faint")],
         )
 
@@ -59,10 +64,13 @@ class AnalysisView:
         legend = "analysis.legend" if self.analysis.exact else "analysis.legend_estimate"
         return [self._map(style), style.paragraph(legend)]
 
-    def _ranked(self) -> list[tuple[int, Cost]]:
-        """Among equals, the advised port comes first."""
-        costs, advised = self.costs or {}, self.analysis.next
-        return sorted(costs.items(), key=lambda pair: (round(pair[1].mean, 9), pair[0] != advised))
+    def _boards(self, style: Style) -> list[str]:
+        if not self.boards:
+            return []
+        every = self.analysis.exact and len(self.boards) == self.analysis.candidates
+        key = "analysis.boards_all" if every else "analysis.boards_some"
+        title = style.paragraph(key, n=style.say.number(len(self.boards)))
+        return [*title, *(f"  {style.cells(board)}" for board in self.boards)]
 
     def _costs(self, style: Style) -> list[str]:
         if not self.costs:
@@ -70,7 +78,9 @@ class AnalysisView:
         exact = all(cost.exact for cost in self.costs.values())
         error = max(cost.error for cost in self.costs.values())
         decimals = 3 if exact else 1 if error < ROUGH else 0
-        figures = ((port, style.say.number(cost.mean, decimals)) for port, cost in self._ranked())
+        figures = (
+            (port, style.say.number(cost.mean, decimals)) for port, cost in self.costs.items()
+        )
         items = [f"{port:>3} {figure if exact else '~' + figure:>7}" for port, figure in figures]
         rows = -(-len(items) // 5)
         margin = style.say.number(error, 1)

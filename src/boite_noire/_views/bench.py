@@ -1,8 +1,8 @@
 """The result of a bench."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
-from boite_noire._bench.score import Score
+from boite_noire._bench.score import Comparison, Score
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp
 from boite_noire._views.style import Style, page, table
@@ -20,23 +20,27 @@ class ScoreView:
 
     def json(self) -> dict[str, object]:
         score = self.score
-        return json_stamp(self.puzzle) | {
-            "strategy": self.strategy,
-            "seed": self.seed,
-            "boards": score.boards,
-            "total_rays": score.total_rays,
-            "mean": score.mean,
-            "worst": score.worst,
-            "histogram": score.histogram,
-            "exhaustive": score.exhaustive,
-            "confidence_interval": score.interval,
-        }
+        return (
+            json_stamp(self.puzzle)
+            | {
+                "strategy": self.strategy,
+                "seed": self.seed,
+                "boards": score.boards,
+                "total_rays": score.total_rays,
+                "mean": score.mean,
+                "worst": score.worst,
+                "histogram": score.histogram,
+                "exhaustive": score.exhaustive,
+                "confidence_interval": score.confidence_interval,
+            }
+            | ({"against": asdict(score.against)} if score.against else {})
+        )
 
     def text(self, style: Style) -> str:
         say, score = style.say, self.score
         mean = say.number(score.mean, 4 if score.exhaustive else 2)
-        if score.interval:
-            low, high = (say.number(end, 2) for end in score.interval)
+        if score.confidence_interval:
+            low, high = (say.number(end, 2) for end in score.confidence_interval)
             mean = say("bench.interval", mean=mean, low=low, high=high)
         elif not score.exhaustive:
             mean = say("bench.estimate", mean=mean)
@@ -50,9 +54,25 @@ class ScoreView:
             "mean": mean,
             "worst" if score.exhaustive else "worst_seen": str(score.worst),
         }
+        if score.against:
+            facts |= self._comparison(score.against, style)
         return page(
             table({say(f"bench.{name}"): fact for name, fact in facts.items()}), self._bars(style)
         )
+
+    def _comparison(self, against: Comparison, style: Style) -> dict[str, str]:
+        say, exhaustive = style.say, self.score.exhaustive
+        mean, saved = (say.number(x, 4 if exhaustive else 2) for x in (against.mean, against.saved))
+        if exhaustive:
+            percent = say.number(100 * against.saved / (against.mean or 1), 2)
+            saved = say("bench.saved_share", saved=saved, percent=percent)
+        elif against.confidence_interval:
+            low, high = (say.number(end, 2) for end in against.confidence_interval)
+            saved = say("bench.saved_interval", saved=saved, low=low, high=high)
+        else:
+            saved = say("bench.saved_estimate", saved=saved)
+        mean = mean if exhaustive else say("bench.estimate", mean=mean)
+        return {"against": against.strategy, "against_mean": mean, "saved": saved}
 
     def _bars(self, style: Style) -> list[str]:
         say, histogram = style.say, self.score.histogram

@@ -2,19 +2,19 @@
 
 from collections import Counter
 from collections.abc import Generator
-from contextlib import closing
 from functools import partial
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.hardware import usable_cores
-from boite_noire._bench.every_board import on_every_board, require_table
-from boite_noire._bench.score import Score
+from boite_noire._bench.measure import Trial
+from boite_noire._bench.score import Score, gathered
 from boite_noire._cli.command import JOBS, THINKING_TIME
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.options import option
 from boite_noire._cli.setup import StrategyCommand
 from boite_noire._cli.values import whole_number
 from boite_noire._solver.loop import seed_or_new
+from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._table.whole import has_table, whole_table
 from boite_noire._views.bench import ScoreView
 
@@ -27,47 +27,33 @@ WHOLE_JSON_UP_TO = 1_000_000
 def score_of(
     parts: Generator[Counter[int], None, None], progress: Progress, *, exhaustive: bool
 ) -> Score:
-    histogram = Counter[int]()
-    with closing(parts):
-        for part in parts:
-            histogram.update(part)
-            progress.advance(part.total())
-    return Score(dict(sorted(histogram.items())), exhaustive)
+    return Score(gathered(parts, progress.advance), exhaustive)
 
 
 class Bench(StrategyCommand):
+    against = option("NAME", NamedStrategy, None)
     games = option("N", whole_number("--games", 1), None)
     jobs = JOBS
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
-        puzzle = self.strategy.completing(self.asked).puzzle()
-        name, seed, games, jobs = self.strategy.name, seed_or_new(self.seed), self.games, self.jobs
-        if games is None:
-            puzzle.require_searchable()
-            require_table(puzzle)
-        strategy = self.strategy.load(puzzle)
-
-        with console.progress("note.boards", games or puzzle.boards) as progress:
+        entrants = [self.strategy, *([self.against] if self.against else [])]
+        settings = self.asked
+        for entrant in entrants:
+            settings = entrant.completing(settings)
+        puzzle, seed = settings.puzzle(), seed_or_new(self.seed)
+        trial = Trial(puzzle, entrants, seed, self.games, self.jobs, self.time)
+        with console.progress("note.boards", trial.steps) as progress:
             compiling = partial(progress.remark, console.say("note.compiling"))
-            if games is None:
-                parts = on_every_board(puzzle, strategy, seed, jobs, compiling)
-            else:
-                from boite_noire._bench.random_games import on_random_boards
-
-                parts = on_random_boards(
-                    puzzle, self.strategy, seed, games, jobs, compiling, self.time
-                )
-            score = score_of(parts, progress, exhaustive=games is None)
-        by_chance = games is not None or not self.strategy.is_repeatable
-        console.deliver(ScoreView(puzzle, name, seed if by_chance else None, score))
+            score = trial.score(progress.advance, compiling)
+        console.deliver(ScoreView(puzzle, self.strategy.name, score.seed, score))
 
 
 class Tree(StrategyCommand):
     depth = option("N", whole_number("--depth", 1), None)
 
     def run(self, console: Console) -> None:
-        from boite_noire._bench.outline import outline
+        from boite_noire._bench.outline import branches, outline
         from boite_noire._views.crib import Crib
 
         puzzle = self.strategy.completing(self.asked).puzzle()
@@ -85,5 +71,7 @@ class Tree(StrategyCommand):
         else:
             depth = len(puzzle.grid.ports) + 1
         strategy, seed = self.strategy.load(puzzle), seed_or_new(self.seed)
-        root = outline(whole_table(puzzle, usable_cores(), lambda: None), strategy, seed, depth)
+        table = whole_table(puzzle, usable_cores(), lambda: None)
+        quick = branches(table, strategy, depth) if self.json else None
+        root = quick or outline(table, strategy, seed, depth)
         console.deliver(Crib(puzzle, self.strategy.name, root))

@@ -1,5 +1,6 @@
 """The commands about one game: `solve`, `trace`, `analyze` and `share`."""
 
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -40,7 +41,7 @@ class Solve(StrategyCommand):
         real = dealt if given is None else given
 
         def watch(candidates: Deduced) -> None:
-            progress.advance(bool(candidates.shots))
+            progress.advance(len(candidates.shots) - progress.done)
             if self.counts and candidates.shots:
                 counted = candidates.counted()
                 counts.append((counted.count, counted.exact))
@@ -50,7 +51,9 @@ class Solve(StrategyCommand):
         with limited(console, self.time, unfinished) as progress:
             start = deduce(puzzle, (), solver_seed)
             fire = partial(puzzle.fire, real)
-            solution = solution_from(start, fire, strategy, solver_seed, known, watch)
+            solution = solution_from(
+                start, fire, strategy, solver_seed, known, watch, skip=not self.counts
+            )
         if counts:
             counts[-1] = solution.candidates, solution.exact
         report = Report(
@@ -108,6 +111,7 @@ class Share(PuzzleCommand):
 class Analyze(StrategyCommand):
     shots = argument("SHOTS", str)
     costs = flag()
+    boards = option("N", whole_number("--boards", 0), None)
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
@@ -129,4 +133,6 @@ class Analyze(StrategyCommand):
             if self.costs:
                 by_port = port_costs(candidates, strategy, analysis.next)
                 view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
+            if self.boards is not None:
+                view = replace(view, boards=candidates.boards(self.boards))
         console.deliver(view)
