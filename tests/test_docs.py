@@ -13,9 +13,11 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/walkthrough.md"])
-def test_python_examples(name):
-    result = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize(
+    "path", [path for path in PAGES if ">>> " in path.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_python_examples(path):
+    result = doctest.testfile(str(path), module_relative=False, encoding="utf-8")
     assert result.attempted > 0 == result.failed
 
 

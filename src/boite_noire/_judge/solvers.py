@@ -1,14 +1,15 @@
 """Play solver programs on the same boards, and rank them."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf, sqrt
+from math import inf
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import NamedTuple
 
 from boite_noire._base.language import Message
-from boite_noire._bench.score import student_95
+from boite_noire._bench.score import interval_of
 from boite_noire._box.grid import Board, Shot
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._judge.program import Evidence, Program, ProgramError
@@ -37,11 +38,10 @@ class Estimate(NamedTuple):
 
 
 def estimate_of(values: list[int], least: float = 0) -> Estimate | None:
-    if len(values) < 2:
-        return Estimate(float(values[0]), None) if values else None
-    mean = fmean(values)
-    margin = student_95(len(values) - 1) * stdev(values) / sqrt(len(values))
-    return Estimate(mean, (max(least, mean - margin), mean + margin))
+    if not values:
+        return None
+    interval = interval_of(Counter(values))
+    return Estimate(fmean(values), interval and (max(least, interval[0]), interval[1]))
 
 
 @dataclass(frozen=True)
