@@ -36,17 +36,33 @@ def count_of(count: int, exact: bool) -> Amount | Message:
 
 
 @cache
-def catalogue(code: str) -> dict[str, str | list[str]]:
-    """Sentences by `section.name`, from a folder that has one file a topic.
-
-    Braces hold values. A list holds the singular, then the plural.
-    """
+def topic(path: Path) -> dict[str, str | list[str]]:
+    """Sentences by `section.name`. Braces hold values, and a list the singular and the plural."""
     return {
         f"{section}.{name}": sentence
-        for topic in sorted(Path(__file__).with_name(code).glob("*.toml"))
-        for section, sentences in tomllib.loads(topic.read_text("utf-8")).items()
+        for section, sentences in tomllib.loads(path.read_text("utf-8")).items()
         for name, sentence in sentences.items()
     }
+
+
+@cache
+def topics(code: str) -> list[Path]:
+    """A language's files, with those that a default `solve` needs first."""
+    paths = Path(__file__).with_name(code).glob("*.toml")
+    return sorted(paths, key=lambda path: (path.stem not in ("general", "reading"), path.stem))
+
+
+@cache
+def catalogue(code: str) -> dict[str, str | list[str]]:
+    return {key: sentence for path in topics(code) for key, sentence in topic(path).items()}
+
+
+def sentence_for(code: str, key: str) -> str | list[str]:
+    """Reads no more files than it must, since that takes a tenth of a default `solve`."""
+    for path in topics(code):
+        if key in topic(path):
+            return topic(path)[key]
+    raise KeyError(key)
 
 
 class Language:
@@ -58,7 +74,7 @@ class Language:
     def __call__(self, key: str | Message, /, **values: object) -> str:
         if isinstance(key, Message):
             return self(key.key, **key.values)
-        sentence = catalogue(self.code)[key]
+        sentence = sentence_for(self.code, key)
         if isinstance(sentence, list):
             singular = values["n"] == 1 or (values["n"] == 0 and self.code == "fr")
             sentence = sentence[0 if singular else 1]

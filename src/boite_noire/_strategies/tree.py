@@ -40,6 +40,13 @@ class Tree:
         return len(self.port)
 
     @cached_property
+    def ends(self) -> NDArray[np.int32]:
+        """For each node, the one just after its last child."""
+        ends = self.children.cumsum(dtype=np.int32)
+        ends += 1
+        return ends
+
+    @cached_property
     def parents(self) -> Indexes:
         """Of each node but the root."""
         return np.repeat(np.arange(len(self)), self.children)
@@ -67,7 +74,11 @@ class Tree:
         return None if node == OFF_TREE else port, used
 
     def child(self, node: int, outcome: Outcome) -> int:
-        return int(self.follow(np.array([256 * node + (outcome or 0)]))[0])
+        """As `follow` for one edge, which is quicker than working out all the edges."""
+        end, key = int(self.ends[node]), outcome or 0
+        first = end - int(self.children[node])
+        outcomes = self.outcome[first:end].tolist()
+        return first + int(outcomes.index(key)) if key in outcomes else OFF_TREE
 
     def without(self, spare: NDArray[np.bool_]) -> "Tree":
         """Drop every subtree whose nodes are all spare."""

@@ -97,11 +97,20 @@ def plan_from(header: Any, packed: bytes) -> RatedTree:
 
 
 def is_well_formed(tree: Tree, puzzle: Puzzle) -> bool:
+    if not len(tree):
+        return True
+    if tree.children.sum() != len(tree) - 1:
+        return False
+    # The outcomes must rise, except where one node's children end and the next one's begin.
+    in_order = np.ones(len(tree) + 1, np.bool_)
+    in_order[1:-1] = tree.outcome[1:] > tree.outcome[:-1]
+    in_order[1] = in_order[tree.ends] = True
+    # Each node must be the child of one that comes before it.
+    reached = tree.ends[:-1] > np.arange(1, len(tree), dtype=np.int32)
     last = puzzle.grid.ports[-1]
-    return not len(tree) or bool(
-        tree.children.sum() == len(tree) - 1
-        and (tree.parents <= np.arange(len(tree) - 1)).all()
-        and (np.diff(tree.edges) > 0).all()
+    return bool(
+        in_order.all()
+        and reached.all()
         and 1 <= tree.port.min() <= tree.port.max() <= last
         and tree.outcome.max() <= last
     )
