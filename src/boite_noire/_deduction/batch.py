@@ -46,13 +46,17 @@ class Batch:
         ports = self._maze.grid.ports
         # Only on 64x64 does the last port need a second byte.
         kind = np.min_scalar_type(ports[-1])
-        exits = np.zeros((len(ports), len(np.arange(self.size)[members])), kind)
-        for port, column in zip(ports, exits, strict=True):
-            for bit in range(ports[-1].bit_length()):
+        exits = np.empty((len(ports), len(np.arange(self.size)[members])), kind)
+        for port, row in zip(ports, exits, strict=True):
+            # Picking the members out is the slow step, so it is done once and not for each bit.
+            column = np.zeros(self.size, kind)
+            for bit in reversed(range(ports[-1].bit_length())):
                 sets = (
                     boards for end, boards in self.outcomes(port).items() if end and end >> bit & 1
                 )
-                column |= self.as_flags(reduce(or_, sets, 0))[members].astype(kind) << bit
+                column += column
+                column += self.as_flags(reduce(or_, sets, 0)).view(np.uint8)
+            row[:] = column[members]
         return np.ascontiguousarray(exits.T)
 
     @cached_property
