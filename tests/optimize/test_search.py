@@ -54,7 +54,7 @@ def test_optimize_agrees_with_an_unpruned_search(cli, rules, size, balls, whole_
     settings = "--rules", rules, "--size", puzzle.grid, "--balls", balls, "--json"
     for objective, key, least in (("mean", "total_rays", total), ("worst", "worst", worst)):
         # At the lowest effort it is the proof that must find the best tree.
-        found = cli("optimize", *settings, "--objective", objective, "--effort", 1).json
+        found = cli("optimize", *settings, "--objective", objective, "--effort", 0).json
         assert (found[key], found["lower_bound"], found["proven"]) == (least, least, True)
         replayed = cli("verify", found["file"], "--all", "--json").json
         assert (replayed["lower_bound"], replayed["proven"]) == (least, True)

@@ -106,7 +106,7 @@ class WorstSearch(Search):
         )
         fresh = {opening.port: opening for opening in openings_of(self._puzzle, self._classes)}
         self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
-        for stage in STAGES[: self._stages_done]:
+        for stage in STAGES[: max(1, self._stages_done)]:
             self.try_stage(stage)
 
     def _fitting(self, rays: int, breadth: int) -> list[int]:

@@ -110,7 +110,7 @@ class Optimize(PuzzleCommand):
     time = option("SECONDS", seconds, float("inf"))
     jobs = JOBS
     memory = MEMORY
-    effort = option("N", whole_number("--effort", 1, MOST_STAGES), MOST_STAGES)
+    effort = option("N", whole_number("--effort", 0, MOST_STAGES), MOST_STAGES)
     no_proof = flag()
     compact = flag()
     checkpoint = option("FILE", str, None)
