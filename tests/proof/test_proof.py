@@ -178,9 +178,15 @@ def test_proven_without_a_record_fails_and_best_found_does_not(cli, record):
         (lambda text: text.replace('"version": 1', '"version": 2'), "format version 2"),
         (lambda text: text.replace('"3": ', '"4": '), "gives 4 twice"),
         (lambda text: text.replace('"first": 2', '"first": 1'), "twice"),
-        (lambda text: text.replace('"3": ', '"03": '), "not a valid record"),
-        (lambda text: text.replace('"3": ', '"17": '), "not a valid record"),
-        (lambda text: "[]", "not a valid record"),
+        (lambda text: text.replace('"3": ', '"03": '), '"03" is not a port'),
+        (lambda text: text.replace('"3": ', '"17": '), '"17" is not a port'),
+        (lambda text: text.replace('"3": ', '"3": -'), '"3" cannot be -'),
+        (lambda text: text.replace('"first": 2', '"first": 2.0'), '"first" cannot be 2.0'),
+        (lambda text: text.replace('"mean"', "[]"), '"objective" cannot be []'),
+        (lambda text: text.replace('"classic"', "[1]"), "unknown rules"),
+        (lambda text: text.replace('"kernels"', '"kernel"'), '"kernels" is missing'),
+        (lambda text: "[]", '"format" is missing'),
+        (lambda text: "[" * 10**5, "not a valid record"),
     ],
 )
 def test_an_unreadable_record_is_refused_and_left_alone(cli, change, message):

@@ -2,15 +2,14 @@
 
 import json
 import os
-import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Amount, Message
-from boite_noire._box.grid import whole
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import located, read_text
 from boite_noire._strategies.tree_file import OBJECTIVES
@@ -97,7 +96,7 @@ def read_record(path: Path) -> ProofRecord | None:
             raise
         except json.JSONDecodeError as error:
             raise bad_input("record_syntax", line=error.lineno) from None
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        except (ValueError, RecursionError):
             raise bad_input("record_invalid") from None
 
 
@@ -108,32 +107,43 @@ def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def record_from(data: Any) -> ProofRecord:
-    if data["format"] != KIND:
-        raise ValueError(data["format"])
-    if whole(data["version"]) != FORMAT:
-        raise bad_input("format", version=data["version"], known=FORMAT)
-    puzzle = Puzzle.of(data["rules"], data["size"], whole(data["balls"]))
-    puzzle.require_searchable()
-    if data["objective"] not in OBJECTIVES:
-        raise ValueError(data["objective"])
+def field(data: Any, key: str, is_valid: Callable[[Any], object]) -> Any:
+    if not isinstance(data, dict) or key not in data:
+        raise bad_input("record_lacks", key=key)
+    if not is_valid(data[key]):
+        raise bad_input("record_value", key=key, value=json.dumps(data[key])[:40])
+    return data[key]
 
-    def port(value: object) -> int:
-        if whole(value) not in puzzle.grid.ports:
-            raise ValueError(value)
-        return whole(value)
+
+def is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MOST_BOUND
+
+
+def record_from(data: Any) -> ProofRecord:
+    field(data, "format", lambda kind: kind == KIND)
+    if (version := field(data, "version", is_count)) != FORMAT:
+        raise bad_input("format", version=version, known=FORMAT)
+    rules, size = (field(data, key, bool) for key in ("rules", "size"))
+    puzzle = Puzzle.of(rules, size, field(data, "balls", is_count))
+    puzzle.require_searchable()
+    objective = field(data, "objective", lambda name: name in OBJECTIVES)
+    ports = {str(port): port for port in puzzle.grid.ports}
+
+    def is_port(value: object) -> bool:
+        return is_count(value) and str(value) in ports
 
     bounds: dict[tuple[int, int], dict[int, int]] = {}
     solved = set()
-    for part in data["parts"]:
-        shot = port(part["first"]), 0 if part["outcome"] is None else port(part["outcome"])
-        if shot in bounds:
-            raise bad_input("record_twice", key=json.dumps([part["first"], part["outcome"]]))
-        bounds[shot] = {}
-        for second, bound in part["bounds"].items():
-            if not re.fullmatch("[1-9][0-9]*", second) or not 0 <= whole(bound) <= MOST_BOUND:
-                raise ValueError(second)
-            bounds[shot][port(int(second))] = whole(bound)
+    for part in field(data, "parts", lambda parts: isinstance(parts, list)):
+        first = field(part, "first", is_port)
+        outcome = field(part, "outcome", lambda value: value is None or is_port(value))
+        if (shot := (first, outcome or 0)) in bounds:
+            raise bad_input("record_twice", key=json.dumps([first, outcome]))
+        lines = field(part, "bounds", lambda lines: isinstance(lines, dict))
+        if others := lines.keys() - ports.keys():
+            raise bad_input("record_port", key=json.dumps(min(others))[:40])
+        bounds[shot] = {ports[second]: field(lines, second, is_count) for second in lines}
         if part.get("solved") is True:
             solved.add(shot)
-    return ProofRecord(puzzle, data["objective"], whole(data["kernels"]), bounds, frozenset(solved))
+    kernels = field(data, "kernels", is_count)
+    return ProofRecord(puzzle, objective, kernels, bounds, frozenset(solved))
