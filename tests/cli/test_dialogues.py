@@ -190,6 +190,7 @@ def test_both_dialogues_fit_80_columns(cli, code):
     lines = typed("help", 2, 5, "hint", "hint", "hint", "b 1,1 1,2 1,3 1,4", "check", "code", "?!")
     out = cli(*PLAY, "--lang", code, stdin=lines + "reveal").out
     out += cli("assist", "--lang", code, stdin=typed("help", "why", 18, "18 H", "map", "show")).out
+    out += cli("assist", "--lang", code, stdin=typed(*WITH_A_SLIP, 22, "fix 1 H", "")).out
     assert max(map(len, out.splitlines())) <= 80
 
 
@@ -236,11 +237,39 @@ def test_assist_refuses_a_contradictory_file(cli):
     assert cli("assist", "shots.txt").status == 1
 
 
-def test_a_slip_in_the_last_answer_is_mended_by_pasting_a_line(cli):
-    answers = [outcome or "H" for _, outcome in SOLVED]
-    paste = re.search("paste: (.*?)\n\n", cli("assist", stdin=typed(*answers)).out, re.S)[1]
-    again = cli("assist", "--json", stdin=typed(paste.replace("\n", " "), answers[-1])).json
-    assert list(map(tuple, again["shots"])) == SOLVED
+WITH_A_SLIP = "7 R", "31 28", "13 R", "25 18", "20 H"
+"""On the example, where 31 comes out at 29."""
+
+
+@pytest.mark.slow
+def test_a_confirming_ray_exposes_a_slip_and_is_kept_when_that_is_corrected(cli):
+    out = cli("assist", stdin=typed(*WITH_A_SLIP)).out
+    port = int(re.search(r"Outcome of port (\d+)", out)[1])
+    assert ("rests on every answer" in out, "Guessed grid" in out) == (True, True)
+    lines = typed(*WITH_A_SLIP, trace(EXAMPLE, port) or "H", "correct 2 29")
+    out = cli("assist", stdin=lines).out
+    assert " 2. FIRED: 31 EXIT: 28  # in conflict" in out
+    true = [[entry, trace(EXAMPLE, entry)] for entry in (7, 31, 13, 25, 20, port)]
+    assert json.loads(Path(SAVE).read_text())["shots"] == true
+
+
+SMALL_ASSIST = "assist", "--size", "3x3", "--balls", 1
+
+
+@pytest.mark.parametrize("ending", [[], [""], ["quit"]])
+def test_a_result_waits_for_a_correction_and_then_becomes_the_report(cli, ending):
+    cli(*SMALL_ASSIST, "--output", "report", stdin=typed("1 H, 4 H", "fix 1 R", *ending))
+    assert cli("analyze", "report", "--json").json["shots"] == [[1, 1], [4, None]]
+
+
+def test_a_result_in_conflict_is_no_report_and_is_mended_after_resuming(cli):
+    out = cli(*SMALL_ASSIST, stdin=typed("1 H, 4 H", "2 H")).out
+    assert ("Guessed grid" in out, f"Game saved in {SAVE}" in out) == (False, True)
+    cli("assist", SAVE, stdin=typed("2 H", "correct 3 8"))
+    assert json.loads(Path(SAVE).read_text())["shots"] == [[1, None], [4, None], [2, 8]]
+    slips = "remove", "remove 4", "remove 1 2", "correct 1", "correct 1 99"
+    result = cli("assist", SAVE, "--json", stdin=typed(*slips, "retirer 3"))
+    assert (result.err.count("\n! "), result.json["guess"]) == (1 + len(slips), [[1, 1]])
 
 
 def test_a_report_replaces_neither_the_board_nor_the_save(cli):

@@ -20,13 +20,17 @@ from support.reference import (
 from boite_noire import ContradictionError, InputError, solve
 from boite_noire._base.language import Language
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.tracer import follow
 from boite_noire._formats.boards import read_board
 from boite_noire._formats.codes import DIGITS, read_code, write_code
 from boite_noire._formats.settings import Settings
+from boite_noire._formats.shared_puzzles import typed_name
 from boite_noire._formats.shots import read_shots
+from boite_noire._game import slips
 from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.hints import give_hint
 from boite_noire._game.saves import encode_game, parse_game, read_game
+from boite_noire._game.slips import confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Game, Help, Mark
 
 DEFAULT = Puzzle.of("left-turn", (8, 8), 4)
@@ -194,6 +198,63 @@ def test_unique_boards(rules):
         assert has_twin(puzzle, board) == (answers.count(exits(puzzle, board)) > 1)
         assert answers.count(exits(puzzle, hide(puzzle, seed, unique=True))) == 1
     assert twinned == {True, False}
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("seed", range(3))
+def test_confirming_rays_expose_the_most_boards_that_one_slip_would_hide(rules, seed):
+    puzzle = Puzzle.of(rules, (3, 5), 3)
+    game, board = Game(puzzle, None), puzzle.deal(Random(seed))[0]
+    while port := game.coach.advice(game.shots):
+        game.record([(port, puzzle.fire(board, port))])
+
+    def exposed(port):
+        return [rival for rival in rivals if puzzle.fire(rival, port) != puzzle.fire(board, port)]
+
+    while True:
+        rivals = [b for shot in game.shots for b in fitting(puzzle, set(game.shots) - {shot})]
+        unfired = set(puzzle.grid.ports) - set(dict(game.shots))
+        if not (offered := confirming_shots(game)):
+            break
+        for port, outcome in offered:
+            assert outcome == puzzle.fire(board, port)
+            assert len(exposed(port)) == max(len(exposed(other)) for other in unfired) > 0
+            rivals = [rival for rival in rivals if rival not in exposed(port)]
+        game.record(offered)
+    assert not any(map(exposed, unfired))
+
+
+def test_a_box_too_large_for_rivals_is_offered_its_longest_ray(monkeypatch):
+    monkeypatch.setattr(slips, "SECONDS", 0)
+    puzzle, board = Puzzle.of("left-turn", (2, 6), 1), frozenset({(1, 1)})
+    game = Game(puzzle, None)
+    game.record([(1, None), (3, None)])
+    [(port, outcome)] = confirming_shots(game)
+    lengths = {p: len(follow(puzzle.grid, puzzle.rules, board, p).steps) for p in puzzle.grid.ports}
+    assert (lengths[port], outcome) == (max(lengths.values()), puzzle.fire(board, port))
+
+
+def test_a_conflict_is_kept_blamed_and_mended():
+    puzzle = Puzzle.of("left-turn", (3, 5), 3)
+    game, board = Game(puzzle, None), frozenset({(1, 1), (2, 4), (3, 1)})
+    other = Puzzle.of("classic", (3, 5), 3)
+    game.enter((port, other.fire(board, port)) for port in puzzle.grid.ports)
+    culprits, boxes = conflict_in(puzzle, game.shots)
+    nearby = [other, *(Puzzle.of("left-turn", (3, 5), balls) for balls in (2, 4))]
+    assert (len(fitting(puzzle, culprits)), game.coach.fits(game.shots)) == (0, False)
+    assert boxes == [box for box in nearby if fitting(box, game.shots)]
+    for port, outcome in game.shots:
+        game.correct((port, outcome), [(port, puzzle.fire(board, port))])
+    assert game.coach.count(game.shots) == (len(fitting(puzzle, game.shots)), True)
+    assert list(dict(game.shots)) == list(puzzle.grid.ports)
+    with pytest.raises(InputError, match="not in the list"):
+        game.correct((1, 99), [])
+
+
+@pytest.mark.parametrize("form", ["{}.", "Code: {} !", '"{}".', "(« {} »)", "http://a/#{}."])
+def test_a_code_may_end_a_sentence(form):
+    assert typed_name(form.format("L8x8-4-88MBAD8")).board == EXAMPLE
+    assert typed_name("w8h8m5M5#1.").board != typed_name("w8h8m5M5#1").board
 
 
 def test_an_impossible_answer_changes_nothing():

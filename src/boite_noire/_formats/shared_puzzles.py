@@ -19,6 +19,7 @@ from boite_noire._formats.tatham_saves import read_save
 
 IN_A_LINK = re.compile(r"[?&]id=([^&#]+)|#(.+)")
 LABEL = re.compile(r"^(?:[^\W\d]+ )*(?:code|id|partie) ?: +", re.IGNORECASE)
+CLOSING_SIGNS = ".…!?,;)»”\"'` \xa0\u202f"
 TITLE = re.compile(r"\D*+|\D*[^\W\d]{2}\W++\d++\W*")
 NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 """His reader is lax enough to take "M1: Monday" for an ID."""
@@ -43,6 +44,8 @@ def name_in(line: str) -> str | None:
 
 
 def bare_name(text: str) -> str | None:
+    # It may end a sentence. But any sign can be part of a seed.
+    text = text if "#" in text else text.lstrip("(«“ \xa0").rstrip(CLOSING_SIGNS)
     is_id = LIKE_AN_ID.fullmatch(text) and NO_TITLE.match(text)
     return text if is_id or LIKE_A_CODE.fullmatch(text) else None
 
@@ -56,7 +59,7 @@ def typed_name(argument: str) -> SharedPuzzle | None:
     if os.path.lexists(argument) or not (name := name_in(argument)):
         return None
     # Spaces at the end of a seed are part of it.
-    return read_name(argument if LIKE_AN_ID.fullmatch(argument) else name)
+    return read_name(argument if "#" in argument and LIKE_AN_ID.fullmatch(argument) else name)
 
 
 def parse_hidden(text: str) -> SharedPuzzle | None:

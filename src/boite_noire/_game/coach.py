@@ -7,7 +7,7 @@ from typing import TypeAlias
 from boite_noire._box.grid import Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
-from boite_noire._deduction.deduce import deduce, possible
+from boite_noire._deduction.deduce import possible
 from boite_noire._solver.results import Analysis, analysis_with
 from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._strategies.strategy import next_port
@@ -26,17 +26,25 @@ class Coach:
 
     def position(self, shots: Shots) -> Deduced:
         """Raises ContradictionError if no board fits."""
-        if shots not in self._positions:
-            before = self._positions.get(shots[:-1])
-            found = (
-                possible(before.after(shots[-1]), brief=True)
-                if before and shots
-                else deduce(self.puzzle, shots, self.seed, brief=True)
-            )
+        return possible(self._boards(shots), brief=True)
+
+    def fits(self, shots: Shots) -> bool:
+        """Whether any board does."""
+        return self._boards(shots).count > 0
+
+    def _boards(self, shots: Shots) -> Deduced:
+        # Loaded here so that tracing does not wait for NumPy.
+        from boite_noire._deduction.unlisted import candidates_for
+
+        if shots in self._positions:
+            return self._positions[shots]
+        before = self._positions.get(shots[:-1])
+        found = before.after(shots[-1]) if before else candidates_for(self.puzzle, shots, self.seed)
+        if found.count:
             # The others can be large, and only these are likely to be asked for again.
             near = {old: kept for old, kept in self._positions.items() if old in ((), shots[:-1])}
             self._positions = near | {shots: found}
-        return self._positions[shots]
+        return found
 
     def latest(self, shots: Shots) -> Deduced | None:
         """The position after these shots if it is worked out already."""

@@ -133,20 +133,34 @@ class Game:
 
     def record(self, shots: Iterable[Shot]) -> None:
         """Take in what a box elsewhere answered. Raises ContradictionError if it cannot have."""
-        if self.hidden is not None:
-            raise bad_input("box_here")
-        longer = tuple(dict.fromkeys((*self.shots, *map(self.puzzle.grid.check_shot, shots))))
+        longer = self._answers([*self.shots, *shots])
         self.coach.position(longer)
         self.shots = longer
 
+    def enter(self, shots: Iterable[Shot]) -> None:
+        """As `record`, but keep answers that conflict: the wrong one may be an earlier one."""
+        self.shots = self._answers([*self.shots, *shots])
+
+    def correct(self, old: Shot, new: Iterable[Shot]) -> None:
+        """Put others, or none, in the place of one answer. What results may be in conflict."""
+        shots = list(self._answers(self.shots))
+        if old not in shots:
+            raise bad_input("shot_gone", shot=shot_message(old))
+        place = shots.index(old)
+        self.shots = self._answers([*shots[:place], *new, *shots[place + 1 :]])
+
     def take_back(self) -> Shot:
         """Forget the last answer of a box elsewhere."""
-        if self.hidden is not None:
-            raise bad_input("box_here")
-        if not self.shots:
+        if not self._answers(self.shots):
             raise bad_input("no_shot")
         self.shots, last = self.shots[:-1], self.shots[-1]
         return last
+
+    def move_to(self, puzzle: Puzzle) -> None:
+        """Keep the answers of a box elsewhere, under other rules or another number of balls."""
+        assert puzzle.grid == self.puzzle.grid
+        self.shots, self.puzzle = self._answers(self.shots), puzzle
+        vars(self).pop("coach", None)
 
     def mark(self, mark: Mark, cells: Iterable[Cell]) -> None:
         self.require_playing()
@@ -235,6 +249,11 @@ class Game:
     def require_playing(self) -> None:
         if self.ending is not None:
             raise bad_input("game_over")
+
+    def _answers(self, shots: Iterable[Shot]) -> Shots:
+        if self.hidden is not None:
+            raise bad_input("box_here")
+        return tuple(dict.fromkeys(map(self.puzzle.grid.check_shot, shots)))
 
     def _new_port(self, port: int) -> int:
         if shot := self.known.get(self.puzzle.grid.check_port(port)):

@@ -78,12 +78,20 @@ class Dialogue(ABC):
     @abstractmethod
     def result(self) -> View: ...
 
+    def no_line(self) -> bool:
+        """Told of an empty line, `quit` or the end of input. Returns whether that ends the game."""
+        return False
+
     def run(self) -> None:
         with interrupted_on_hangup():
             try:
                 self.welcome()
                 while (prompt := self.prompt()) is not None:
-                    self._obey(self.keyboard.ask(prompt))
+                    try:
+                        self._obey(self.keyboard.ask(prompt))
+                    except EOFError:
+                        if not self.no_line():
+                            raise
                     self.keep()
                 self.keyboard.write("\n")
                 result = self.result()
@@ -158,6 +166,8 @@ class Dialogue(ABC):
         )
 
     def _obey(self, line: str) -> None:
+        if not line:
+            self.no_line()
         if not line or line.startswith("#"):
             return
         command, rest = split_command(line, self.COMMANDS)
