@@ -1,10 +1,10 @@
-"""The four uses of the page, in a real Chromium. Any console error fails the test."""
+"""The four uses of the page, in a real Chromium."""
 
 import re
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support.programs import missing
 from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 from support.serving import Server, SlowServer, wait_until
@@ -16,70 +16,6 @@ pytestmark = [posix, pytest.mark.slow]
 CODE = "L8x8-4-88MBAD8"
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
-PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
-expect.set_options(timeout=30_000)
-
-
-class Visitor:
-    def __init__(self, context, server):
-        self.page, self.address, self.errors = context.new_page(), server.address, []
-        self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("request", lambda r: self.address[:-1] in r.url or self.errors.append(r.url))
-
-    def __call__(self, selector):
-        return self.page.locator(selector)
-
-    def go(self, place, view=None):
-        self.page.goto(f"{self.address}#{place}")
-        expect(self("body")).to_have_attribute("data-view", view or place.split("/")[0])
-        return self
-
-    def port(self, number):
-        return self(f'[data-port="{number}"]')
-
-    def cell(self, row, column):
-        return self(f'[data-square="{row},{column}"]')
-
-    def fire(self, *ports):
-        for number in ports:
-            self.port(number).click()
-            expect(self.port(number)).to_have_class(re.compile("used"))
-
-    def give_up(self):
-        self("#give-up").click()
-        self("#give-up").click()
-
-    def refused(self, message):
-        """The browser itself logs a refusal."""
-        expect(self("[role=alert]").filter(has_text=message)).to_be_visible()
-        assert "status of 4" in self.errors.pop()
-
-    def download(self):
-        with self.page.expect_download() as event:
-            self("#download").click()
-        return event.value.path()
-
-
-@pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser, server):
-    visitors = []
-
-    def open_page(at=server, **options):
-        visitors.append(Visitor(browser.new_context(**{"locale": "en-GB"} | options), at))
-        return visitors[-1]
-
-    yield open_page
-    for visitor in visitors:
-        visitor.page.context.close()
-    assert [error for visitor in visitors for error in visitor.errors] == []
 
 
 def test_play_to_the_end(visit, cli):
@@ -136,7 +72,7 @@ def test_play_by_keyboard_alone(visit):
 
 
 def test_play_by_touch_in_french(visit):
-    user = visit(locale="fr-FR", **PHONE).go(CODE, "play")
+    user = visit(locale="fr-FR", phone=True).go(CODE, "play")
     user.port(5).tap()
     user("[name=tool][value=empty]").tap()
     user.cell(1, 1).tap()
@@ -177,7 +113,7 @@ def test_a_game_survives_a_restart_of_the_server(visit, tmp_path):
         user.fire(2)
     user.port(5).click()
     expect(user("#notice")).to_contain_text("does not answer")
-    assert "ERR_CONNECTION" in user.errors.pop()
+    user.outage = True
     with server:
         user.fire(5)
         expect(user.go("play")("#rays")).to_have_text("2")
@@ -252,7 +188,7 @@ def test_the_sandbox(visit):
 
 
 def test_a_finger_drags_a_ball(visit):
-    user = visit(**PHONE).go("sandbox")
+    user = visit(phone=True).go("sandbox")
     session = user.page.context.new_cdp_session(user.page)
     for kind, row in [("touchStart", 5), ("touchMove", 4), ("touchMove", 3), ("touchMove", 2)]:
         box = user.cell(row, 3).bounding_box()
@@ -271,7 +207,7 @@ def test_the_tour_shows_what_it_says(visit):
     for shot in [*shown, "12 EXIT: 12", "6 EXIT: 28", "26 ABSORBED"]:
         expect(user("#said")).to_contain_text(shot)
         expect(user("#tour-text")).to_contain_text(f"{shot.split()[0]}")
-        user("#next").click()
+        user("#leave" if shot == "26 ABSORBED" else "#next").click()
     expect(user("#box")).to_have_text("8x8, 5 balls, left-turn rules")
 
 
@@ -279,30 +215,24 @@ def test_assist(visit):
     user = visit().go("assist")
     expect(user("#verdict")).to_contain_text(f"Fire at port {SOLVED[0][0]} (")
     user("#absorbed").click()
-    user("#typed").fill(f"{SOLVED[0][0]} R")
-    user("#typed").press("Enter")
-    user.refused("cannot all hold")
+    user.type(f"{SOLVED[0][0]} R")
+    expect(user("#why")).to_contain_text("Shots 1, 2 cannot all hold")
+    user("#take-back").click()
+    expect(user("#shots button")).to_have_count(1)
     user("#take-back").click()
     for entry, outcome in SOLVED:
         expect(user("#verdict")).to_contain_text(f"Fire at port {entry} (")
         (user.port(outcome) if outcome else user("#absorbed")).click()
-    expect(user("#verdict")).to_contain_text("the board is found")
+    expect(user("#verdict")).to_have_text("One board fits your answers")
     expect(user.cell(5, 3)).to_have_accessible_name("Row 5, column 3, ball")
     assert f"Number of rays fired: {len(SOLVED)}" in user.download().read_text("utf-8")
 
 
 def test_assist_from_files(visit):
     user = visit().go("assist")
-    transfer = user.page.evaluate_handle(
-        """() => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File(["Game 3\\n2 23\\n5 absorbé"], "shots.txt"));
-            return transfer;
-        }"""
-    )
-    user(".drop").dispatch_event("drop", {"dataTransfer": transfer})
+    user.drop("Game 3\n2 23\n5 absorbé")
     expect(user("#count")).to_contain_text("28,263")
-    expect(user("#notice")).to_have_text("Line 1 was skipped: 'Game 3'")
+    expect(user("#read")).to_contain_text("Line 1 was skipped: 'Game 3'")
     user("#file").set_input_files(DATA / "tatham-saves" / "basic.sav")
     expect(user("#box")).to_have_text("8x8, 5 balls, classic rules")
     expect(user("#count")).to_contain_text("979 boards")
@@ -323,7 +253,9 @@ def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit, tmp_
         user.page.close()
 
 
-@pytest.mark.parametrize("options", [{"color_scheme": "light"}, {"color_scheme": "dark", **PHONE}])
+@pytest.mark.parametrize(
+    "options", [{"color_scheme": "light"}, {"color_scheme": "dark", "phone": True}]
+)
 def test_accessibility(visit, options):
     script = AXE.read_text("utf-8") if AXE.exists() else missing("axe-core (run npm install)")
     user = visit(**options).go(CODE, "play")
@@ -350,3 +282,5 @@ def test_accessibility(visit, options):
     check("#tour-text")
     user.go("assist")
     check(".advised")
+    user.type("2 23, 23 H")
+    check(".conflict")

@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import shutil
 from base64 import b64encode
 from pathlib import Path
 from random import Random
 
 import pytest
 from support.marks import slow
-from support.reference import DATA, EXAMPLE
+from support.reference import DATA, EXAMPLE, fitting
 from support.serving import Server, SlowServer, wait_until
 from support.terminal import at_terminal, finish, posix
 
@@ -18,6 +19,7 @@ from boite_noire._base.language import catalogue
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._game.state import Game, Mark
 from boite_noire._web import app, store
+from boite_noire._web.notes import Notes
 
 pytestmark = posix
 CODE = "L8x8-4-88MBAD8"
@@ -29,7 +31,7 @@ def test_the_page_cannot_tell_two_boards_apart_before_the_end(server):
         moves = [{"do": "fire", "port": 2}, {"do": "mark", "cell": [5, 3], "mark": "ball"}]
         replies = [server.post(f"{game}/moves", m) for m in [*moves, {"do": "fire", "port": 5}]]
         for question in ("hint", "hint", "hint", "chances", "review", "report", "solution"):
-            replies.append(server.post(f"{game}/questions", {"ask": question}))
+            replies += [server.post(f"{game}/questions", {"ask": question}), server.get(game)]
         before = json.dumps([*replies, server.get(game)]).replace(game[-16:], "")
         return before, server.post(f"{game}/moves", {"do": "give_up"})[1]["game"]["ending"]["cells"]
 
@@ -68,7 +70,11 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("{}/moves", b"{", 400, "one JSON object"),
         ("{}/moves", b"[" * 100_000, 400, "one JSON object"),
         ("{}/moves", b" " * 1_000_001, 413, "limit of 1 MB"),
-        ("{}/questions", {"ask": "record", "shot": [1, 2]}, 400, "cannot be entered"),
+        ("{}/moves", {"do": "record", "shot": [1, 2]}, 400, "cannot be entered"),
+        ("{}/moves", {"do": "change_box", "balls": "3"}, 400, "cannot be entered"),
+        ("{}/moves", {"do": "give_up", "seen": "another"}, 412, "changed elsewhere"),
+        ("{}/questions", {"ask": "hint", "seen": "another"}, 409, "has moved on"),
+        ("{}/questions", {"ask": "advice"}, 400, "cannot be entered"),
         ("{}/questions", {"ask": "hint", "strategy": "os:getcwd"}, 400, '"strategy"'),
         ("/api/games", {"strategy": "os:getcwd"}, 400, '"strategy"'),
         ("/api/games", {"name": str(DATA / "example" / "grid.txt")}, 400, "not a valid game code"),
@@ -116,11 +122,19 @@ def test_random_requests_never_fail_the_server(server, requests):
             for game in games
             for move in ("fire", "mark", "undo", "redo", "check", "take_back")
         ),
+        *(
+            (f"{game}/moves", {"do": move, "old": [3, None]}, app.MOVE_KEYS[1:])
+            for game in games
+            for move in ("record", "correct", "remove", "change_box", "tick")
+        ),
     ]
     statuses = set()
     for _ in range(requests):
         path, body, keys = random.choice(routes + routes[:2] * 5)
-        values = {key: random.choice(junk) for key in random.sample(keys, random.randint(0, 2))}
+        values = {
+            key: random.choice(junk)
+            for key in random.sample(keys, random.randint(0, 2) % (len(keys) + 1))
+        }
         statuses.add(server.post(path, body | values)[0])
     assert {200, 201, 400} <= statuses
     assert max(statuses) < 500
@@ -133,13 +147,69 @@ def test_a_save_of_tathams_brings_its_box_and_leaves_its_balls(server):
     assert json.loads((server.folder / f"{game[-16:]}.json").read_text())["code"] is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Entrée;Sortie\n2;23",
+        "Classic rules\n2 23",
+        "History:\n2 23",
+        "Le rayon 5 est absorbé",
+        '{"shots": [[2, 23]]}',
+        DATA / "example" / "shots.txt",
+        *(DATA / "format-1" / name for name in ("analyze.txt", "solve-fr.txt")),
+        DATA / "elsewhere" / "rim-with-balls.txt",
+        DATA / "tatham-saves" / "basic.sav",
+        CODE,
+        "",
+    ],
+    ids=lambda text: str(text)[-16:],
+)
+def test_a_line_that_was_read_is_not_called_skipped(server, text):
+    data = text.read_bytes() if isinstance(text, Path) else text.encode()
+    game = server.new_game(assist=True, file=b64encode(data).decode())
+    assert "skipped" not in server.get(game)[1]["game"]["file"]
+
+
+def test_answers_in_conflict_have_a_limit(server):
+    text = " ".join(f"{a} {b}," for a in range(1, 10) for b in range(1, 33))
+    game = server.new_game(assist=True)
+    for path, body in [
+        (f"{game}/moves", {"do": "record", "text": text}),
+        ("/api/games", {"assist": True, "file": b64encode(text.encode()).decode()}),
+    ]:
+        assert "at most 256 different shots" in server.post(path, body)[1]["error"]
+
+
+def test_the_counts_that_watch_keeps_are_those_of_brute_force(server):
+    game = server.new_game(size="3x5", cells=[(1, 3), (3, 1), (3, 5)], watch=True)
+    while server.post(f"{game}/questions", {"ask": "step"})[1]["next"]:
+        pass
+    scene, puzzle = server.get(game)[1]["game"], Puzzle.of("left-turn", (3, 5), 3)
+    shots = [(shot["entry"], shot["exit"]) for shot in scene["shots"]]
+    counts = [str(len(fitting(puzzle, shots[:rays]))) for rays in range(len(shots) + 1)]
+    assert [count["figure"] for count in scene["counts"]] == counts
+
+
+def test_notes_of_format_1_still_open_and_damaged_ones_cost_no_game(server):
+    for path in (DATA / "format-1-page").iterdir():
+        shutil.copy(path, server.folder)
+    game, notes = f"/api/games/{path.stem}", server.folder / f"{path.stem}.notes"
+    scene = server.get(game)[1]["game"]
+    assert (scene["ticks"], scene["said"]["text"][:4], len(scene["counts"])) == (["map"], "Hint", 1)
+    whole = json.loads(notes.read_text())
+    changes = {"format": 2}, {"ticks": 3}, {"counts": {"a": 1}}, {"wrong": "2"}, {"other": 1}
+    for text in ["", "[]", "[" * 10**5, *(json.dumps(whole | change) for change in changes)]:
+        notes.write_text(text)
+        assert server.get(game)[1]["game"] == scene | {"ticks": [], "said": None, "counts": []}
+
+
 def test_slow_work_leaves_the_server_free_and_stops_when_nobody_waits(tmp_path):
     with SlowServer(tmp_path) as server:
         slow, quick = server.slow_game(), server.new_game(name=CODE)
         waiting = server.send("POST", f"{slow}/questions", {"ask": "review"})
         wait_until(lambda: "Reviewing ray" in str(server.get(f"{slow}/progress")))
         assert server.post(f"{quick}/moves", {"do": "fire", "port": 2})[0] == 200
-        assert "91,390" in server.post(f"{quick}/questions", {"ask": "hint"})[1]["text"]
+        assert "91,390" in server.post(f"{quick}/questions", {"ask": "chances"})[1]["count"]
         assert server.is_thinking(slow)
         waiting.close()
         wait_until(lambda: not server.is_thinking(slow))
@@ -173,7 +243,7 @@ def test_the_store_keeps_to_its_limits(tmp_path, monkeypatch):
     kept, puzzle = store.Store(tmp_path), Puzzle.of("classic", (8, 8), 4)
     games = [Game(puzzle, EXAMPLE) for _ in range(3)]
     for age, game in enumerate(games):
-        kept.add(game)
+        kept.add(game, Notes(watched=age == 0))
         os.utime(tmp_path / f"{game.name}.json", (age, age))
     assert {path.stem for path in tmp_path.iterdir()} == {"mine", games[1].name, games[2].name}
     with pytest.raises(ValueError, match="may not grow"), kept.changing(game.name) as changed:
@@ -201,5 +271,7 @@ def test_the_page_uses_exactly_the_catalogues_words_and_no_other_site():
     asked = set(re.findall(r'(?:say\(|data-word=|data-label=)"(\w+)"', source))
     built = {word for word in words if re.search("^is_|_title$|_how$|^language_name$", word)}
     assert asked <= words
-    assert {word for word in words - built if not re.search(f'"{word}"|{word}:', source)} == set()
+    assert {
+        word for word in words - built if not re.search(f'"{word}"|{word}[:,]', source)
+    } == set()
     assert set(re.findall(r"https?://[\w.]+", source)) == {"http://www.w3.org"}

@@ -3,37 +3,79 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from boite_noire._base.language import Language
-from boite_noire._box.grid import Board
+from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Board, Grid, Shot
 from boite_noire._box.puzzle import Puzzle, ball_counts
+from boite_noire._formats.files import tidy
+from boite_noire._formats.shots import answered_shots
 from boite_noire._game.state import Game, Mark
-from boite_noire._views.ending import disproof_messages
-from boite_noire._web.requests import Body, on_page
-from boite_noire._web.scenes import Scene
+from boite_noire._web.notes import Notes, version_of
+from boite_noire._web.requests import Body, few_enough, on_page, refuse
+from boite_noire._web.scenes import disproof_of
 
-MOVE_KEYS = "do", "port", "cell", "mark"
+MOVE_KEYS = "do", "seen", "port", "cell", "mark", "shot", "text", "old", "rules", "balls", "ticks"
 BOARD_KEYS = "rules", "size", "cells", "name"
+TICKS = "test", "map", "empty"
+SAFE_UNSEEN = "fire", "mark", "tick"
+"""These mean the same in a window that has missed some moves."""
+LONGEST_TEXT = 5000
 
 
-def make_move(game: Game, body: Body, say: Language) -> Scene:
-    """Returns what there is to say about it."""
-    plain: dict[str, Callable[[], object]] = {
+def make_move(game: Game, notes: Notes, body: Body) -> None:
+    def check() -> None:
+        if disproof := game.check():
+            notes.wrong, notes.hint = disproof.real[0], {}
+
+    def fire() -> None:
+        game.fire(body.get("port", int))
+        notes.wrong = 0
+
+    def change_box() -> None:
+        game.move_to(body.settings.over(game.puzzle).puzzle())
+        notes.file = {}
+
+    def tick() -> None:
+        notes.ticks = [name for name in TICKS if name in body.get("ticks", list)]
+
+    def old() -> Shot:
+        return grid.check_shot(body.get("old", list))
+
+    grid = game.puzzle.grid
+    moves: dict[str, Callable[[], object]] = {
+        "fire": fire,
+        "mark": lambda: game.mark(
+            Mark(body.choice("mark", list(Mark))), [tuple(body.get("cell", list))]
+        ),
         "undo": game.undo,
         "redo": game.redo,
-        "give_up": game.give_up,
-        "take_back": game.take_back,
         "clear": lambda: game.mark(Mark.CLEAR, game.marks),
+        "check": check,
+        "give_up": game.give_up,
+        "tick": tick,
+        "record": lambda: game.enter(shots_in(body, grid)),
+        "correct": lambda: game.correct(old(), shots_in(body, grid)),
+        "remove": lambda: game.correct(old(), []),
+        "take_back": game.take_back,
+        "change_box": change_box,
     }
-    move = body.choice("do", [*plain, "fire", "mark", "check"])
-    if move in plain:
-        plain[move]()
-    elif move == "fire":
-        game.fire(body.get("port", int))
-    elif move == "mark":
-        game.mark(Mark(body.choice("mark", list(Mark))), [tuple(body.get("cell", list))])
-    elif disproof := game.check():
-        return {"wrong": list(map(say, disproof_messages(disproof))), "port": disproof.real[0]}
-    return {}
+    move = body.choice("do", moves)
+    if move not in SAFE_UNSEEN and "seen" in body and body.get("seen", str) != version_of(game):
+        raise refuse(412, "elsewhere")
+    moves[move]()
+    if move in ("record", "correct"):
+        few_enough(game)
+    if not disproof_of(game, notes.wrong):
+        notes.wrong = 0
+
+
+def shots_in(body: Body, grid: Grid) -> list[Shot]:
+    """One that was clicked, or those that were typed."""
+    if "shot" in body:
+        return [grid.check_shot(body.get("shot", list))]
+    if len(text := body.get("text", str)) > LONGEST_TEXT:
+        raise bad_input("body_key", key="text")
+    port = grid.check_port(body.get("port", int)) if "port" in body else None
+    return answered_shots(tidy(text), port, grid)
 
 
 def board_in(body: Body) -> tuple[Puzzle, Board]:

@@ -5,86 +5,137 @@ player goes on marking meanwhile, and a question that is stopped changes nothing
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.language import Language, Message
-from boite_noire._box.grid import Shot
-from boite_noire._formats.files import tidy
-from boite_noire._formats.settings import UNSAID
-from boite_noire._formats.shots import answered_shots, parse_shots
+from boite_noire._base.language import Language
+from boite_noire._box.grid import shot_message
+from boite_noire._box.puzzle import span_name
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
-from boite_noire._game.state import Event, Game, Help, Mark
+from boite_noire._game.slips import caution, confirming_shots, conflict_in
+from boite_noire._game.state import Ending, Event, Game, Help, Mark
 from boite_noire._solver.results import solution_of
-from boite_noire._views.ending import GameReport, SolverReport, review_rows, summary
+from boite_noire._views.ending import GameReport, SolverReport, figure, review_rows, summary
 from boite_noire._views.style import Style
+from boite_noire._web.dropped import game_in
 from boite_noire._web.moves import BOARD_KEYS, board_in
-from boite_noire._web.requests import Body, on_page
+from boite_noire._web.notes import Notes, position_of, version_of
+from boite_noire._web.requests import Body, in_each_language, on_page
 from boite_noire._web.scenes import Scene, analysis_scene
+from boite_noire._web.slow_work import turn_with
 from boite_noire._web.store import Store
 
-NEW_GAME_KEYS = *BOARD_KEYS, "balls", "unique", "assist", "file", "like"
-QUESTION_KEYS = "ask", "shot", "text", "port"
-LONGEST_TEXT = 5000
+NEW_GAME_KEYS = *BOARD_KEYS, "balls", "unique", "assist", "watch", "shown", "file", "like"
+QUESTION_KEYS = "ask", "seen"
 
 
 class Reply(NamedTuple):
     scene: Scene
-    change: Callable[[Game], object] | None = None
+    change: Callable[[Game, Notes], object] | None = None
 
 
-def new_game(store: Store, body: Body, notes: list[Message]) -> Game:
+def file_style(say: Language) -> Style:
+    """A report is the same text as the terminal's."""
+    return Style(Language(say.code))
+
+
+def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
+    notes = Notes(watched=body.flag("watch"))
     if "like" in body:
         other = store.load(body.get("like", str))
-        return Game(other.puzzle, other.board)
+        return Game(other.puzzle, other.board), notes
     if "name" in body or "cells" in body:
-        return Game(*board_in(body))
-    if body.flag("assist"):
-        text = body.file_text if "file" in body else ""
-        shots, settings = parse_shots(
-            text, UNSAID, lambda line: notes.append(line.skipped), body.settings
-        )
-        if "file" in body and not shots:
-            notes.append(Message("note.no_shots", file=Message("place.file")))
-        game = Game(on_page(settings.puzzle()), None)
-        if shots:
-            game.record(shots)
-        return game
+        return Game(*board_in(body)), replace(notes, shown=body.flag("shown"))
+    if body.flag("assist") and "file" in body:
+        game, account = game_in(body.file_text, body.settings)
+        return game, Notes(file=in_each_language(lambda say: "\n".join(map(say, account))))
     puzzle = on_page(body.settings.puzzle())
-    return Game(puzzle, hide(puzzle, None, unique=body.flag("unique")))
+    if body.flag("assist"):
+        return Game(puzzle, None), Notes()
+    return Game(puzzle, hide(puzzle, None, unique=body.flag("unique"))), notes
 
 
-def hint(game: Game, body: Body, say: Language) -> Reply:
+def hint(game: Game, say: Language) -> Reply:
+    """The hint is left in the notes, and reaches the page with the game."""
     game.require_playing()
-    given = hint_for(game, next_step(game))
-    scene: Scene = {
-        "text": say(given.numbered),
-        "cell": given.cell,
-        "port": given.port,
-        "shots": [entry for entry, _ in given.shots],
+    with turn_with(game.coach):
+        given = hint_for(game, next_step(game))
+
+    def scene(say: Language) -> Scene:
+        return {
+            "text": "\n".join(map(say, [given.numbered, *map(shot_message, given.shots)])),
+            "shots": [entry for entry, _ in given.shots],
+            "picture": {"hinted": given.cell, "advised": given.port},
+        }
+
+    def change(stored: Game, notes: Notes) -> None:
+        stored.note(event_of(given, len(stored.shots)))
+        # That every proven cell is marked holds only until the next mark.
+        about_marks = given.kind is Help.CELL and not given.cell
+        basis = version_of(game) if about_marks else position_of(game)
+        notes.hint, notes.wrong = {basis: in_each_language(scene)}, 0
+
+    return Reply({}, change)
+
+
+def chances(game: Game, say: Language) -> Reply:
+    with turn_with(game.coach):
+        analysis = game.coach.analysis(game.shots)
+
+    def change(stored: Game, notes: Notes) -> None:
+        notes.keep_count(game.shots, (analysis.candidates, analysis.exact))
+        if not game.ending:
+            stored.note(Event(Help.MAP, len(stored.shots)))
+
+    return Reply(analysis_scene(game.puzzle, analysis, say), change)
+
+
+def advice(game: Game, say: Language) -> Reply:
+    """For a box elsewhere: where to fire, or the result and how to confirm it, or a conflict."""
+    if game.hidden is not None:
+        raise bad_input("box_here")
+    with turn_with(coach := game.coach):
+        if not coach.fits(game.shots):
+            return Reply({"conflict": conflict_scene(game, say)})
+        analysis = coach.analysis(game.shots)
+        scene = analysis_scene(game.puzzle, analysis, say)
+        if analysis.next:
+            return Reply(scene | {"why": say(reason_for(coach, game.shots, analysis.next))})
+        confirming = confirming_shots(game)
+        why = "\n".join(map(say, caution(game, confirming)))
+    return Reply(scene | {"why": why, "next": confirming[0][0] if confirming else None})
+
+
+def conflict_scene(game: Game, say: Language) -> Scene:
+    culprits, boxes = conflict_in(game.puzzle, game.shots)
+    numbers = ", ".join(str(i) for i, shot in enumerate(game.shots, 1) if shot in culprits)
+    return {
+        "text": say("slip.conflict", numbers=numbers, n=len(culprits)),
+        "shots": culprits,
+        "boxes": [
+            {"rules": box.rules.name, "balls": span_name(box.counts), "text": say(box.description)}
+            for box in boxes
+        ],
     }
-    return Reply(scene, lambda stored: stored.note(event_of(given, len(stored.shots))))
 
 
-def chances(game: Game, body: Body, say: Language) -> Reply:
-    scene = analysis_scene(game.puzzle, game.coach.analysis(game.shots), say)
-    if game.hidden is None:
-        port = game.coach.advice(game.shots)
-        return Reply(scene | {"why": port and say(reason_for(game.coach, game.shots, port))})
-    if game.ending:
-        return Reply(scene)
-    return Reply(scene, lambda stored: stored.note(Event(Help.MAP, len(stored.shots))))
-
-
-def step(game: Game, body: Body, say: Language) -> Reply:
+def step(game: Game, say: Language) -> Reply:
     """The solver fires one ray, and answers as soon as it can."""
     game.require_playing()
-    if port := game.coach.advice(game.shots):
-        game.fire(port)
-    analysis = game.coach.analysis(game.shots)
+    with turn_with(coach := game.coach):
+        counts = {game.shots: coach.count(game.shots)}
+        if port := coach.advice(game.shots):
+            game.fire(port)
+        analysis = coach.analysis(game.shots)
+    counts[game.shots] = analysis.candidates, analysis.exact
 
-    def change(stored: Game) -> None:
+    def change(stored: Game, notes: Notes) -> None:
+        notes.watched = True
+        for shots, count in counts.items():
+            if not notes.count(shots):
+                notes.keep_count(shots, count)
         if port:
             stored.note(Event(Help.RAY, len(stored.shots), port=port))
             stored.fire(port)
@@ -96,46 +147,43 @@ def step(game: Game, body: Body, say: Language) -> Reply:
     return Reply(analysis_scene(game.puzzle, analysis, say), change)
 
 
-def record(game: Game, body: Body, say: Language) -> Reply:
-    grid = game.puzzle.grid
-    shots: list[Shot]
-    if "shot" in body:
-        shots = [grid.check_shot(body.get("shot", list))]
-    elif len(text := body.get("text", str)) <= LONGEST_TEXT:
-        port = grid.check_port(body.get("port", int)) if "port" in body else None
-        shots = answered_shots(tidy(text), port, grid)
-    else:
-        raise bad_input("body_key", key="text")
-    game.record(shots)
-    return Reply({}, lambda stored: setattr(stored, "shots", game.shots))
-
-
-def review(game: Game, body: Body, say: Language) -> Reply:
-    made = game.review()
+def review(game: Game, say: Language) -> Reply:
+    with turn_with(game.coach):
+        made = game.review()
+    # The boards before a ray are those after the last one, and a phone has no room for both.
+    rows = review_rows(made, say)
+    repeated = rows[0].index(say("review.before"))
     return Reply(
         {
-            "rows": review_rows(made, say),
+            "rows": [row[:repeated] + row[repeated + 1 :] for row in rows],
+            "start": say("review.start", boards=figure((game.puzzle.boards, True), say)),
             "par": made.par,
             "summary": list(map(say, summary(made))),
             "legend": say("review.legend"),
-            "report": GameReport(game, made, game.twins()).text(Style(say)),
+            "report": GameReport(game, made, game.twins()).text(file_style(say)),
         }
     )
 
 
-def report(game: Game, body: Body, say: Language) -> Reply:
-    """A person's game, without the review, which may be slow or out of reach."""
+def report(game: Game, say: Language) -> Reply:
+    """A person's game, without the review. It needs no coach, whom the review may be keeping."""
     game.require_over()
-    return Reply({"report": GameReport(game, None, game.twins()).text(Style(say))})
+    return Reply({"report": GameReport(game, None, game.twins()).text(file_style(say))})
 
 
-def solution(game: Game, body: Body, say: Language) -> Reply:
-    if game.hidden is not None:
-        game.require_over()
-    if game.coach.advice(game.shots) is not None:
-        raise bad_input("game_on")
-    found = solution_of(game.coach.position(game.shots))
-    return Reply({"report": SolverReport(game.puzzle, found, game.hidden).text(Style(say))})
+def solution(game: Game, say: Language) -> Reply:
+    """The solver's report. Of several twins, it gives the one that the page has shown."""
+    if game.hidden is not None and game.ending is not Ending.WON:
+        return report(game, say)
+    if not (found := game.twins()):
+        with turn_with(coach := game.coach):
+            if coach.advice(game.shots) is not None:
+                return report(game, say)
+            found = solution_of(coach.position(game.shots))
+            found = replace(found, guess=coach.counted(game.shots).guess())
+    if game.ending:
+        found = replace(found, shots=list(game.shots), guess=game.guess)
+    return Reply({"report": SolverReport(game.puzzle, found, game.hidden).text(file_style(say))})
 
 
-QUESTIONS = {ask.__name__: ask for ask in (hint, chances, step, record, review, report, solution)}
+QUESTIONS = {ask.__name__: ask for ask in (hint, chances, advice, step, review, report, solution)}

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64decode
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from starlette.exceptions import HTTPException
@@ -21,11 +21,13 @@ from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, name_in, read_name
+from boite_noire._game.state import Game
 
 T = TypeVar("T")
 
 MOST_BODY = 1_000_000
 LONGEST_SIDE = 32
+MOST_SHOTS = 256
 LONGEST_NAME = 5000
 LONGEST_MESSAGE = 4000
 
@@ -40,9 +42,26 @@ def refuse(status: int, key: str, /, **values: object) -> RefusalError:
     return RefusalError(Message(f"error.{key}", **values), status)
 
 
+class PageLanguage(Language):
+    """A terminal calls the rules as `--rules` does. The page has no options, so it uses words."""
+
+    def __call__(self, key: str | Message, /, **values: object) -> str:
+        if key == "puzzle.name":
+            values["rules"] = Message(f"rules_in_words.{values['rules']}")
+        return super().__call__(key, **values)
+
+    def number(self, value: float, decimals: int = 0) -> str:
+        """A browser would break a line between the groups of digits."""
+        return super().number(value, decimals).replace(" ", "\xa0")
+
+
+def in_each_language(told: Callable[[Language], T]) -> dict[str, T]:
+    return {code: told(PageLanguage(code)) for code in LANGUAGES}
+
+
 def language_of(request: Request) -> Language:
     code = request.query_params.get("lang", "")
-    return Language(code if code in LANGUAGES else "en")
+    return PageLanguage(code if code in LANGUAGES else "en")
 
 
 def answer(data: object, status: int = 200) -> Response:
@@ -64,6 +83,12 @@ def on_page(puzzle: Puzzle) -> Puzzle:
     if max(puzzle.size) > LONGEST_SIDE:
         raise bad_input("size_range", size=puzzle.grid, most=LONGEST_SIDE)
     return puzzle
+
+
+def few_enough(game: Game) -> None:
+    """Answers that conflict are kept, so the ports do not limit their number."""
+    if len(game.shots) > MOST_SHOTS:
+        raise bad_input("shots_many", most=MOST_SHOTS)
 
 
 class Body:

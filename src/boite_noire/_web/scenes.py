@@ -1,17 +1,20 @@
 """Games and boards as the page needs them: places to draw, and sentences ready to show."""
 
+from math import log
+
 from boite_noire._base.language import Language, count_of
 from boite_noire._box.grid import Board, Shot, outcome_message, shot_message
-from boite_noire._box.puzzle import Puzzle, span_name
+from boite_noire._box.puzzle import MOST_CELLS, Puzzle, span_name
 from boite_noire._box.tracer import follow
 from boite_noire._formats.codes import write_code
 from boite_noire._formats.ports import side_of
 from boite_noire._formats.tatham_ids import write_id
-from boite_noire._game.state import Game
+from boite_noire._game.state import Disproof, Ending, Event, Game, Help
 from boite_noire._solver.results import Analysis
-from boite_noire._views.ending import event_message, score, verdict
+from boite_noire._views.ending import disproof_messages, event_message, figure, score, verdict
 from boite_noire._views.paths import story
 from boite_noire._views.svg import course
+from boite_noire._web.notes import Notes, position_of, version_of
 
 Scene = dict[str, object]
 
@@ -45,17 +48,17 @@ def rays_scene(puzzle: Puzzle, board: Board, say: Language) -> list[Scene]:
     ]
 
 
+def codes_scene(puzzle: Puzzle, board: Board) -> Scene:
+    return {"code": write_code(puzzle, board), "tatham": write_id(puzzle, board)}
+
+
 def board_scene(puzzle: Puzzle, board: Board, say: Language) -> Scene:
-    return box_scene(puzzle, say) | {
-        "cells": sorted(board),
-        "rays": rays_scene(puzzle, board, say),
-        "code": write_code(puzzle, board),
-        "tatham": write_id(puzzle, board),
-    }
+    seen: Scene = {"cells": sorted(board), "rays": rays_scene(puzzle, board, say)}
+    return box_scene(puzzle, say) | codes_scene(puzzle, board) | seen
 
 
-def game_scene(game: Game, say: Language) -> Scene:
-    """Until the game ends this holds nothing of the hidden board, not even its code."""
+def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
+    """Until the game ends this holds nothing of a hidden board, not even its code."""
     puzzle, guess = game.puzzle, game.guess
     shots = [
         shot_scene(shot, say) | {"explained": puzzle.fire(guess, shot[0]) == shot[1]}
@@ -63,6 +66,8 @@ def game_scene(game: Game, say: Language) -> Scene:
     ]
     scene = box_scene(puzzle, say) | {
         "id": game.name,
+        "position": position_of(game),
+        "version": version_of(game),
         "assist": game.hidden is None,
         "shots": shots,
         "known": sorted(game.known),
@@ -71,26 +76,81 @@ def game_scene(game: Game, say: Language) -> Scene:
         "can_undo": bool(game.edits),
         "can_redo": bool(game.undone),
         "help": [say(event_message(event)) for event in game.events],
+        "ticks": notes.ticks,
+        "said": said_scene(game, notes, say),
+        "counts": counts_scene(game, notes, say),
+        "file": notes.file.get(say.code),
+        "shown": board_scene(puzzle, game.board, say)
+        if notes.shown and game.hidden is not None
+        else None,
         "ending": None,
     }
     if game.ending:
+        reviewed = puzzle.grid.area <= MOST_CELLS
         scene["ending"] = board_scene(puzzle, game.board, say) | {
             "kind": game.ending,
             "verdict": say(verdict(game)),
             "points": game.points.total,
             "score": say(score(game)),
+            "no_review": None if reviewed else say("review.too_large", most=MOST_CELLS),
         }
     return scene
 
 
-def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
-    boards = count_of(analysis.candidates, analysis.exact)
-    alone = analysis.candidates == 1 and analysis.exact
+def disproof_of(game: Game, port: int) -> Disproof | None:
+    """What a port's shot has against the player's balls as they now stand."""
+    real = next((shot for shot in game.shots if shot[0] == port), None)
+    if game.ending or not real or real == (guessed := (port, game.puzzle.fire(game.guess, port))):
+        return None
+    just_fired = Event(Help.WRONG, len(game.shots) - 1, game.guess, port)
+    return Disproof(real, guessed, real == game.shots[-1] and game.events[-1:] == [just_fired])
+
+
+def said_scene(game: Game, notes: Notes, say: Language) -> object:
+    """The last disproof or hint, for as long as it holds."""
+    if disproof := disproof_of(game, notes.wrong):
+        text = "\n".join(map(say, disproof_messages(disproof)))
+        return {"text": text, "shots": [notes.wrong], "picture": {"chosen": notes.wrong}}
+    hint = notes.hint.get(position_of(game)) or notes.hint.get(version_of(game))
+    return hint.get(say.code) if isinstance(hint, dict) else None
+
+
+def counts_scene(game: Game, notes: Notes, say: Language) -> list[Scene]:
+    """The boards that fitted after each ray, as far as they were noted."""
+    rays = range(len(game.shots) + 1) if notes.counts else ()
+    return [
+        count_scene(count, say, settled=game.ending is Ending.WON and fired == len(game.shots))
+        | {"rays": fired, "share": log(max(1, count[0])) / log(max(2, game.puzzle.boards))}
+        for fired in rays
+        if (count := notes.count(game.shots[:fired]))
+    ]
+
+
+def count_scene(count: tuple[int, bool], say: Language, settled: bool) -> Scene:
+    done = "analysis.found" if count == (1, True) else "analysis.twins"
     return {
-        "boards": float(analysis.candidates),
-        "all_boards": float(puzzle.boards),
+        "figure": figure(count, say),
+        "count": say("hint.count", boards=count_of(*count), n=count[0]),
+        "done": say(done) if settled else None,
+    }
+
+
+def recent_scene(game: Game, notes: Notes, changed: float, say: Language) -> Scene:
+    return {
+        "id": game.name,
+        "view": "assist" if game.hidden is None else "watch" if notes.watched else "play",
+        "description": say(game.puzzle.description),
+        "rays": len(game.shots),
+        "over": game.ending is not None,
+        "changed": changed,
+    }
+
+
+def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
+    count = analysis.candidates, analysis.exact
+    return count_scene(count, say, settled=analysis.next is None) | {
         "exact": analysis.exact,
-        "count": say("hint.count", boards=boards, n=analysis.candidates),
+        "alone": count == (1, True),
         "probabilities": analysis.probabilities,
         "certain_balls": sorted(analysis.certain_balls),
         "certain_empty": sorted(analysis.certain_empty),
@@ -98,5 +158,4 @@ def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
         "rays": rays_scene(puzzle, analysis.guess, say),
         "next": analysis.next,
         "side": analysis.next and say(side_of(analysis.next, puzzle.grid)),
-        "done": None if analysis.next else say("analysis.found" if alone else "analysis.twins"),
     }

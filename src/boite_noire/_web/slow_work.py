@@ -74,7 +74,10 @@ class Thinker:
     def coach_for(self, name: str, puzzle: Puzzle) -> Coach:
         """The one that already knows this game, if it is still kept."""
         with self._lock:
-            self._coaches[name] = coach = self._coaches.pop(name, None) or Coach(puzzle)
+            known = self._coaches.pop(name, None)
+            self._coaches[name] = coach = (
+                known if known and known.puzzle == puzzle else Coach(puzzle)
+            )
             small = [n for n, kept in self._coaches.items() if kept.puzzle.grid.area <= SMALL_BOX]
             for old in small[:-SMALL_KEPT]:
                 del self._coaches[old]

@@ -1,127 +1,153 @@
 // The box is elsewhere: a person enters its answers, and is told where to fire.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, download, html, onClick, say, setup, speak } from "./dom.js";
+import { $, allow, html, keepFocus, onClick, onEscape, remember, say, speak } from "./dom.js";
+import { openFile } from "./drop.js";
 import { boxOf, open, start } from "./games.js";
-import { listShots, mapLegend, provenPieces } from "./parts.js";
-import { attempt, latestOnly, queue, Refusal } from "./server.js";
+import { downloadReport, listShots, mapLegend, provenPieces } from "./parts.js";
+import { attempt, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
 
-async function base64Of(file) {
-  if (file.size > setup.largest_file) {
-    throw new Refusal(say("file_large", { most: setup.largest_file / 1000 }));
-  }
-  const octets = new Uint8Array(await file.arrayBuffer());
-  return btoa(Array.from(octets, (octet) => String.fromCharCode(octet)).join(""));
-}
+const pairOf = (shot) => [shot.entry, shot.exit];
 
 export async function assist(id, signal) {
   const link = await open("assist", id, signal);
-  const inTurn = queue();
   const adviceSignal = latestOnly(signal);
-  let game = link.game;
-  let analysis = null;
+  const board = new Board({ port: answer }, signal);
+  let advice = null;
+  /** The port that the person says was fired, and the shot that they are correcting. */
+  let chosen = null;
+  let doubted = null;
+  /** While an answer is on its way, a second click must not answer for the same port. */
+  let sending = 0;
 
-  const entry = () => Number($("entry").value);
-  const board = new Board({ port: (exit) => answer(exit) }, signal);
+  const entry = () => chosen ?? (sending ? null : link.current(advice)?.next);
+  const place = () => link.game.shots.findIndex((shot) => `${pairOf(shot)}` === `${doubted}`);
 
-  function draw() {
-    const done = analysis?.done;
-    const waiting = $("retry").hidden ? `${say("thinking")}…` : say("stopped");
-    listShots(board, game.shots);
-    board.show({
-      box: game,
-      shots: game.shots,
-      advised: done ? null : entry(),
-      chances: done ? null : analysis,
-      pieces: done ? piecesOf({ ball: analysis.guess }) : provenPieces(analysis),
-    });
-    $("box").textContent = game.description;
-    $("legend").textContent = done ? "" : mapLegend(analysis);
-    $("verdict").hidden = false;
-    $("verdict").textContent =
-      done ?? (analysis ? say("fire_at", { port: analysis.next, side: analysis.side }) : waiting);
-    $("verdict").classList.toggle("won", Boolean(done));
-    $("count").textContent = analysis?.count ?? "";
-    $("why").textContent = done ? "" : (analysis?.why ?? "");
-    $("asking").hidden = Boolean(done);
-    $("download").hidden = !done;
-    allow("take-back", game.shots.length > 0);
-    allow("absorbed", entry() > 0);
-    allow("reflected", entry() > 0);
+  function headline(known) {
+    if (doubted) return say("correcting", { number: place() + 1 });
+    if (!known) return $("retry").hidden ? `${say("thinking")}…` : say("stopped");
+    if (known.conflict) return say("conflict");
+    if (known.done) return say(known.alone ? "found" : "found_twins");
+    return say("fire_at", { port: known.next, side: known.side });
   }
+
+  function drawBoard(analysis) {
+    const { done, guess, certain_balls } = analysis ?? {};
+    const open = !done || !analysis.alone;
+    board.show({
+      box: link.game,
+      shots: link.game.shots,
+      advised: entry(),
+      chances: open ? analysis : null,
+      pieces: done ? piecesOf({ possible: guess, ball: certain_balls }) : provenPieces(analysis),
+    });
+    $("legend").textContent = done ? (open ? say("twins_legend") : "") : mapLegend(analysis);
+  }
+
+  function boxButton({ text, rules, balls }) {
+    const button = html("button", { type: "button" }, text);
+    button.onclick = () => link.move(() => ({ do: "change_box", rules, balls }));
+    return button;
+  }
+
+  const draw = keepFocus("verdict", () => {
+    const { shots, description, file } = link.game;
+    const known = link.current(advice);
+    const conflict = known?.conflict;
+    if (place() < 0) doubted = null;
+    listShots(board, shots, { choose: doubt, chosen: place(), conflict: conflict?.shots });
+    drawBoard(conflict ? null : known);
+    $("box").textContent = description;
+    $("verdict").textContent = headline(known);
+    $("verdict").classList.toggle("bad", Boolean(conflict && !doubted));
+    $("entry").value = entry() ?? "";
+    $("count").textContent = known?.alone ? "" : (known?.count ?? "");
+    $("why").textContent = conflict?.text ?? known?.why ?? "";
+    $("boxes").replaceChildren(...(conflict?.boxes ?? []).map(boxButton));
+    $("other-boxes").hidden = !conflict?.boxes.length;
+    $("correcting").hidden = !doubted;
+    $("correct-how").hidden = !shots.length;
+    $("download").hidden = !known?.done;
+    $("read").textContent = file ?? "";
+    allow("take-back", shots.length > 0);
+  });
 
   async function advise() {
     const only = adviceSignal();
-    analysis = null;
-    // Until there is advice, a second click must not answer for the same port.
-    $("entry").value = "";
     $("retry").hidden = true;
     draw();
     const given = await attempt(async () => {
-      analysis = await link.ask({ ask: "chances" }, only);
-      $("entry").value ||= analysis.next;
-      draw();
+      advice = await link.ask("advice", only);
     });
-    if (given || only.aborted) return;
-    $("retry").hidden = false;
+    if (only.aborted) return;
+    $("retry").hidden = given;
     draw();
   }
 
-  async function record(body) {
-    game = (await link.ask({ ask: "record", ...body })).game;
-    speak(game.shots.at(-1).text);
-    advise();
+  /** An answer is a new shot, or takes the place of the doubted one. */
+  async function send(body) {
+    const [port, old] = [chosen, doubted];
+    chosen = doubted = null;
+    sending += 1;
+    const sent = link.move(() =>
+      old ? { do: "correct", old, ...body } : { do: "record", ...body },
+    );
+    draw();
+    const made = await sent;
+    sending -= 1;
+    if (signal.aborted) return made;
+    if (!made && !chosen && !doubted) [chosen, doubted] = [port, old];
+    draw();
+    return made;
   }
 
   function answer(exit) {
-    const port = entry();
-    if (port && !analysis?.done) inTurn(() => record({ shot: [port, exit] }));
+    if (entry()) send({ shot: [entry(), exit] });
+    else complain(say("no_entry"));
   }
 
-  function load(file) {
-    if (!file) return;
-    inTurn(async () =>
-      start("assist", { ...boxOf(game), assist: true, file: await base64Of(file) }, signal),
-    );
+  function doubt(shot) {
+    [chosen, doubted] = shot ? [shot.entry, pairOf(shot)] : [null, null];
+    draw();
+    $("verdict").focus({ preventScroll: true });
+    for (const id of ["board", "asking"]) $(id).scrollIntoView({ block: "nearest" });
   }
 
-  $("entry").append(...game.ports.map((_, i) => html("option", {}, `${i + 1}`)));
-  $("entry").onchange = draw;
-  $("typing").onsubmit = (event) => {
+  link.onchange = ({ position, shots }) => {
+    if (link.game.shots.length > shots.length) speak(link.game.shots.at(-1).text);
+    if (link.game.position === position) draw();
+    else advise();
+  };
+  $("entry").append(...link.game.ports.map((_, i) => html("option", {}, `${i + 1}`)));
+  $("entry").onchange = () => {
+    chosen = Number($("entry").value);
+    draw();
+  };
+  $("typing").onsubmit = async (event) => {
     event.preventDefault();
-    const [text, port] = [$("typed").value, entry()];
-    inTurn(async () => {
-      await record(port ? { text, port } : { text });
-      $("typed").value = "";
-    });
+    const field = $("typed");
+    const text = field.value;
+    field.value = "";
+    if (!(await send({ text, port: entry() ?? undefined }))) field.value ||= text;
   };
   $("file").onchange = () => {
-    load($("file").files[0]);
+    if ($("file").files.length) openFile($("file").files[0], signal);
     $("file").value = "";
   };
-  addEventListener("dragover", (event) => event.preventDefault(), { signal });
-  const drop = (event) => {
-    event.preventDefault();
-    load(event.dataTransfer.files[0]);
-  };
-  addEventListener("drop", drop, { signal });
   onClick("absorbed", () => answer(null));
   onClick("reflected", () => answer(entry()));
+  onClick("remove", () => send({ do: "remove" }));
+  onClick("keep", () => doubt(null));
+  onEscape(() => doubted && doubt(null), signal);
   onClick("retry", advise);
-  onClick("take-back", () =>
-    inTurn(async () => {
-      game = (await link.move({ do: "take_back" })).game;
-      advise();
-    }),
-  );
-  onClick("download", () =>
-    attempt(async () => download((await link.ask({ ask: "solution" })).report)),
-  );
+  onClick("take-back", () => link.move(() => ({ do: "take_back" })));
+  onClick("download", () => downloadReport(link, "solution"));
   onClick("new", () =>
-    chooseBox("assist", boxOf(game), (box, only) =>
-      start("assist", { ...box, assist: true }, only),
-    ),
+    chooseBox("assist", boxOf(link.game), async (box, only) => {
+      await start("assist", box, only);
+      remember("box", box);
+    }),
   );
   advise();
 }

@@ -21,7 +21,7 @@ export class Board {
   #drag = null;
   #dropped = false;
 
-  /** `actions` may have port(number), cell([row, column]), other(cell) and drag(from, to). */
+  /** `actions` may have port(number), cell(cell), other(cell) and drag(from, to, continued). */
   constructor(actions, signal) {
     this.actions = actions;
     const listen = (type, handler) =>
@@ -54,9 +54,10 @@ export class Board {
   /**
    * `picture` has the `box` and its `shots`, and may have `pieces`, `chances` (an analysis),
    * `rays` ([scene, class] pairs), `lanes`, `chosen` and `advised` ports, a `hinted` cell, and
-   * the port of a `fresh` ray to animate.
+   * the port of a `fresh` ray to animate. If it is `locked`, no ball can be dragged.
    */
   show(picture) {
+    const newlyAdvised = picture.advised !== this.#picture.advised;
     this.#picture = picture;
     if (`${picture.box.size}` !== this.#size) this.#build(picture.box);
     const inked = picture.shots.map((shot, i) => ({ shot, ink: inkOf(shot, i) }));
@@ -74,6 +75,7 @@ export class Board {
     );
     const fresh = this.#rays.querySelector(`[data-entry="${picture.fresh}"]:not(.ghost)`);
     if (fresh) animate(fresh);
+    if (newlyAdvised) this.#bringIn(this.#root.querySelector(".advised"));
     this.point(this.#pointed);
   }
 
@@ -93,6 +95,14 @@ export class Board {
       node.classList.toggle("lit", entry === wanted || entry === shot?.entry);
     }
     this.#rays.classList.toggle("dimmed", Boolean(this.#rays.querySelector(".lit")));
+  }
+
+  /** On a board that is wider than the screen. */
+  #bringIn(node) {
+    const scroller = this.#root.parentElement;
+    const [seen, wanted] = [scroller, node ?? scroller].map((part) => part.getBoundingClientRect());
+    scroller.scrollLeft +=
+      Math.min(0, wanted.left - seen.left) + Math.max(0, wanted.right - seen.right);
   }
 
   #build({ size, ports }) {
@@ -160,7 +170,7 @@ export class Board {
   }
 
   #showCell({ node, face, cell: [row, column] }, hottest) {
-    const { pieces, chances, hinted } = this.#picture;
+    const { pieces, chances, hinted, locked } = this.#picture;
     const kind = pieces?.get(`${row},${column}`);
     const chance = chances?.probabilities[row - 1][column - 1];
     const open = chance > 0 && chance < 1;
@@ -171,8 +181,8 @@ export class Board {
     ];
     node.firstChild.textContent = facts.filter(Boolean).join(", ");
     node.classList.toggle("hinted", `${hinted}` === `${row},${column}`);
-    node.classList.toggle("loose", Boolean(this.actions.drag) && kind === "ball");
-    const warmth = open ? heat(chance, hottest).slice(0, kind ? 1 : 2) : [];
+    node.classList.toggle("loose", Boolean(this.actions.drag && !locked) && kind === "ball");
+    const warmth = open ? heat(chance, hottest).slice(0, kind && kind !== "possible" ? 1 : 2) : [];
     face.replaceChildren(...warmth, ...(kind ? piece(kind) : []));
   }
 
@@ -215,7 +225,7 @@ export class Board {
     const under = this.#drag && this.#squareOf(document.elementFromPoint(event.x, event.y));
     if (!event.buttons || !under || under.port || this.#picture.pieces.has(`${under.cell}`)) return;
     if (`${under.cell}` === `${this.#drag.cell}`) return;
-    this.actions.drag(this.#drag.cell, under.cell);
+    this.actions.drag(this.#drag.cell, under.cell, this.#dropped);
     this.#drag.cell = under.cell;
     this.#dropped = true;
   }

@@ -47,6 +47,48 @@ export function onClick(id, action) {
   };
 }
 
+/** An open dialog has the keyboard to itself, and the first listener to act takes the key. */
+function onKey(action, signal) {
+  const heard = (event) => {
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    if (action(event)) event.preventDefault();
+  };
+  addEventListener("keydown", heard, { signal });
+}
+
+/** `action` returns true to keep the key from the listeners after it. */
+export const onEscape = (action, signal) =>
+  onKey(({ key }) => key === "Escape" && action(), signal);
+
+/** `action` is given "undo" or "redo". */
+export function onUndo(action, signal) {
+  onKey((event) => {
+    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return false;
+    action(key === "y" || event.shiftKey ? "redo" : "undo");
+    return true;
+  }, signal);
+}
+
+/** Wrap `draw` so that, if it takes away the control that has the focus, `heir` gets it. */
+export function keepFocus(heir, draw) {
+  return (...values) => {
+    const focused = document.activeElement;
+    draw(...values);
+    if (!focused.checkVisibility()) $(heir).focus({ preventScroll: true });
+  };
+}
+
+/** Phones hide their scroll bars, so the line before a scroller says when there is more. */
+export function tellIfWider(scroller, signal) {
+  const observer = new ResizeObserver(() => {
+    const fits = scroller.scrollWidth <= scroller.clientWidth + 1;
+    requestAnimationFrame(() => scroller.previousElementSibling.toggleAttribute("hidden", fits));
+  });
+  for (const node of [scroller, scroller.firstElementChild]) observer.observe(node);
+  signal?.addEventListener("abort", () => observer.disconnect());
+}
+
 export function speak(text) {
   $("spoken").textContent = text;
 }
@@ -63,14 +105,6 @@ export function recall(key) {
   } catch {
     return null;
   }
-}
-
-/** What the page alone knows of a game. That of the last few games is kept. */
-export const notesOn = (id) => new Map(recall("notes")).get(id) ?? {};
-
-export function note(id, more) {
-  const others = (recall("notes") ?? []).filter(([other]) => other !== id);
-  remember("notes", [...others.slice(-50), [id, { ...notesOn(id), ...more }]]);
 }
 
 export function remember(key, value) {

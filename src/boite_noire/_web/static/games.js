@@ -1,9 +1,10 @@
-// Opening the game that an address names, and starting a new one.
+// Opening the game that an address names, starting a new one, and listing the recent ones.
 
-import { recall, remember } from "./dom.js";
-import { call, complain, think } from "./server.js";
+import { $, html, recall, remember, say, setup } from "./dom.js";
+import { attempt, call, complain, OVERTAKEN, queue, think } from "./server.js";
 
-const DEFAULT_BOX = { rules: "left-turn", size: "8x8", balls: "4" };
+/** The click that wakes a window must meet the game that the window was showing. */
+const CATCH_UP_AFTER = 400;
 
 export const boxOf = (scene) => ({
   rules: scene.rules,
@@ -11,21 +12,78 @@ export const boxOf = (scene) => ({
   balls: scene.balls,
 });
 
-/** What the server said about the file of the game that is about to open. */
-let notes = "";
+const kindOf = (view) => ({ assist: view === "assist", watch: view === "watch" });
 
 /** Start a game and go to it. */
 export async function start(view, request, signal) {
-  const started = await think("games", request, signal);
-  notes = started.notes;
-  location.hash = `${view}/${started.id}`;
+  const { id } = await think("games", { ...request, ...kindOf(view) }, signal);
+  location.hash = `${view}/${id}`;
 }
 
-const stateOf = ({ shots, marks, ending }) => JSON.stringify([shots.length, marks, ending?.kind]);
+/** A view's copy of a stored game. `onchange(before)` is told whenever it changes. */
+class Link {
+  inTurn = queue();
+  onchange = () => {};
+
+  constructor(game, signal) {
+    this.game = game;
+    this.signal = signal;
+    this.path = `games/${game.id}`;
+    const catchUp = () => setTimeout(() => this.refresh(), CATCH_UP_AFTER);
+    addEventListener("focus", catchUp, { signal });
+    addEventListener("back", () => this.refresh(), { signal });
+  }
+
+  #take({ game }) {
+    const before = this.game;
+    this.game = game;
+    if (JSON.stringify(game) !== JSON.stringify(before)) this.onchange(before);
+  }
+
+  refresh() {
+    return this.inTurn(async () => this.#take(await call(this.path, null, this.signal)));
+  }
+
+  /** `plan` runs once the earlier moves are made, and gives this one, if there is still one. */
+  move(plan) {
+    complain("");
+    return this.inTurn(async () => {
+      const body = plan();
+      if (!body) return;
+      const request = { ...body, seen: this.game.version };
+      try {
+        this.#take(await call(`${this.path}/moves`, request, this.signal));
+      } catch (error) {
+        // A refusal may mean that another window has played.
+        if (error.status) this.refresh();
+        throw error;
+      }
+    });
+  }
+
+  /** The reply holds the `position` that it is true of. */
+  async ask(ask, signal = this.signal) {
+    const { id, position: seen } = this.game;
+    try {
+      return {
+        position: seen,
+        ...(await think(`${this.path}/questions`, { ask, seen }, signal, id)),
+      };
+    } catch (error) {
+      if (error.status === OVERTAKEN) await this.refresh();
+      throw error;
+    }
+  }
+
+  /** A reply, or null if the game has moved on since. */
+  current(reply) {
+    return reply?.position === this.game.position ? reply : null;
+  }
+}
 
 /** The game of the address, else this view's last one, else a new one. */
 export async function open(view, id, signal) {
-  const assist = view === "assist";
+  const { assist } = kindOf(view);
   const load = async (name) => (await call(`games/${encodeURIComponent(name)}`, null, signal)).game;
   let game = null;
   for (const name of [id, recall(view)]) {
@@ -37,45 +95,24 @@ export async function open(view, id, signal) {
       if (name === id) complain(error.message);
     }
   }
-  if (game?.assist !== assist) {
-    game = await load((await call("games", { ...DEFAULT_BOX, assist }, signal)).id);
-  }
-  if (notes) complain(notes);
-  notes = "";
+  if (game?.assist !== assist) game = await load((await call("games", kindOf(view), signal)).id);
   remember(view, game.id);
   history.replaceState(null, "", `#${view}/${game.id}`);
+  return new Link(game, signal);
+}
 
-  let seen = stateOf(game);
-  let pending = 0;
-
-  /** Another tab may have played. If so, the view is opened afresh. */
-  async function catchUp() {
-    const before = seen;
-    const stored = await load(game.id).catch(() => null);
-    if (stored && !pending && seen === before && stateOf(stored) !== seen) {
-      dispatchEvent(new Event("hashchange"));
-    }
-  }
-
-  async function followed(request) {
-    pending += 1;
-    try {
-      const reply = await request;
-      if (reply.game) seen = stateOf(reply.game);
-      return reply;
-    } catch (error) {
-      if (error.status) catchUp();
-      throw error;
-    } finally {
-      pending -= 1;
-    }
-  }
-
-  addEventListener("focus", catchUp, { signal });
-  const path = `games/${game.id}`;
-  return {
-    game,
-    move: (body) => followed(call(`${path}/moves`, body, signal)),
-    ask: (body, only = signal) => followed(think(`${path}/questions`, body, only, game.id)),
+export function listRecent(signal) {
+  const item = ({ id, view, description, rays, over, changed }) => {
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    const time = new Date(1000 * changed).toLocaleString(setup.lang, style);
+    const state = say(over ? "recent_over" : "recent_open", { n: rays });
+    const link = html("a", { href: `#${view}/${id}` }, `${say(view)} · ${description}`);
+    return html("li", {}, link, html("span", { class: "quiet" }, `${state} · ${time}`));
   };
+  attempt(async () => {
+    const { games } = await call("games", null, signal);
+    const others = games.filter(({ id }) => !location.hash.endsWith(id));
+    $("recent-games").replaceChildren(...others.sort((a, b) => a.over - b.over).map(item));
+    $("recent").hidden = !others.length;
+  });
 }

@@ -1,13 +1,28 @@
 // The language, the theme, and the view that the address names.
 
 import { assist } from "./assist.js";
-import { $, html, recall, remember, say, setup, translate } from "./dom.js";
+import {
+  $,
+  html,
+  keepFocus,
+  onEscape,
+  recall,
+  remember,
+  say,
+  setup,
+  tellIfWider,
+  translate,
+} from "./dom.js";
+import { takeDrops } from "./drop.js";
+import { listRecent } from "./games.js";
 import { play } from "./play.js";
 import { sandbox } from "./sandbox.js";
 import { attempt, call, complain, stopThinking } from "./server.js";
 import { watch } from "./watch.js";
 
 const VIEWS = new Map(Object.entries({ play, watch, sandbox, assist }));
+const asked = new URLSearchParams(location.search).get("lang");
+const firstLanguage = asked ?? recall("lang") ?? navigator.language.slice(0, 2);
 let visit = new AbortController();
 
 function hashText() {
@@ -22,47 +37,74 @@ function hashText() {
 async function destination(signal) {
   const [name, ...rest] = (hashText() || "play").split("/");
   if (VIEWS.has(name)) return [name, rest.join("/")];
-  let id = "";
   const puzzle = name === "like" ? { like: rest.join("/") } : { name: hashText() };
-  await attempt(async () => {
-    id = (await call("games", puzzle, signal)).id;
-  });
-  return ["play", id];
+  try {
+    return ["play", (await call("games", puzzle, signal)).id];
+  } catch (error) {
+    if (!error.status) throw error;
+    complain(error.message);
+    return ["play", ""];
+  }
+}
+
+async function show(signal) {
+  const [name, argument] = await destination(signal);
+  $("panel").replaceChildren($(`${name}-panel`).content.cloneNode(true));
+  translate($("panel"));
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  }
+  const words = { title: `${name}_title`, how: `${name}_how`, keys: "keys", new: "new" };
+  for (const [id, word] of Object.entries(words)) $(id).textContent = say(word);
+  document.title = `${say(name)} · boîte noire`;
+  await VIEWS.get(name)(argument, signal);
+  document.body.dataset.view = name;
+  listRecent(signal);
 }
 
 async function route() {
+  if (!setup.tour) return speakIn(firstLanguage);
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   complain("");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.body.removeAttribute("data-view");
-  const [name, argument] = await destination(signal);
-  if (signal.aborted) return;
-  $("panel").replaceChildren($(`${name}-panel`).content.cloneNode(true));
-  translate(document);
-  for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-  }
-  const words = { title: `${name}_title`, how: `${name}_how`, keys: "keys", new: "new" };
-  for (const [id, word] of Object.entries(words)) $(id).textContent = say(word);
-  $("legend").textContent = "";
+  $("reopen").hidden = true;
+  $("box").textContent = $("legend").textContent = "";
   $("new").onclick = null;
-  document.title = `${say(name)} · boîte noire`;
-  if (await attempt(() => VIEWS.get(name)(argument, signal))) document.body.dataset.view = name;
+  takeDrops(signal);
+  const shown = await attempt(() => show(signal));
+  if (!signal.aborted) $("reopen").hidden = shown;
 }
 
 async function speakIn(lang) {
-  setup.lang = encodeURIComponent(lang);
-  Object.assign(setup, await call("setup"));
-  document.documentElement.lang = setup.lang;
+  const loaded = await attempt(async () =>
+    Object.assign(setup, await call("setup", null, undefined, lang)),
+  );
   $("language").replaceChildren(
-    ...Object.entries(setup.languages).map(([value, text]) =>
+    ...Object.entries(setup.languages ?? {}).map(([value, text]) =>
       html("option", { value, lang: value }, text),
     ),
   );
-  $("language").value = setup.lang;
+  document.documentElement.lang = $("language").value = setup.lang;
+  if (!loaded) return;
+  translate(document);
   await route();
+}
+
+function dismiss() {
+  const shown = !$("trouble").hidden;
+  keepFocus("title", complain)("");
+  return shown;
+}
+
+/** A key that is held down must not answer again and again. Only a space in a text may repeat. */
+function ignoreRepeats(event) {
+  const acts = event.key === "Enter" || (event.key === " " && event.target.type !== "text");
+  if (!event.repeat || !acts) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 function useTheme(theme) {
@@ -79,11 +121,18 @@ $("theme").onclick = () => {
 };
 $("language").onchange = () => {
   remember("lang", $("language").value);
-  history.replaceState(null, "", `/${location.hash}`);
-  attempt(() => speakIn($("language").value));
+  history.replaceState(history.state, "", `/${location.hash}`);
+  speakIn($("language").value);
 };
 $("stop").onclick = stopThinking;
-$("dismiss").onclick = () => complain("");
+$("dismiss").onclick = dismiss;
+$("reopen").onclick = route;
+onEscape(dismiss);
+tellIfWider($("board").parentElement);
+addEventListener("keydown", ignoreRepeats, { capture: true });
 addEventListener("hashchange", route);
-const asked = new URLSearchParams(location.search).get("lang");
-attempt(() => speakIn(asked ?? recall("lang") ?? navigator.language.slice(0, 2)));
+addEventListener("back", () => {
+  if (!document.body.dataset.view) route();
+  else if ($("retry")?.checkVisibility()) $("retry").click();
+});
+route();

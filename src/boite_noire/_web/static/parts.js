@@ -1,26 +1,41 @@
 // What several views show alike.
 
 import { piecesOf } from "./board.js";
-import { $, html, say } from "./dom.js";
+import { $, download, html, say } from "./dom.js";
+import { attempt } from "./server.js";
 import { inkOf, resultOf } from "./shapes.js";
 
-/** `ticks` says of each shot whether the player's balls explain it. */
-export function listShots(board, shots, { ticks = false, marked = [] } = {}) {
+/**
+ * `ticks` says of each shot whether the player's balls explain it, and `marked` ports stand out.
+ * With `choose`, the shots are numbered buttons: one may be `chosen`, and some in `conflict`.
+ */
+export function listShots(
+  board,
+  shots,
+  { ticks, marked = [], choose, chosen, conflict = [] } = {},
+) {
+  const unread = (kind, ...parts) => html("span", { "aria-hidden": true, class: kind }, ...parts);
   const items = shots.map((shot, i) => {
-    const verdict = ticks && say(shot.explained ? "explained" : "unexplained");
-    const item = html(
-      "li",
-      { "data-entry": shot.entry, class: inkOf(shot, i), title: shot.text },
-      html("span", { "aria-hidden": true }, `${shot.entry} → `, html("b", {}, resultOf(shot))),
-      html("span", { class: "unseen" }, [shot.text, verdict].filter(Boolean).join(", ")),
-      ticks &&
-        html(
-          "span",
-          { "aria-hidden": true, class: `tick-${shot.explained}` },
-          shot.explained ? "✓" : "✗",
-        ),
-    );
-    item.classList.toggle("marked", marked.includes(shot.entry));
+    const blamed = conflict.some(([entry, exit]) => entry === shot.entry && exit === shot.exit);
+    const facts = [
+      shot.text,
+      ticks && say(shot.explained ? "explained" : "unexplained"),
+      blamed && say("in_conflict"),
+    ];
+    const parts = [
+      choose && html("span", { class: "order" }, `${i + 1}. `),
+      unread("", `${shot.entry} → `, html("b", {}, resultOf(shot))),
+      html("span", { class: "unseen" }, facts.filter(Boolean).join(", ")),
+      ticks && unread(`tick-${shot.explained}`, shot.explained ? "✓" : "✗"),
+      blamed && unread("blame", "!"),
+    ];
+    const button =
+      choose && html("button", { type: "button", "aria-pressed": i === chosen }, ...parts);
+    if (button) button.onclick = () => choose(shot);
+    const attributes = { "data-entry": shot.entry, class: inkOf(shot, i), title: shot.text };
+    const item = html("li", attributes, ...(button ? [button] : parts));
+    item.classList.toggle("marked", marked.includes(shot.entry) || i === chosen);
+    item.classList.toggle("conflict", blamed);
     item.onpointerenter = item.onclick = () => board.point(shot.entry);
     item.onpointerleave = () => board.point(null);
     return item;
@@ -59,10 +74,12 @@ export function revealed(game) {
   };
 }
 
-/** `scene` is a known board; or, while it is hidden, `id` names a game that has it. */
-export function share({ scene, id }) {
-  const address = `${location.origin}/#${scene?.code ?? `like/${id}`}`;
-  const fields = { link_field: address, code: scene?.code, tatham: scene?.tatham };
+export const downloadReport = (link, question) =>
+  attempt(async () => download((await link.ask(question)).report));
+
+/** The code comes first: it works on any computer, and the link only on this one. */
+export function share({ code, tatham }) {
+  const fields = { code, tatham, link_field: `${location.origin}/#${code}` };
   const rows = Object.entries(fields)
     .filter(([, value]) => value)
     .map(([key, value]) => {
@@ -78,7 +95,7 @@ export function share({ scene, id }) {
       const label = html("label", { class: "wide" }, html("span", {}, say(key)), input);
       return html("div", { class: "row" }, label, button);
     });
+  rows.splice(1, 0, html("p", { id: "code-how", class: "small lines" }, say("code_how", { code })));
   $("shared").replaceChildren(...rows);
-  $("local").hidden = Boolean(scene);
   $("sharing").showModal();
 }

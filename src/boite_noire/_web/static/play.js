@@ -1,74 +1,75 @@
 // A person fires, marks cells and answers.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, download, html, note, notesOn, onClick, say, speak } from "./dom.js";
+import { $, allow, html, onClick, onUndo, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
-import { attempt, latestOnly, queue } from "./server.js";
+import { review } from "./review.js";
+import { attempt, call, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
 
-const toolInput = () => $("panel").querySelector("[name=tool]:checked");
+const TICKS = ["test", "map", "empty"];
 
 export async function play(id, signal) {
   const link = await open("play", id, signal);
-  const inTurn = queue();
   const [mapSignal, hintSignal] = [latestOnly(signal), latestOnly(signal)];
-  let game = link.game;
-  let analysis = null;
-  let report = null;
-  /** What a hint or a wrong answer points at, and the port last clicked. */
-  let pointed = {};
+  let map = null;
+  /** A known port that was clicked, to light its ray. */
+  let chosen = null;
 
-  const marked = (kind) => game.marks.filter(([, mark]) => mark === kind).map(([cell]) => cell);
+  const marked = (kind) => link.game.marks.filter(([, m]) => m === kind).map(([cell]) => cell);
+  const analysis = () => ($("map").checked ? link.current(map) : null);
   const board = new Board(
     {
       port: fire,
-      cell: (cell) => mark(cell, toolInput().value),
+      cell: (cell) => mark(cell, $("empty").checked ? "empty" : "ball"),
       other: (cell) => mark(cell, "empty"),
     },
     signal,
   );
 
   function playing() {
-    const fired = new Set(game.shots.map(({ entry }) => entry));
-    const tries = game.tries.map((ray) => [
+    const fired = new Set(link.game.shots.map(({ entry }) => entry));
+    const tries = link.game.tries.map((ray) => [
       ray,
       fired.has(ray.entry) ? "guessed" : "guessed ghost",
     ]);
     const own = piecesOf({ guess: marked("ball"), empty: marked("empty") });
     return {
-      pieces: new Map([...provenPieces(analysis), ...own]),
-      chances: analysis,
+      pieces: new Map([...provenPieces(analysis()), ...own]),
+      chances: analysis(),
       rays: $("test").checked ? tries : [],
       lanes: true,
     };
   }
 
   function draw(fresh) {
-    const { ending, shots } = game;
+    const { game } = link;
+    const { ending, shots, said } = game;
     for (const part of $("panel").querySelectorAll("[data-while]")) {
       part.hidden = part.dataset.while !== (ending ? "over" : "playing");
     }
-    listShots(board, shots, { ticks: !ending && $("test").checked, marked: pointed.shots });
+    listShots(board, shots, { ticks: !ending && $("test").checked, marked: said?.shots });
     board.show({
       box: game,
       shots,
       fresh,
-      ...pointed.picture,
+      ...said?.picture,
+      ...(chosen && { chosen }),
       ...(ending ? revealed(game) : playing()),
     });
+    const rings = $("board").querySelector(".certain") ? say("rings_how") : "";
     $("box").textContent = game.description;
-    $("legend").textContent = ending ? endLegend() : mapLegend(analysis);
+    $("legend").textContent = ending ? endLegend() : `${mapLegend(analysis())} ${rings}`.trim();
     $("rays").textContent = shots.length;
     $("placed").textContent = `${marked("ball").length} / ${game.balls}`;
-    $("said").textContent = pointed.text ?? "";
+    if ($("said").textContent !== (said?.text ?? "")) $("said").textContent = said?.text ?? "";
     $("give-up").textContent = say("give_up");
     $("help").replaceChildren(...game.help.map((text) => html("li", {}, text)));
     $("help-area").hidden = !game.help.length;
     allow("undo", game.can_undo);
     allow("redo", game.can_redo);
     allow("clear", game.marks.length > 0);
-    $("ending").hidden = !ending;
     if (ending) {
       $("how").textContent = "";
       $("verdict").textContent = ending.verdict;
@@ -78,134 +79,91 @@ export async function play(id, signal) {
     }
   }
 
-  async function move(body) {
-    const before = game;
-    const reply = await link.move(body);
-    game = reply.game;
-    const fired = game.shots.length > before.shots.length && game.shots.at(-1);
-    if (fired || game.ending) {
+  link.onchange = (before) => {
+    const { shots, ending, position, said } = link.game;
+    const fired = shots.length > before.shots.length ? shots.at(-1) : null;
+    if (position !== before.position) {
       hintSignal();
-      pointed = {};
       showMap();
     }
-    if (reply.wrong) {
-      pointed = {
-        text: reply.wrong.join("\n"),
-        shots: [reply.port],
-        picture: { chosen: reply.port },
-      };
-    }
+    if (position !== before.position || said?.text !== before.said?.text) chosen = null;
     draw(fired?.entry);
     if (fired) speak(fired.text);
-    if (game.ending) {
+    if (ending && !before.ending) {
       $("ending").focus();
-      review();
+      review(link, board);
     }
-  }
+  };
 
   function fire(port) {
-    inTurn(async () => {
-      if (!game.ending && !game.known.includes(port)) return move({ do: "fire", port });
-      const chosen = pointed.picture?.chosen === port ? null : port;
-      pointed = { ...pointed, picture: { ...pointed.picture, chosen } };
+    link.move(() => {
+      if (!link.game.ending && !link.game.known.includes(port)) return { do: "fire", port };
+      chosen = chosen === port ? null : port;
       draw();
     });
   }
 
   function mark(cell, tool) {
-    inTurn(async () => {
-      if (game.ending) return;
+    link.move(() => {
       const again = marked(tool).some((old) => `${old}` === `${cell}`);
-      await move({ do: "mark", cell, mark: again ? "clear" : tool });
+      return !link.game.ending && { do: "mark", cell, mark: again ? "clear" : tool };
     });
   }
 
   async function showMap() {
     const only = mapSignal();
-    analysis = null;
-    if (!$("map").checked || game.ending) return;
+    if (!$("map").checked || link.game.ending) return;
     const shown = await attempt(async () => {
-      analysis = await link.ask({ ask: "chances" }, only);
-      game.help = analysis.game.help;
+      map = await link.ask("chances", only);
       draw();
     });
-    if (!shown && !only.aborted) $("map").checked = false;
+    if (only.aborted) return;
+    if (shown) link.refresh();
+    else {
+      $("map").checked = false;
+      keepTicks();
+    }
+  }
+
+  function keepTicks() {
+    const ticks = TICKS.filter((name) => $(name).checked);
+    link.inTurn(() => call(`${link.path}/moves`, { do: "tick", ticks }, signal));
   }
 
   async function hint() {
-    await inTurn(() => {});
-    const given = await link.ask({ ask: "hint" }, hintSignal());
-    const proof = game.shots.filter(({ entry }) => given.shots.includes(entry));
-    const text = [given.text, ...proof.map((shot) => shot.text)].join("\n");
-    pointed = { text, shots: given.shots, picture: { hinted: given.cell, advised: given.port } };
-    game.help = given.game.help;
-    draw();
-  }
-
-  async function review() {
-    $("retry").hidden = true;
-    $("review-area").hidden = true;
-    const shown = await attempt(async () => {
-      const made = await link.ask({ ask: "review" });
-      const [headings, ...rows] = made.rows;
-      const line = (tag, cells, attributes) =>
-        html("tr", attributes, ...cells.map((cell) => html(tag, {}, cell)));
-      const lines = rows.map((cells, i) => {
-        const { entry } = game.shots[i];
-        const row = line("td", cells, { "data-entry": entry });
-        row.onpointerenter = () => board.point(entry);
-        row.onpointerleave = () => board.point(null);
-        return row;
-      });
-      $("review").replaceChildren(
-        html("thead", {}, line("th", headings)),
-        html("tbody", {}, ...lines),
-      );
-      $("review-area").hidden = !rows.length;
-      $("summary").replaceChildren(
-        rows.length ? html("p", { class: "quiet small" }, made.legend) : "",
-        ...made.summary.map((text) => html("p", {}, text)),
-      );
-      $("par").textContent = made.par;
-      report = made.report;
-    });
-    if (!signal.aborted) $("retry").hidden = shown;
+    complain("");
+    await link.inTurn(() => {});
+    await link.ask("hint", hintSignal());
+    await link.refresh();
+    $("said").scrollIntoView({ block: "nearest" });
   }
 
   for (const name of ["undo", "redo", "clear", "check"]) {
-    onClick(name, () => inTurn(() => move({ do: name })));
+    onClick(name, () => link.move(() => ({ do: name })));
   }
+  onUndo(
+    (name) => link.move(() => !link.game.ending && link.game[`can_${name}`] && { do: name }),
+    signal,
+  );
   onClick("give-up", () => {
     if ($("give-up").textContent === say("give_up")) $("give-up").textContent = say("give_up_sure");
-    else inTurn(() => move({ do: "give_up" }));
+    else link.move(() => ({ do: "give_up" }));
   });
   onClick("hint", () => attempt(hint));
-  onClick("retry", review);
-  onClick("link", () => share({ scene: game.ending, id: game.id }));
-  onClick("to-sandbox", () => location.assign(`#sandbox/${game.ending.code}`));
-  onClick("download", () =>
-    attempt(async () => download(report ?? (await link.ask({ ask: "report" })).report)),
+  onClick("link", () => attempt(async () => share(await call(`${link.path}/codes`, null, signal))));
+  onClick("to-sandbox", () => location.assign(`#sandbox/${link.game.ending.code}`));
+  onClick("new", () =>
+    chooseBox("play", boxOf(link.game), (box, only) => start("play", box, only)),
   );
-  onClick("new", () => chooseBox("play", boxOf(game), (box, only) => start("play", box, only)));
-  const { test = false, map = false, tool = "ball" } = notesOn(game.id);
-  [$("test").checked, $("map").checked] = [test, map];
-  $("panel").querySelector(`[name=tool][value=${tool}]`).checked = true;
-  const changed = ({ target }) => {
-    note(game.id, { test: $("test").checked, map: $("map").checked, tool: toolInput().value });
+  for (const name of TICKS) $(name).checked = link.game.ticks.includes(name);
+  const ticked = ({ target }) => {
+    keepTicks();
     if (target.id === "map") showMap();
     draw();
   };
-  $("panel").addEventListener("change", changed, { signal });
-  const undoKeys = (event) => {
-    const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-    if ((key !== "z" && key !== "y") || game.ending || event.target.closest("dialog")) return;
-    event.preventDefault();
-    const name = key === "y" || event.shiftKey ? "redo" : "undo";
-    inTurn(() => game[`can_${name}`] && move({ do: name }));
-  };
-  addEventListener("keydown", undoKeys, { signal });
+  $("panel").addEventListener("change", ticked, { signal });
   $("keys").textContent = say("play_keys");
   draw();
   showMap();
-  if (game.ending) review();
+  if (link.game.ending) review(link, board);
 }

@@ -2,8 +2,12 @@
 
 import { $, say, setup } from "./dom.js";
 
+/** The status of a question about a position that the game has left. */
+export const OVERTAKEN = 409;
 const SHOW_AFTER = 350;
+const KNOCK_EVERY = 1000;
 const waiting = new Set();
+let lost = false;
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -12,16 +16,32 @@ export class Refusal extends Error {
   }
 }
 
-export async function call(path, body, signal) {
+/** Once the server answers again, the window gets a "back" event. */
+async function awaitServer() {
+  if (lost) return;
+  lost = true;
+  while (lost) {
+    await new Promise((wake) => setTimeout(wake, KNOCK_EVERY));
+    lost = !(await fetch("/api/setup").catch(() => null))?.ok;
+  }
+  if ($("notice").textContent === say("offline")) complain("");
+  const refused = $("settings").querySelector(".refused");
+  if (refused.textContent === say("offline")) refused.textContent = "";
+  dispatchEvent(new Event("back"));
+}
+
+export async function call(path, body, signal, lang = setup.lang) {
   const post = { method: "POST", headers: { "content-type": "application/json" } };
   const options = body ? { ...post, body: JSON.stringify(body), signal } : { signal };
   let response;
   let data;
   try {
-    response = await fetch(`/api/${path}?lang=${setup.lang}`, options);
+    response = await fetch(`/api/${path}?lang=${encodeURIComponent(lang)}`, options);
     data = await response.json();
   } catch {
     signal?.throwIfAborted();
+    if (response && !response.ok) throw new Refusal(say("failed", { status: response.status }));
+    awaitServer();
     throw new Refusal(say("offline"));
   }
   signal?.throwIfAborted();
@@ -71,7 +91,7 @@ export async function attempt(action) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal) && error.name !== "AbortError") throw error;
-    if (error instanceof Refusal && error.status !== 409) complain(error.message);
+    if (error instanceof Refusal && error.status !== OVERTAKEN) complain(error.message);
     return false;
   }
 }
@@ -80,7 +100,6 @@ export async function attempt(action) {
 export function queue() {
   let last = Promise.resolve();
   return (action) => {
-    complain("");
     const turn = () => attempt(action);
     last = last.then(turn, turn);
     return last;

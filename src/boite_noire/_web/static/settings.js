@@ -41,6 +41,7 @@ export function chooseBox(view, box, apply) {
   rows.oninput = columns.oninput = balls.oninput = findPreset;
   form.onsubmit = async (event) => {
     event.preventDefault();
+    if (form.hasAttribute("aria-busy")) return;
     const name = code.value.trim();
     const chosen = { rules: rules.value, size: size(), balls: balls.value };
     if (unique.checked && !unique.closest("[hidden]")) chosen.unique = true;

@@ -14,7 +14,8 @@ const text = (words, kind) => svg("text", { class: kind, dy: "0.35em" }, words);
 
 const PIECES = {
   ball: () => [disc("ball")],
-  certain: () => [disc("ball")],
+  certain: () => [disc("certain", 11)],
+  possible: () => [disc("possible", 15)],
   guess: () => [disc("ball")],
   empty: () => [line("M-6-6 6 6M6-6-6 6", "cross")],
   void: () => [disc("void", 2)],

@@ -1,47 +1,51 @@
 // The solver plays, one ray at a time.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, download, html, note, notesOn, onClick, say, setup, speak } from "./dom.js";
+import { $, allow, html, keepFocus, onClick, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
-import { endLegend, listShots, mapLegend, pathsOf, provenPieces, revealed } from "./parts.js";
-import { attempt, call, complain } from "./server.js";
+import {
+  downloadReport,
+  endLegend,
+  listShots,
+  mapLegend,
+  pathsOf,
+  provenPieces,
+  revealed,
+} from "./parts.js";
+import { attempt, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
 
 const PAUSE = 1300;
 
-function bar(name, { boards, exact }, all) {
-  const long = boards >= 1e9 ? { notation: "scientific" } : {};
-  const digits = exact && boards < 1e9 ? {} : { maximumSignificantDigits: 3 };
-  const figure = boards.toLocaleString(setup.lang, { ...long, ...digits });
+function bar({ rays, share, figure }) {
   const fill = html("span", { class: "fill" });
-  fill.style.width = `${(100 * Math.log(boards)) / Math.log(Math.max(2, all))}%`;
+  fill.style.width = `${100 * share}%`;
   return html(
     "li",
     {},
-    html("span", { class: "quiet" }, name),
+    html("span", { class: "quiet" }, rays),
     html("span", { class: "track" }, fill),
-    html("span", {}, exact ? figure : `~${figure}`),
+    html("span", {}, figure),
   );
 }
 
 export async function watch(id, signal) {
   const link = await open("watch", id, signal);
-  let game = link.game;
-  // The page knows the balls only if they were placed in its sandbox.
-  const { code, counts = [] } = notesOn(game.id);
-  const known = code && (await call("trace", { name: code }, signal));
+  const countSignal = latestOnly(signal);
   const board = new Board({}, signal);
-  let analysis = null;
+  let reply = null;
   let busy = false;
   let auto = false;
   let timer = 0;
 
-  function searching() {
-    const rays = known ? known.rays : analysis?.rays;
-    const balls = piecesOf({ ball: known ? known.cells : [] });
-    const paths = rays ? pathsOf(game.shots, rays, known ? "" : "guessed") : [];
+  const lastCount = () => link.game.counts.find(({ rays }) => rays === link.game.shots.length);
+
+  function searching(analysis) {
+    const { shown, shots } = link.game;
+    const rays = (shown ?? analysis)?.rays;
+    const paths = rays ? pathsOf(shots, rays, shown ? "" : "guessed") : [];
     return {
-      pieces: new Map([...provenPieces(analysis), ...balls]),
+      pieces: new Map([...provenPieces(analysis), ...piecesOf({ ball: shown?.cells ?? [] })]),
       chances: analysis,
       advised: analysis?.next,
       // The map is the subject: earlier paths show only when pointed at.
@@ -49,29 +53,36 @@ export async function watch(id, signal) {
     };
   }
 
-  function draw(fresh) {
+  const draw = keepFocus("download", (fresh) => {
+    const { game } = link;
     const { ending, shots } = game;
+    const analysis = link.current(reply);
     const won = ending?.kind === "won";
     listShots(board, shots);
-    board.show({ box: game, shots, fresh, ...(ending ? revealed(game) : searching()) });
+    board.show({ box: game, shots, fresh, ...(ending ? revealed(game) : searching(analysis)) });
     $("box").textContent = game.description;
     $("legend").textContent = ending ? endLegend() : mapLegend(analysis);
-    $("how").textContent = ending ? "" : say(known ? "watch_known" : "watch_how");
-    $("count").textContent = analysis?.count ?? "";
-    $("done").textContent = analysis?.done ?? "";
+    $("how").textContent = ending ? "" : say(game.shown ? "watch_known" : "watch_how");
+    $("count").textContent = (analysis ?? lastCount())?.count ?? "";
+    $("done").textContent = (analysis ?? lastCount())?.done ?? "";
     $("verdict").textContent = won ? say("solved", { n: shots.length }) : ending?.verdict;
     $("verdict").classList.toggle("won", won);
-    const focused = ["step", "auto"].includes(document.activeElement.id);
-    $("verdict").hidden = !ending;
-    $("download").hidden = !(ending && analysis?.done);
+    $("verdict").hidden = $("download").hidden = !ending;
     $("step").hidden = $("auto").hidden = Boolean(ending);
-    if (ending && focused) $("download").focus();
-    if (analysis) {
-      counts[shots.length] = { boards: analysis.boards, exact: analysis.exact };
-      note(game.id, { counts });
-      const bars = counts.map((count, i) => count && bar(`${i}`, count, analysis.all_boards));
-      $("fall").replaceChildren(...bars.filter(Boolean));
-    }
+    $("fall").replaceChildren(...game.counts.map(bar));
+  });
+
+  /** A finished game has no map, so it needs no recount if its last count was kept. */
+  async function count() {
+    const only = countSignal();
+    $("retry").hidden = true;
+    if (link.current(reply) || (link.game.ending && lastCount())) return;
+    const counted = await attempt(async () => {
+      reply = await link.ask("chances", only);
+      draw();
+      await link.refresh();
+    });
+    if (!only.aborted) $("retry").hidden = counted;
   }
 
   function setAuto(on) {
@@ -85,34 +96,40 @@ export async function watch(id, signal) {
     busy = true;
     allow("step", false);
     complain("");
-    const done = await attempt(async () => {
-      analysis = await link.ask({ ask: "step" });
-      game = analysis.game;
-      draw(game.shots.at(-1)?.entry);
-      speak([game.shots.at(-1)?.text, analysis.count, analysis.done].filter(Boolean).join(". "));
+    const asked = await attempt(async () => {
+      const stepped = await link.ask("step");
+      // A count of the position before this ray is of no use any more.
+      countSignal();
+      reply = stepped;
     });
+    const done = asked && (await link.refresh());
     busy = false;
     if (signal.aborted) return;
     allow("step", true);
     clearTimeout(timer);
-    if (!done || game.ending) setAuto(false);
+    if (!done || link.game.ending) setAuto(false);
     else if (auto) timer = setTimeout(step, PAUSE);
   }
 
+  link.onchange = ({ position }) => {
+    const moved = link.game.position !== position;
+    const fired = moved ? link.game.shots.at(-1) : null;
+    draw(fired?.entry);
+    if (!moved) return;
+    speak([fired?.text, lastCount()?.count, lastCount()?.done].filter(Boolean).join(". "));
+    count();
+  };
   signal.addEventListener("abort", () => clearTimeout(timer));
   onClick("step", step);
   onClick("auto", () => {
     setAuto(!auto);
     if (auto) step();
   });
-  onClick("download", () =>
-    attempt(async () => download((await link.ask({ ask: "solution" })).report)),
+  onClick("retry", count);
+  onClick("download", () => downloadReport(link, "solution"));
+  onClick("new", () =>
+    chooseBox("watch", boxOf(link.game), (box, only) => start("watch", box, only)),
   );
-  onClick("new", () => chooseBox("watch", boxOf(game), (box, only) => start("watch", box, only)));
   draw();
-  attempt(async () => {
-    const first = await link.ask({ ask: "chances" });
-    analysis ??= first;
-    if (analysis === first) draw();
-  });
+  count();
 }

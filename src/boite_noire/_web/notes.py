@@ -1,0 +1,78 @@
+"""What the page keeps about a game besides its moves, so that any window can take it up.
+
+Notes have a file of their own. The saved game then stays as the terminal reads and writes it, and
+a tick on the page is not taken there for a move made elsewhere.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from boite_noire._box.grid import Shots
+from boite_noire._formats.settings import stamp
+from boite_noire._game.state import Game
+
+FORMAT = 1
+
+
+def digest(*facts: object) -> str:
+    return sha256(json.dumps(facts).encode()).hexdigest()[:12]
+
+
+def position_of(game: Game) -> str:
+    """Changes whenever the answer to a question might."""
+    return digest(stamp(game.puzzle), game.shots, game.ending)
+
+
+def version_of(game: Game) -> str:
+    """Changes with every move."""
+    return digest(position_of(game), sorted(game.marks.items()), len(game.edits), len(game.undone))
+
+
+@dataclass
+class Notes:
+    """A note that moves can outdate is filed under a digest of what it depends on."""
+
+    watched: bool = False
+    """The solver is the player."""
+    shown: bool = False
+    """The balls were placed in the sandbox, so they are no secret."""
+    ticks: list[str] = field(default_factory=list)
+    """The switches that are on."""
+    counts: dict[str, Any] = field(default_factory=dict)
+    """The boards that fitted some shots, and whether that figure is exact."""
+    hint: dict[str, Any] = field(default_factory=dict)
+    """The current one, in each language."""
+    wrong: int = 0
+    """The port whose ray disproved the last answer."""
+    file: dict[str, Any] = field(default_factory=dict)
+    """How a dropped file was read, in each language."""
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Notes":
+        """Notes that are damaged, or of a later format, are dropped: they hold no move."""
+        try:
+            values = json.loads(data)
+            version, notes = values.pop("format"), cls(**values)
+            kinds = [list(map(type, vars(some).values())) for some in (notes, cls())]
+            notes.counts = {key: (int(n), bool(exact)) for key, (n, exact) in notes.counts.items()}
+        except (
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            ArithmeticError,
+            RecursionError,
+        ):
+            return cls()
+        return notes if version == FORMAT and kinds[0] == kinds[1] else cls()
+
+    def encode(self) -> bytes:
+        return json.dumps({"format": FORMAT} | asdict(self)).encode() + b"\n"
+
+    def count(self, shots: Shots) -> tuple[int, bool] | None:
+        return self.counts.get(digest(shots))
+
+    def keep_count(self, shots: Shots, count: tuple[int, bool]) -> None:
+        self.counts[digest(shots)] = count

@@ -1,0 +1,40 @@
+// A file of shots, dropped on any view or chosen in Assist, starts a game there.
+
+import { recall, say, setup } from "./dom.js";
+import { start } from "./games.js";
+import { attempt, complain, Refusal } from "./server.js";
+
+async function base64Of(file, isFolder) {
+  if (!isFolder && file.size > setup.largest_file) {
+    throw new Refusal(say("file_large", { most: setup.largest_file / 1000 }));
+  }
+  const data = !isFolder && (await file.arrayBuffer().catch(() => null));
+  if (!data) throw new Refusal(say("file_unreadable", { name: file.name }));
+  return btoa(Array.from(new Uint8Array(data), (octet) => String.fromCharCode(octet)).join(""));
+}
+
+/** What the file leaves unsaid comes from the box last chosen by hand, never from another file. */
+export function openFile(file, signal, isFolder = false) {
+  complain("");
+  attempt(async () =>
+    start("assist", { ...recall("box"), file: await base64Of(file, isFolder) }, signal),
+  );
+}
+
+export function takeDrops(signal) {
+  const take = (event) => {
+    const { types, files, items } = event.dataTransfer;
+    if (!types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type !== "drop" || !files.length) return;
+    if (files.length > 1) complain(say("one_file"));
+    else
+      openFile(
+        files[0],
+        signal,
+        [...items].some((item) => item.webkitGetAsEntry()?.isDirectory),
+      );
+  };
+  addEventListener("dragover", take, { signal });
+  addEventListener("drop", take, { signal });
+}
