@@ -1,35 +1,80 @@
-"""Hints that teach, in three steps: the boards left, a certain cell, the best ray."""
+"""Hints that teach, in three steps: the boards left, a step of reasoning, the best ray."""
 
 from typing import NamedTuple
 
-from boite_noire._base.language import Message, count_of, rounded
-from boite_noire._box.grid import Cell, Shots, cell_name, outcome_message
-from boite_noire._box.puzzle import span_name
+from boite_noire._base.language import Message, count_of
+from boite_noire._box.grid import Cell, Shots, cell_name
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Event, Game, Help, Mark
+from boite_noire._game.why import Comparison, outlook
+from boite_noire._reasons.chain import rest_of, steps_of
+from boite_noire._reasons.known import Known, cells_of
+from boite_noire._reasons.phrases import named
+from boite_noire._reasons.steps import Level, Step, Technique
+from boite_noire._reasons.wording import Line, as_text, closing, lines_of, paragraph, title
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
-CELLS_TRIED = 6
-"""Of the certain cells, the one with the shortest proof among this many is told."""
 
 
 class Hint(NamedTuple):
     kind: Help
-    message: Message
-    cell: Cell | None = None
+    lines: list[Line]
+    step: Step | None = None
     port: int | None = None
-    shots: Shots = ()
-    """Those that force the cell."""
+    mistake: Cell | None = None
+    """A cell that the player has marked wrongly."""
+
+    @property
+    def numbered_lines(self) -> list[Line]:
+        first, *others = self.lines
+        number = STEPS.index(self.kind) + 1
+        return [
+            Line(0, Message("hint.step", step=number, steps=len(STEPS), hint=first[1])),
+            *others,
+        ]
 
     @property
     def numbered(self) -> Message:
-        step = STEPS.index(self.kind) + 1
-        return Message("hint.step", step=step, steps=len(STEPS), hint=self.message)
+        return as_text(self.numbered_lines)
+
+    @property
+    def message(self) -> Message:
+        return as_text(self.lines)
+
+    @property
+    def cell(self) -> Cell | None:
+        return self.mistake or (min(self.step.balls or self.step.empty) if self.step else None)
+
+    @property
+    def shots(self) -> Shots:
+        return self.step.shots if self.step else ()
+
+
+class Progress(NamedTuple):
+    """Of the cells that the shots prove, and so never of the hidden board itself."""
+
+    right: Known
+    wrong: Known
+    told: Known
+
+    @classmethod
+    def of(cls, game: Game) -> "Progress":
+        grid, certain = game.puzzle.grid, Known.of(game.coach.counted(game.shots).certain())
+        marks = Known.of({grid.place(cell): mark is Mark.BALL for cell, mark in game.marks.items()})
+        told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
+        wrong = certain.among(marks.cells).beyond(marks)
+        return cls(
+            certain.among(marks.cells).beyond(wrong),
+            wrong,
+            certain.among(sum(1 << grid.place(cell) for cell in told)),
+        )
 
 
 def next_step(game: Game) -> Help:
-    """Each ray starts the steps again. After the last, more cells are told."""
+    """Each ray starts the steps again. After the last, the reasoning goes on."""
     given = {event.kind for event in game.events if event.rays == len(game.shots)}
+    if Help.CELL not in given and game.marks and Progress.of(game).wrong.cells:
+        return Help.CELL
     return next((step for step in STEPS if step not in given), Help.CELL)
 
 
@@ -41,65 +86,80 @@ def give_hint(game: Game, step: Help | None = None) -> Hint:
 
 
 def event_of(hint: Hint, rays: int) -> Event:
-    return Event(hint.kind, rays, frozenset([hint.cell] if hint.cell else []), hint.port)
+    cells = hint.step.balls | hint.step.empty if hint.step else frozenset()
+    return Event(hint.kind, rays, cells, hint.port)
 
 
 def hint_for(game: Game, step: Help) -> Hint:
     """Changes nothing in the game."""
     if step is Help.CELL:
-        return cell_hint(game)
+        return reasoned_hint(game)
     if step is Help.RAY:
         return ray_hint(game.coach, game.shots)
     count, exact = game.coach.count(game.shots)
-    return Hint(step, Message("hint.count", boards=count_of(count, exact), n=count))
+    return Hint(step, [paragraph(Message("hint.count", boards=count_of(count, exact), n=count))])
 
 
-def cell_hint(game: Game) -> Hint:
-    # Loaded here because most games never need the prover.
-    from boite_noire._deduction.forcing import shortest_proof
+def reasoned_hint(game: Game) -> Hint:
+    """It starts from what the player has, so one hint costs one step however late in the game."""
+    position, (right, wrong, told) = game.coach.counted(game.shots), Progress.of(game)
+    granted = right.plus(told.beyond(wrong))
+    if wrong.cells:
+        return mistake_hint(game, granted, right, wrong)
+    if step := next(steps_of(position, granted), None):
+        return Hint(Help.CELL, told_step(step, right), step)
+    lines = [paragraph(Message("coach.nothing_new"))] if granted.cells else []
+    if unplaced := cells_of(game.puzzle.grid, told.beyond(right).balls):
+        lines.append(paragraph(Message("coach.unplaced", cells=named(unplaced), n=len(unplaced))))
+    rest = rest_of(position)
+    return Hint(Help.CELL, lines + (closing(rest) if rest.boards or not lines else []))
 
-    puzzle, marks = game.puzzle, game.marks
-    certain = {puzzle.grid.cells[i]: b for i, b in game.coach.counted(game.shots).certain().items()}
-    told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
-    urgency = {
-        # A wrong mark matters most, and then a ball.
-        cell: (cell in told, cell not in marks, not ball)
-        for cell, ball in certain.items()
-        if marks.get(cell) is not (Mark.BALL if ball else Mark.EMPTY)
-    }
-    if not urgency:
-        return Hint(Help.CELL, Message("hint.all_marked" if certain else "hint.no_cell"))
-    first = min(urgency.values())
-    cells = [cell for cell in urgency if urgency[cell] == first][:CELLS_TRIED]
-    cell, shots = shortest_proof(puzzle, game.shots, {cell: certain[cell] for cell in cells})
-    fact = Message("hint.ball" if certain[cell] else "hint.empty", cell=cell_name(cell))
-    balls = span_name(puzzle.counts)
-    key = "hint.forced" if shots else "hint.forced_by_count"
-    return Hint(Help.CELL, Message(key, fact=fact, balls=balls, n=len(shots)), cell, shots=shots)
+
+def told_step(step: Step, marked: Known, *before: Message) -> list[Line]:
+    first, *others = lines_of(step)
+    titled = Message("coach.step", title=title(step), lines=first.message)
+    unmarked = step.technique is not Technique.WAY_IN and step.before.beyond(marked).cells
+    return [
+        *([paragraph(*before)] if before else []),
+        Line(0, titled),
+        *others,
+        *([paragraph(Message("coach.builds_on"))] if unmarked else []),
+    ]
+
+
+def mistake_hint(game: Game, granted: Known, right: Known, wrong: Known) -> Hint:
+    """The step that shows it, unless hard steps lie between: then the first on the way there."""
+    steps = []
+    for step in steps_of(game.coach.counted(game.shots), granted, wrong.cells):
+        steps.append(step)
+        if step.found.cells & wrong.cells or step.technique.level is Level.HARD:
+            break
+    shown = wrong.among(steps[-1].found.cells)
+    fact = (shown if shown.cells else wrong).one_by_one()[0]
+    [cell] = cells_of(game.puzzle.grid, fact.cells)
+    key = "coach.mistake_empty" if fact.balls else "coach.mistake_ball"
+    said = [Message(key, cell=cell_name(cell)), *[Message("coach.mistake_far")] * (not shown.cells)]
+    step = steps[-1] if shown.cells else steps[0]
+    return Hint(Help.CELL, told_step(step, right, *said), step, mistake=cell)
 
 
 def ray_hint(coach: Coach, shots: Shots) -> Hint:
     port = coach.advice(shots)
     if port is None:
-        return Hint(Help.RAY, Message("hint.settled"))
-    return Hint(
-        Help.RAY, Message("hint.fire", port=port, why=reason_for(coach, shots, port)), port=port
-    )
+        return Hint(Help.RAY, [paragraph(Message("hint.settled"))])
+    fire = Message("hint.fire", port=port, why=reason_for(coach, shots, port))
+    return Hint(Help.RAY, [paragraph(fire)], port=port)
 
 
 def reason_for(coach: Coach, shots: Shots, port: int) -> Message:
-    position = coach.counted(shots)
-    chances, (count, exact) = position.chances(port), coach.count(shots)
-    if len(chances) == 1:
-        return Message("hint.rare")
-    likeliest = max(chances, key=chances.__getitem__)
-    left = sum(chances[outcome] * boards for outcome, boards in position.counts(port).items())
-    percent = round(100 * chances[likeliest])
-    return Message(
-        "hint.ray" if position.has_exact_chances else "hint.ray_estimate",
-        n=len(chances),
-        outcome=outcome_message((port, likeliest)),
-        percent=percent if percent < 100 else Message("word.over", amount=99),
-        left=rounded(max(1, round(left)), 2),
-        boards=count_of(count, exact),
-    )
+    return outlook(coach.counted(shots), port)
+
+
+def why_hint(coach: Coach, shots: Shots, other: int | None = None) -> Hint:
+    """The best ray, beside the next best and the one that the player has in mind."""
+    port = coach.advice(shots)
+    if port is None:
+        return ray_hint(coach, shots)
+    first, *others = Comparison.of(coach.counted(shots), coach.strategy, port).messages(other)
+    fire = Message("hint.fire", port=port, why=first)
+    return Hint(Help.RAY, [paragraph(fire), paragraph(*others)][: 1 + bool(others)], port=port)

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+from boite_noire._base.language import Language
 from boite_noire._box.grid import Board, Cell
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
+from boite_noire._reasons.chain import Explanation
+from boite_noire._reasons.wording import as_text, closing
 from boite_noire._solver.results import Analysis
 from boite_noire._strategies.lookahead import Cost
 from boite_noire._views.report import findings_json
+from boite_noire._views.steps import explanation_blocks, step_json
 from boite_noire._views.style import ARROWS, Style, framed, page
 
 # Black on ever warmer backgrounds, from the terminal's 256 colours.
@@ -25,6 +29,8 @@ class AnalysisView:
     closed: tuple[int, ...] = ()
     boards: list[Board] | None = None
     """On request, some that fit."""
+    explained: tuple[Explanation, Language] | None = None
+    """On request, with the language of its sentences in JSON."""
 
     def json(self) -> dict[str, object]:
         more: dict[str, object] = {
@@ -38,6 +44,10 @@ class AnalysisView:
             ]
         if self.boards is not None:
             more["boards"] = list(map(sorted, self.boards))
+        if self.explained:
+            explanation, say = self.explained
+            more["steps"] = [step_json(step, say) for step in explanation.steps]
+            more["rest"] = say(as_text(closing(explanation.rest)))
         return json_stamp(self.puzzle) | findings_json(self.analysis) | more
 
     def text(self, style: Style) -> str:
@@ -57,6 +67,7 @@ class AnalysisView:
             ],
             self._costs(style),
             self._boards(style),
+            *(explanation_blocks(self.explained[0], style) if self.explained else ()),
             [style.paint(stamp(self.puzzle), "faint")],
         )
 

@@ -1,36 +1,18 @@
 """Rays through a known board, drawn for the terminal."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 from boite_noire._base.language import Language
-from boite_noire._box.grid import (
-    EAST,
-    HEADINGS,
-    NORTH,
-    SOUTH,
-    WEST,
-    Board,
-    Cell,
-    Heading,
-    cell_name,
-    shot_message,
-)
+from boite_noire._box.grid import HEADINGS, Board, Cell, cell_name, shot_message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import Action
 from boite_noire._box.tracer import Ray, step_on
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._views.style import ARROWS, Style, framed, page, printed_width
+from boite_noire._views.strokes import gates_of, strokes
+from boite_noire._views.style import Style, framed, page, printed_width
 
-SIDES = {NORTH: "n", EAST: "e", SOUTH: "s", WEST: "w"}
-JOINTS = {"ew": "─", "ns": "│", "en": "└", "nw": "┘", "es": "┌", "sw": "┐"}
-JOINTS |= {"ens": "├", "nsw": "┤", "enw": "┴", "esw": "┬", "ensw": "┼"}
 GAP = 4
-
-
-def opposite(heading: Heading) -> Heading:
-    return -heading[0], -heading[1]
 
 
 @dataclass(frozen=True)
@@ -77,46 +59,21 @@ class Paths:
         )
 
     def panel(self, ray: Ray, style: Style) -> list[str]:
-        grid, last = self.puzzle.grid, ray.steps[-1]
+        grid, acting = self.puzzle.grid, ray.acting_balls
         cell_width = 3 if grid.ports[-1] < 100 else 4
-        sides = defaultdict[Cell, set[str]](set)
-        for step in ray.steps:
-            sides[step.cell].add(SIDES[opposite(step.heading)])
-            if step.action is not Action.REFLECT:
-                sides[step.cell].add(SIDES[step.action.steer(step.heading)])
-        turns, acting = {step.cell for step in ray.turns}, ray.acting_balls
+        line, gates = strokes(ray, cell_width, style), gates_of(grid, ray.shot, style)
 
         def inside(cell: Cell) -> str:
             if cell in self.board:
                 return style.paint(("(●)" if cell in acting else " ● ").rjust(cell_width), "ball")
-            if cell not in sides:
-                mark = " + " if cell in self.turning_cells else " · "
-                return style.paint(mark.rjust(cell_width), "faint")
-            here = sides[cell]
-            if cell == last.cell and last.action is Action.REFLECT:
-                joint = style.paint("R", "turn")
-            else:
-                joint = style.paint(
-                    JOINTS["".join(sorted(here))], "turn" if cell in turns else "ray"
-                )
-            west = ("─" if "w" in here else " ") * (cell_width - 2)
-            return (
-                style.paint(west, "ray") + joint + style.paint("─" if "e" in here else " ", "ray")
-            )
-
-        inward = ray.steps[0].heading
-        gates = {ray.entry: ARROWS[inward]}
-        if ray.outcome == ray.entry:
-            gates[ray.entry] = "↔" if inward in (EAST, WEST) else "↕"
-        elif ray.outcome is not None:
-            gates[ray.outcome] = ARROWS[opposite(grid.start(ray.outcome)[1])]
+            mark = " + " if cell in self.turning_cells else " · "
+            return line.get(cell) or style.paint(mark.rjust(cell_width), "faint")
 
         def label(port: int, text: str) -> str:
             return style.paint(text, "heading" if port in gates else "faint")
 
-        painted = {port: style.paint(gate, "ray") for port, gate in gates.items()}
         caption = style.paint(style.say(shot_message(ray.shot)), "heading")
-        return [caption, *framed(grid, cell_width, inside, label, painted)]
+        return [caption, *framed(grid, cell_width, inside, label, gates)]
 
 
 def story(ray: Ray, say: Language) -> str:

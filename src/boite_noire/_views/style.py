@@ -45,7 +45,9 @@ class Style:
         return [
             wrapped.replace("\0", " ")
             for line in re.sub(r" (?=[:;?!%»])|(?<=«) |(?<=\d) (?=\d{3}\b)", "\0", text).split("\n")
-            for wrapped in textwrap.wrap(line, self.width - 1, break_on_hyphens=False)
+            for wrapped in textwrap.wrap(
+                line, self.width - 1, subsequent_indent=hanging(line), break_on_hyphens=False
+            )
         ]
 
     def cells(self, cells: Iterable[Cell]) -> str:
@@ -87,6 +89,12 @@ class Style:
             " ".join(mark(row, column) for column in range(-1, grid.columns + 3))
             for row in range(-1, grid.rows + 3)
         ]
+
+
+def hanging(line: str) -> str:
+    """The indent that keeps the point of a list clear of its dash."""
+    point = re.match(" *- ", line)
+    return " " * point.end() if point else ""
 
 
 def framed(

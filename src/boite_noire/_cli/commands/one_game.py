@@ -15,8 +15,9 @@ from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
 from boite_noire._solver.loop import seed_or_new, solution_from
-from boite_noire._solver.results import KnownSoFar, analysis_of
+from boite_noire._solver.results import KnownSoFar, analysis_with
 from boite_noire._strategies.by_name import port_costs
+from boite_noire._strategies.strategy import next_port
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -24,6 +25,7 @@ from boite_noire._views.unfinished import UnfinishedView
 class Solve(StrategyCommand):
     board = option("BOARD", str, None)
     counts = flag()
+    explain = flag()
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
@@ -39,12 +41,19 @@ class Solve(StrategyCommand):
         strategy = self.strategy.load(puzzle)
         dealt, solver_seed = puzzle.deal(Random(seed))
         real = dealt if given is None else given
+        lesson = None
+        if self.explain:
+            from boite_noire._game.lesson import Lesson
+
+            lesson = Lesson(strategy)
 
         def watch(candidates: Deduced) -> None:
             progress.advance(len(candidates.shots) - progress.done)
             if self.counts and candidates.shots:
                 counted = candidates.counted()
                 counts.append((counted.count, counted.exact))
+            if lesson:
+                lesson.watch(candidates)
 
         counts, known = list[tuple[int, bool]](), KnownSoFar([])
         unfinished = UnfinishedView(puzzle, known, real)
@@ -52,14 +61,19 @@ class Solve(StrategyCommand):
             start = deduce(puzzle, (), solver_seed)
             fire = partial(puzzle.fire, real)
             solution = solution_from(
-                start, fire, strategy, solver_seed, known, watch, skip=not self.counts
+                start, fire, strategy, solver_seed, known, watch, skip=not (self.counts or lesson)
             )
         if counts:
             counts[-1] = solution.candidates, solution.exact
         report = Report(
             puzzle, real, solution, self.strategy.name, seed, counts if self.counts else None
         )
-        console.deliver(report)
+        if lesson:
+            from boite_noire._views.lesson import ExplainedReport
+
+            console.deliver(ExplainedReport(report, lesson, console.say))
+        else:
+            console.deliver(report)
 
 
 class Trace(GridCommand):
@@ -111,11 +125,13 @@ class Share(PuzzleCommand):
 class Analyze(StrategyCommand):
     shots = argument("SHOTS", str)
     costs = flag()
+    explain = flag()
     boards = option("N", whole_number("--boards", 0), None)
     time = THINKING_TIME
 
     def run(self, console: Console) -> None:
         from boite_noire._formats.shots import read_shots
+        from boite_noire._reasons.chain import explain
         from boite_noire._views.analysis import AnalysisView
 
         shots, settings = read_shots(self.shots, self.asked, console.skipped, self.time)
@@ -128,11 +144,14 @@ class Analyze(StrategyCommand):
         known = KnownSoFar(shots)
         with limited(console, self.time, UnfinishedView(puzzle, known)):
             known.last = candidates = deduce(puzzle, shots, self.seed or 0)
-            analysis = analysis_of(candidates, strategy, seed_or_new(self.seed))
+            refined = candidates.refined()
+            analysis = analysis_with(refined, next_port(strategy, refined, seed_or_new(self.seed)))
             view = AnalysisView(puzzle, analysis, None)
             if self.costs:
                 by_port = port_costs(candidates, strategy, analysis.next)
                 view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
             if self.boards is not None:
                 view = replace(view, boards=candidates.boards(self.boards))
+            if self.explain:
+                view = replace(view, explained=(explain(refined), console.say))
         console.deliver(view)

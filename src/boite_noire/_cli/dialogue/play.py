@@ -24,20 +24,21 @@ from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import Settings
 from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide
-from boite_noire._game.hints import STEPS, give_hint
+from boite_noire._game.hints import STEPS, event_of, give_hint, why_hint
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark
 from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.game_board import draw_table, tally
 from boite_noire._views.sharing import Sharing
+from boite_noire._views.steps import grid_key, step_grid
 
 
 class PlayDialogue(Dialogue):
     NAME = "play"
-    TAKE_VALUES = "fire", "ball", "empty", "clear", "hint", "save", "resume"
+    TAKE_VALUES = "fire", "ball", "empty", "clear", "why", "hint", "save", "resume"
     COMMANDS = (
-        *("fire", "ball", "empty", "clear", "undo", "redo", "hint", "check", "give_up"),
+        *("fire", "ball", "empty", "clear", "undo", "redo", "why", "hint", "check", "give_up"),
         *("show", "history", "code", "save", "resume", "quit", "help"),
     )
 
@@ -115,8 +116,21 @@ class PlayDialogue(Dialogue):
         with self.thinking():
             hint = give_hint(self.game, steps.get(text))
         self.show(self.style.sentences([hint.numbered]))
-        if hint.shots:
-            self.show([f"  {self.say(shot_message(shot))}" for shot in hint.shots])
+        if hint.step:
+            key = self.style.sentences([grid_key([hint.step])])
+            self.show(step_grid(hint.step, self.style), key)
+        elif hint.port:
+            self.tell("why.prompt")
+
+    def do_why(self, text: str) -> None:
+        game = self.game
+        other = typed_port(text, game.puzzle.grid) if text else None
+        if text and not other:
+            raise bad_input("why_port", last=game.puzzle.grid.ports[-1])
+        with self.thinking():
+            hint = why_hint(game.coach, game.shots, other)
+        game.note(event_of(hint, len(game.shots)))
+        self.show(self.style.sentences([hint.message]))
 
     def do_check(self) -> None:
         if disproof := self.game.check():

@@ -1,0 +1,64 @@
+"""What to draw beside a step's words, for the terminal, the page and the manual alike."""
+
+from typing import NamedTuple
+
+from boite_noire._box.grid import Board
+from boite_noire._box.tracer import Ray, follow
+from boite_noire._reasons.known import Known, cells_of
+from boite_noire._reasons.steps import Case, Step, Technique, left_standing
+from boite_noire._reasons.ways import evident_fates, forced_stretch
+
+MOST_PATHS = 4
+
+
+class Sketch(NamedTuple):
+    old_balls: Board
+    old_empty: Board
+    balls: Board
+    empty: Board
+    maybe: Board
+    """Balls that some case has, and that are not settled as balls."""
+    ports: frozenset[int]
+    """Both ends of the step's shots."""
+    possible: list[Ray]
+    ruled_out: list[Ray]
+    """One that is cut short stops where the known cells no longer decide its path."""
+
+
+def sketch_of(step: Step) -> Sketch:
+    puzzle, cases = step.puzzle, step.cases
+
+    def cells(bits: int) -> Board:
+        return frozenset(cells_of(puzzle.grid, bits))
+
+    def ray(port: int, known: Known) -> Ray:
+        return follow(puzzle.grid, puzzle.rules, cells(known.balls), port)
+
+    def astray(case: Case) -> Ray:
+        shot = step.shots[0]
+        if fates := evident_fates(puzzle, shot, case.known, puzzle.grid.area):
+            return ray(fates[0][0], case.known)
+        length = forced_stretch(puzzle, shot[0], case.known)[0]
+        return Ray(shot[0], None, ray(shot[0], case.known).steps[:length])
+
+    if step.technique is Technique.SUPPOSE and cases[0].then:
+        cases = cases[0].then.cases
+    standing = [case for case in cases if left_standing((case,))]
+    failing = [case for case in cases if case not in standing]
+    if len(cases) > MOST_PATHS:
+        failing = [] if standing else failing[:MOST_PATHS]
+    tried = step.technique in (Technique.WRONG_TURN, Technique.DEAD_END)
+    wrong = (astray(case) if tried else ray(step.shots[0][0], case.known) for case in failing)
+    used = (*left_standing(cases), *(case.known for case in failing))
+    after = step.before.plus(step.found)
+    shots = () if step.technique is Technique.BOARDS_LEFT else step.shots
+    return Sketch(
+        cells(step.before.balls),
+        cells(step.before.empty),
+        step.balls,
+        step.empty,
+        frozenset().union(*(cells(known.balls & ~after.balls) for known in used)),
+        frozenset(port for shot in shots for port in shot if port),
+        [ray(shots[0][0], case.known) for case in standing if len(standing) <= MOST_PATHS],
+        [path for path in wrong if path.steps],
+    )

@@ -1,0 +1,116 @@
+"""A step of an explanation: its technique, its argument, and the cells that it settles."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from math import sqrt
+from typing import NamedTuple
+
+from boite_noire._box.grid import Board, Shot, Shots
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._reasons.known import Known, cells_of
+
+SETTING_OUT = 6
+"""The effort of any step, before its first case."""
+BALL = 12
+"""A ball is worth this many empty cells to the player."""
+
+
+class Level(StrEnum):
+    EASY = auto()
+    MEDIUM = auto()
+    HARD = auto()
+
+
+class Technique(StrEnum):
+    """From the easiest. The manual teaches each under the same name."""
+
+    ALL_PLACED = auto()
+    LAST_CELLS = auto()
+    WAY_IN = auto()
+    ONE_WAY = auto()
+    FEW_BALLS = auto()
+    EVERY_WAY = auto()
+    WRONG_TURN = auto()
+    MANY_WAYS = auto()
+    DEAD_END = auto()
+    CROSS_CHECK = auto()
+    TOGETHER = auto()
+    SUPPOSE = auto()
+    BOARDS_LEFT = auto()
+    """No short argument was found."""
+
+    @property
+    def level(self) -> Level:
+        order = list(Technique).index
+        if order(self) <= order(Technique.ONE_WAY):
+            return Level.EASY
+        return Level.MEDIUM if order(self) <= order(Technique.WRONG_TURN) else Level.HARD
+
+
+class Case(NamedTuple):
+    """A way of some ray, or a cell that is supposed to be otherwise than it is."""
+
+    known: Known
+    """All that holds in this case."""
+    then: "Ways | None" = None
+    """What becomes of another ray in this case."""
+
+
+class Ways(NamedTuple):
+    """Every way of a ray. If it has none it is blocked, which rules out the case that led here."""
+
+    shot: Shot
+    cases: tuple[Case, ...] = ()
+
+
+def shots_in(cases: tuple[Case, ...]) -> Iterator[Shot]:
+    for case in cases:
+        if case.then:
+            yield case.then.shot
+            yield from shots_in(case.then.cases)
+
+
+def left_standing(cases: tuple[Case, ...]) -> list[Known]:
+    return [
+        known
+        for case in cases
+        for known in (left_standing(case.then.cases) if case.then else [case.known])
+    ]
+
+
+@dataclass(frozen=True)
+class Step:
+    puzzle: Puzzle
+    technique: Technique
+    before: Known
+    """What the earlier steps have settled."""
+    found: Known
+    about: Shots = ()
+    """The ray whose ways the cases are. With none, the cases are suppositions."""
+    cases: tuple[Case, ...] = ()
+    effort: int = 0
+    """Roughly how many things a reader must check."""
+    boards: tuple[Board, ...] = ()
+    """Where there is no argument, every board that fits, if they are few."""
+
+    @property
+    def shots(self) -> Shots:
+        return tuple(dict.fromkeys((*self.about, *shots_in(self.cases))))
+
+    @property
+    def balls(self) -> Board:
+        return frozenset(cells_of(self.puzzle.grid, self.found.balls))
+
+    @property
+    def empty(self) -> Board:
+        return frozenset(cells_of(self.puzzle.grid, self.found.empty))
+
+    @property
+    def cost(self) -> float:
+        """The effort for what it gains, so that one longer step beats twenty that tell little."""
+        return (SETTING_OUT + self.effort) / worth(self.found)
+
+
+def worth(found: Known) -> float:
+    return sqrt(BALL * found.balls.bit_count() + found.empty.bit_count())
