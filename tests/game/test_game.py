@@ -106,24 +106,19 @@ def test_the_classic_score_counts_the_first_answer():
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("seed", range(8))
-def test_hints_are_true_and_no_forcing_shot_is_spare(rules, seed):
+def test_hints_are_true(rules, seed):
     puzzle = Puzzle.of(rules, (3, 5), 3)
     game = random_game(puzzle, Random(seed), 2 + seed % 4)
     boards = fitting(puzzle, game.shots)
     count, cell, ray, another = (give_hint(game) for _ in range(4))
     assert f" {len(boards)} board" in Language("en")(count.message)
 
-    def states(shots):
-        return {cell.cell in board for board in fitting(puzzle, shots)}
-
-    if cell.cell:
-        assert states(cell.shots) == {cell.cell in game.hidden}
-        assert ("holds a ball" in Language("en")(cell.message)) == (cell.cell in game.hidden)
-        assert all(len(states(set(cell.shots) - {shot})) == 2 for shot in cell.shots)
-        certain = [c for c in puzzle.grid.cells if len({c in b for b in boards}) == 1]
-        assert (another.cell != cell.cell) == (len(certain) > 1)
+    certain = {c for c in puzzle.grid.cells if len({c in b for b in boards}) == 1}
+    if step := cell.step:
+        assert all(step.balls <= b and not step.empty & b for b in fitting(puzzle, step.shots))
+        assert bool(another.step) == (step.balls | step.empty < certain)
     else:
-        assert all(0 < sum(c in b for b in boards) < len(boards) for c in puzzle.grid.cells)
+        assert not certain
     told_apart = {puzzle.fire(b, ray.port) if ray.port else exits(puzzle, b) for b in boards}
     assert (len(told_apart) > 1) == bool(ray.port)
     assert [event.kind for event in game.events[:3]] == [Help.COUNT, Help.CELL, Help.RAY]
@@ -141,7 +136,7 @@ def test_a_wrong_mark_is_the_first_cell_told():
     game = Game(DEFAULT, EXAMPLE)
     game.fire(2)
     game.mark(Mark.BALL, [(2, 6)])
-    assert give_hint(game, Help.CELL).cell == (2, 6)
+    assert [give_hint(game).mistake for _ in range(2)] == [(2, 6)] * 2
 
 
 @pytest.mark.slow

@@ -155,3 +155,21 @@ def test_why_in_play_counts_as_help_and_names_a_wasted_ray(cli):
     assert "! port 99 does not exist" in said
     assert "! type why alone" in said
     assert (status, '"kind": "ray"' in Path("boite-noire-1.json").read_text()) == (0, True)
+
+
+def test_one_step_is_given_alone_and_drawn(cli):
+    options = "analyze", "-", "--size", "3x5", "--balls", 2
+    steps = cli(*options, "--svg", "all.svg", "--json", stdin="1 15\n2 H").json["steps"]
+    assert Path("all.svg").read_text("utf-8").count(">Step ") == len(steps) > 1
+    assert cli(*options, "--step", 2, "--json", stdin="1 15\n2 H").json["steps"] == [steps[1]]
+    out = cli(*options, "--step", 2, "--svg", "one.svg", stdin="1 15\n2 H").out
+    assert flat(steps[1]["text"]) in flat(out)
+    assert re.findall(r"Step \d", out + Path("one.svg").read_text("utf-8")) == ["Step 2"] * 2
+    status, _, err = cli(*options, "--step", 10**20, stdin="1 15\n2 H")
+    assert (status, f"has {len(steps)} steps" in err) == (2, True)
+
+
+def test_assist_compares_ports_too(cli):
+    out = flat(cli("assist", "--size", "3x5", "--balls", 2, stdin="1 15\nwhy 1\nhint").out)
+    assert "Port 1 would waste a ray" in out
+    assert out.count("possible outcomes") == 2

@@ -200,8 +200,7 @@ def test_with_no_short_argument_the_boards_left_are_shown(monkeypatch):
         for shots, (steps, rest) in chains(puzzle, 20)
         if len(rest.boards) > 1 and any(step.technique.level is Level.HARD for step in steps)
     )
-    monkeypatch.setattr(several_rays, "MOST_EFFORT", 0)
-    monkeypatch.setattr(several_rays, "MOST_FOR_ONE_EMPTY", 0)
+    monkeypatch.setattr("boite_noire._reasons.desk.MOST_EFFORT", 0)
     last = explain(deduce(puzzle, shots, 0)).steps[-1]
     assert last.technique is Technique.BOARDS_LEFT
     assert set(last.boards) == set(fitting(puzzle, shots))

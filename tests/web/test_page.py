@@ -41,7 +41,7 @@ def test_play_to_the_end(visit, cli):
         user(f"#{name}").click()
     expect(user("#placed")).to_have_text("3 / 4")
 
-    for words in ("Still possible", "holds a ball|is empty", "Fire at port|No ray can"):
+    for words in ("Still possible", "Way in", "Fire at port|No ray can"):
         user("#hint").click()
         expect(user("#said")).to_contain_text(re.compile(words))
     user("#map").check()
@@ -54,7 +54,7 @@ def test_play_to_the_end(visit, cli):
     expect(user("#review tbody tr").first).to_contain_text("91,390")
     expect(user(".found")).to_have_count(4)
     report = user.download()
-    assert "map of probabilities" in report.read_text("utf-8")
+    assert "1 best ray and 1 map." in report.read_text("utf-8")
     assert set(map(tuple, cli("trace", report, "--json").json["real"])) == EXAMPLE
 
 

@@ -108,11 +108,11 @@ def test_a_hint_points_at_a_wrong_mark(visit):
     user.fire(2)
     user.cell(2, 6).click()
     user("#hint").click()
-    expect(user("#said")).not_to_be_empty()
-    if "(2,6)" not in user("#said").inner_text():
-        user("#hint").click()
-    expect(user("#said")).to_contain_text("(2,6)")
-    expect(user.cell(2, 6)).to_have_class(re.compile("hinted"))
+    expect(user("#said")).to_contain_text("The ball that you placed at (2,6) is wrong.")
+    expect(user.cell(2, 6)).to_have_class(re.compile("mistake"))
+    user.cell(2, 6).click()
+    expect(user("#said")).to_be_empty()
+    expect(user(".mistake, .settled")).to_have_count(0)
 
 
 def test_a_dropped_file_says_how_it_was_read_and_owes_nothing_to_the_last_one(visit):

@@ -20,6 +20,7 @@ from boite_noire._box.puzzle import Puzzle
 from boite_noire._game.state import Game, Mark
 from boite_noire._web import app, store
 from boite_noire._web.notes import Notes
+from boite_noire._web.questions import QUESTIONS
 
 pytestmark = posix
 CODE = "L8x8-4-88MBAD8"
@@ -30,7 +31,7 @@ def test_the_page_cannot_tell_two_boards_apart_before_the_end(server):
         game = server.new_game(size="5x5", cells=cells)
         moves = [{"do": "fire", "port": 2}, {"do": "mark", "cell": [5, 3], "mark": "ball"}]
         replies = [server.post(f"{game}/moves", m) for m in [*moves, {"do": "fire", "port": 5}]]
-        for question in ("hint", "hint", "hint", "chances", "review", "report", "solution"):
+        for question in ("hint", "hint", *(name for name in QUESTIONS if name != "step")):
             replies += [server.post(f"{game}/questions", {"ask": question}), server.get(game)]
         before = json.dumps([*replies, server.get(game)]).replace(game[-16:], "")
         return before, server.post(f"{game}/moves", {"do": "give_up"})[1]["game"]["ending"]["cells"]
@@ -73,6 +74,9 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("{}/moves", {"do": "record", "shot": [1, 2]}, 400, "cannot be entered"),
         ("{}/moves", {"do": "change_box", "balls": "3"}, 400, "cannot be entered"),
         ("{}/moves", {"do": "give_up", "seen": "another"}, 412, "changed elsewhere"),
+        ("{}/questions", {"ask": "hint", "port": 1}, 400, '"port"'),
+        ("{}/questions", {"ask": "why", "port": 99}, 400, "port 99"),
+        ("{}/questions", {"ask": "reasoning"}, 400, "not over"),
         ("{}/questions", {"ask": "hint", "seen": "another"}, 409, "has moved on"),
         ("{}/questions", {"ask": "advice"}, 400, "cannot be entered"),
         ("{}/questions", {"ask": "hint", "strategy": "os:getcwd"}, 400, '"strategy"'),
@@ -112,11 +116,7 @@ def test_random_requests_never_fail_the_server(server, requests):
     routes = [
         ("/api/games", {}, app.NEW_GAME_KEYS),
         ("/api/trace", {}, app.BOARD_KEYS),
-        *(
-            (f"{g}/questions", {"ask": q}, app.QUESTION_KEYS[1:])
-            for g in games
-            for q in app.QUESTIONS
-        ),
+        *((f"{g}/questions", {"ask": q}, app.QUESTION_KEYS[1:]) for g in games for q in QUESTIONS),
         *(
             (f"{game}/moves", {"do": move}, app.MOVE_KEYS[1:])
             for game in games

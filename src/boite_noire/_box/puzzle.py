@@ -57,10 +57,8 @@ class Puzzle:
 
     @property
     def description(self) -> Message:
-        balls = span_name(self.counts)
-        return Message(
-            "puzzle.name", size=self.grid, balls=balls, n=self.counts[-1], rules=self.rules.name
-        )
+        balls, rules = span_name(self.counts), Message(f"rules_in_words.{self.rules.name}")
+        return Message("puzzle.name", size=self.grid, balls=balls, n=self.counts[-1], rules=rules)
 
     def deal(self, random: Random) -> tuple[Board, int]:
         """A hidden board, and a seed for the solver that is not the one that hid it."""

@@ -13,6 +13,7 @@ COMMANDS = {
     "play": "dialogue.play",
     "assist": "dialogue.assist",
     "serve": "commands.serve",
+    "puzzles": "commands.puzzles",
     "trace": "commands.one_game",
     "analyze": "commands.one_game",
     "share": "commands.one_game",

@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from math import inf
+from typing import TypeAlias
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
@@ -15,7 +17,7 @@ from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
 from boite_noire._formats.prose import LIKE_A_CELL, set_aside
 from boite_noire._formats.screens import read_screen
 from boite_noire._formats.settings import Settings
-from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
+from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden, typed_name
 from boite_noire._formats.sheets import sort_lines
 from boite_noire._formats.tables import Columns, read_list
 from boite_noire._formats.words import pattern, plain, words
@@ -27,12 +29,20 @@ LABEL = (
 )
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
 
+Named: TypeAlias = Callable[[SharedPuzzle], object]
+"""Is told of a code or an ID, which may hold more than a board."""
+
 
 def read_board(
-    argument: str, asked: Settings, skipped: Skipped = id, seconds: float = inf
+    argument: str,
+    asked: Settings,
+    skipped: Skipped = id,
+    seconds: float = inf,
+    named: Named = id,
 ) -> tuple[Board, Settings]:
     """`argument` is a file, `-`, or the board itself."""
     if hidden := typed_name(argument):
+        named(hidden)
         return hidden.board, asked.over(hidden.puzzle)
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
@@ -43,14 +53,18 @@ def read_board(
             return parse_board(tidy(argument), asked, skipped)
     text = read_text(argument)
     with reading(argument, seconds):
-        return parse_board(text, asked, skipped)
+        return parse_board(text, asked, skipped, named)
 
 
 def read_puzzle(
-    argument: str, asked: Settings, skipped: Skipped = id, seconds: float = inf
+    argument: str,
+    asked: Settings,
+    skipped: Skipped = id,
+    seconds: float = inf,
+    named: Named = id,
 ) -> tuple[Board, Settings]:
     """A board to hide, with settings whose numbers of balls include its own."""
-    board, settings = read_board(argument, asked, skipped, seconds)
+    board, settings = read_board(argument, asked, skipped, seconds, named)
     return board, settings_for(board, asked, settings)
 
 
@@ -62,12 +76,15 @@ def settings_for(board: Board, asked: Settings, found: Settings) -> Settings:
     return replace(found, counts=ball_counts(len(board)))
 
 
-def parse_board(text: str, asked: Settings, skipped: Skipped = id) -> tuple[Board, Settings]:
+def parse_board(
+    text: str, asked: Settings, skipped: Skipped = id, named: Named = id
+) -> tuple[Board, Settings]:
     """The board, and the options completed by whatever settings the text records."""
     data = parse_json(text)
     if isinstance(data, dict) and "real" not in data and isinstance(data.get("code"), str):
         text, data = data["code"], None
     if data is None and (hidden := parse_hidden(text)):
+        named(hidden)
         return hidden.board, asked.over(hidden.puzzle)
     if data is not None:
         settings = asked.over(Settings.from_json(data))

@@ -30,6 +30,11 @@ def digits_of(number: int, length: int) -> str:
     return "".join(DIGITS[number >> 5 * place & 31] for place in reversed(range(length)))
 
 
+def number_in(digits: str) -> int:
+    """A character that is no digit gives a wrong number, which the checksum then refuses."""
+    return sum(DIGITS.find(digit) << 5 * place for place, digit in enumerate(reversed(digits)))
+
+
 def shift_of(heading: str, check: str, boards: int) -> int:
     return int.from_bytes(shake_256((heading + check).encode()).digest(boards.bit_length()))
 
@@ -59,10 +64,8 @@ def read_code(text: str) -> tuple[Puzzle, Board]:
     if match and len(match[6]) < 1000:
         rows, columns, low, high = map(int, (*match.group(2, 3, 4), match[5] or match[4]))
         puzzle = Puzzle.of(LETTERS[match[1]], (rows, columns), (low, high))
-        heading, tail, shifted = heading_of(puzzle), match[6].translate(LOOK_ALIKES), 0
-        for digit in tail[:-CHECK_DIGITS]:
-            shifted = 32 * shifted + DIGITS.find(digit)
-        boards = puzzle.boards
+        heading, tail = heading_of(puzzle), match[6].translate(LOOK_ALIKES)
+        shifted, boards = number_in(tail[:-CHECK_DIGITS]), puzzle.boards
         rank = (shifted - shift_of(heading, tail[-CHECK_DIGITS:], boards)) % boards
         if write_code(puzzle, board := board_of_rank(puzzle, rank)) == heading + tail:
             return puzzle, board

@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from boite_noire._base.errors import bad_input
 from boite_noire._box.grid import Board, Shots
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._formats.codes import LIKE_A_CODE, read_code
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.lines import Line
 from boite_noire._formats.prose import undated
+from boite_noire._formats.puzzle_codes import LIKE_ANY_CODE, read_any_code
 from boite_noire._formats.settings import STAMP, Settings
 from boite_noire._formats.sheets import sort_lines
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
@@ -31,6 +31,8 @@ class SharedPuzzle(NamedTuple):
     shots: Shots = ()
     guess: Board = frozenset()
     revealed: bool = False
+    given: int = 0
+    """How many of the shots come with the puzzle."""
 
 
 def name_in(line: str) -> str | None:
@@ -47,11 +49,14 @@ def bare_name(text: str) -> str | None:
     # It may end a sentence. But any sign can be part of a seed.
     text = text if "#" in text else text.lstrip("(«“ \xa0").rstrip(CLOSING_SIGNS)
     is_id = LIKE_AN_ID.fullmatch(text) and NO_TITLE.match(text)
-    return text if is_id or LIKE_A_CODE.fullmatch(text) else None
+    return text if is_id or LIKE_ANY_CODE.fullmatch(text) else None
 
 
 def read_name(name: str) -> SharedPuzzle:
-    return SharedPuzzle(*(read_code if LIKE_A_CODE.fullmatch(name) else read_id)(name))
+    if not LIKE_ANY_CODE.fullmatch(name):
+        return SharedPuzzle(*read_id(name))
+    puzzle, board, shots = read_any_code(name)
+    return SharedPuzzle(puzzle, board, shots, given=len(shots))
 
 
 def typed_name(argument: str) -> SharedPuzzle | None:

@@ -42,7 +42,7 @@ def read_shots(
     read: Callable[[str], str] = read_text,
 ) -> tuple[list[Shot], Settings]:
     if hidden := typed_name(source):
-        return [], asked.over(hidden.puzzle)
+        return list(hidden.shots), asked.over(hidden.puzzle)
     text = read(source)
     with reading(source, seconds):
         return parse_shots(text, asked, skipped)

@@ -1,30 +1,111 @@
 """Hide a board, on request one that has no twin."""
 
+from functools import cached_property
 from random import Random
+from typing import TYPE_CHECKING
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.grid import Board
+from boite_noire._base.time_limit import check_time
+from boite_noire._box.grid import Board, Cell, Shots
 from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.tracer import follow
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 
-MOST_DRAWS = 100
+if TYPE_CHECKING:
+    from boite_noire._deduction.prover import Prover
+
+MOST_DRAWS, MOST_MOVES = 100, 1000
+FEW_MOVES = 600
+SETBACKS = 0.05
+"""The share of bad moves that are kept, so that the search gets out of a corner."""
+
+
+def every_shot(puzzle: Puzzle, board: Board) -> Shots:
+    return tuple((port, puzzle.fire(board, port)) for port in puzzle.grid.ports)
 
 
 def with_every_ray(puzzle: Puzzle, board: Board) -> Deduced:
     """The board and its twins."""
-    return deduce(puzzle, [(port, puzzle.fire(board, port)) for port in puzzle.grid.ports], 0)
+    return deduce(puzzle, every_shot(puzzle, board), 0)
+
+
+class Rivals:
+    """Finds another board that gives the same shots."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._puzzle = puzzle
+        # One prover for all the questions is then many times faster than deducing each afresh.
+        self._is_crowded = puzzle.boards > 10**8 and puzzle.grid.area <= 20 * puzzle.counts[-1]
+
+    @cached_property
+    def _prover(self) -> "Prover":
+        from boite_noire._deduction.prover import Prover
+
+        return Prover(self._puzzle)
+
+    def one_of(self, board: Board, shots: Shots | None = None) -> Board | None:
+        """With no `shots`, a twin."""
+        check_time()
+        shots = every_shot(self._puzzle, board) if shots is None else shots
+        if self._is_crowded:
+            return next(self._prover.others(self._prover.fits(shots), [board]), None)
+        if near := self._one_ball_away(board, shots):
+            return near
+        return next((b for b in deduce(self._puzzle, shots, 0).boards(2) if b != board), None)
+
+    def _one_ball_away(self, board: Board, shots: Shots) -> Board | None:
+        """The usual rival, and on a small box the quickest to find."""
+        puzzle = self._puzzle
+        free = [cell for cell in puzzle.grid.cells if cell not in board]
+        for ball in sorted(board) if len(board) * len(free) <= FEW_MOVES else ():
+            # The shots that need this ball are the likeliest to refuse a move.
+            ordered = sorted(shots, key=lambda s: puzzle.fire(board - {ball}, s[0]) == s[1])
+            for moved in (board - {ball} | {cell} for cell in free):
+                if all(puzzle.fire(moved, port) == outcome for port, outcome in ordered):
+                    return moved
+        return None
 
 
 def has_twin(puzzle: Puzzle, board: Board) -> bool:
-    return len(with_every_ray(puzzle, board).certain()) < puzzle.grid.area
+    return Rivals(puzzle).one_of(board) is not None
+
+
+def idle_balls(puzzle: Puzzle, board: Board) -> list[Cell]:
+    """Those that could be taken away with no outcome changed: the usual cause of twins."""
+    rays = [follow(puzzle.grid, puzzle.rules, board, port) for port in puzzle.grid.ports]
+    acting = [(ray.shot, ray.acting_balls) for ray in rays]
+    return [
+        ball
+        for ball in sorted(board)
+        if all(puzzle.fire(board - {ball}, p) == end for (p, end), on in acting if ball in on)
+    ]
+
+
+def untwinned(puzzle: Puzzle, board: Board, rivals: Rivals, random: Random) -> Board | None:
+    """Move the balls that no ray pins down, one at a time, until the board has no twin."""
+    loose = idle_balls(puzzle, board)
+    for _ in range(MOST_MOVES):
+        check_time()
+        if not loose:
+            if (twin := rivals.one_of(board)) is None:
+                return board
+            loose = sorted(board - twin or board)
+        if not (loose and (free := [cell for cell in puzzle.grid.cells if cell not in board])):
+            return None
+        moved = board - {random.choice(loose)} | {random.choice(free)}
+        if len(idle := idle_balls(puzzle, moved)) <= len(loose) or random.random() < SETBACKS:
+            board, loose = moved, idle
+    return None
 
 
 def hide(puzzle: Puzzle, seed: int | None, *, unique: bool) -> Board:
     """One seed hides the same board as in `solve`, unless that one must be passed over."""
-    random = Random(seed)
+    random, rivals, drawn = Random(seed), Rivals(puzzle), []
     for _ in range(MOST_DRAWS):
-        board = puzzle.deal(random)[0]
-        if not (unique and has_twin(puzzle, board)):
+        drawn.append(board := puzzle.deal(random)[0])
+        if not unique or rivals.one_of(board) is None:
             return board
-    raise bad_input("no_unique", draws=MOST_DRAWS, puzzle=puzzle.description)
+    if (found := untwinned(puzzle, min(drawn, key=len), rivals, random)) is None:
+        raise bad_input("no_unique", draws=MOST_DRAWS, moves=MOST_MOVES, puzzle=puzzle.description)
+    return found

@@ -25,29 +25,17 @@ class Hint(NamedTuple):
     """A cell that the player has marked wrongly."""
 
     @property
-    def numbered_lines(self) -> list[Line]:
-        first, *others = self.lines
-        number = STEPS.index(self.kind) + 1
-        return [
-            Line(0, Message("hint.step", step=number, steps=len(STEPS), hint=first[1])),
-            *others,
-        ]
-
-    @property
-    def numbered(self) -> Message:
-        return as_text(self.numbered_lines)
-
-    @property
     def message(self) -> Message:
         return as_text(self.lines)
 
-    @property
-    def cell(self) -> Cell | None:
-        return self.mistake or (min(self.step.balls or self.step.empty) if self.step else None)
 
-    @property
-    def shots(self) -> Shots:
-        return self.step.shots if self.step else ()
+def told_in(game: Game, hint: Hint) -> Message:
+    """With its place among the three steps, except in a puzzle, which has only the reasoning."""
+    if game.given:
+        return hint.message
+    return Message(
+        "hint.step", step=STEPS.index(hint.kind) + 1, steps=len(STEPS), hint=hint.message
+    )
 
 
 class Progress(NamedTuple):
@@ -73,7 +61,7 @@ class Progress(NamedTuple):
 def next_step(game: Game) -> Help:
     """Each ray starts the steps again. After the last, the reasoning goes on."""
     given = {event.kind for event in game.events if event.rays == len(game.shots)}
-    if Help.CELL not in given and game.marks and Progress.of(game).wrong.cells:
+    if game.given or (game.marks and Progress.of(game).wrong.cells):
         return Help.CELL
     return next((step for step in STEPS if step not in given), Help.CELL)
 

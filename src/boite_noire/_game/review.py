@@ -29,6 +29,12 @@ class Review(NamedTuple):
     """The number of rays after which no other could teach anything, if it came to that."""
     par: int
     """The rays that the solver fires on the same board."""
+    par_points: int
+    """What those rays would score."""
+
+
+def points_for(shots: Shots) -> int:
+    return sum(1 if outcome in (None, port) else 2 for port, outcome in shots)
 
 
 def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
@@ -42,15 +48,18 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
     return max(0.0, played.mean - advised.mean), played.exact
 
 
-def review_of(coach: Coach, shots: Shots, fire: Callable[[int], Outcome]) -> Review:
+def review_of(coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outcome]) -> Review:
+    """The first `given` shots are a puzzle's. They are not reviewed, and no figure counts them."""
     coach.puzzle.require_searchable()
     rays = []
-    for i, shot in enumerate(shots):
+    for i, shot in enumerate(shots[given:], given):
         announce(Message("stage.review", ray=i + 1, rays=len(shots)), i / (len(shots) + 1))
         before, best = coach.count(shots[:i]), coach.advice(shots[:i])
         saving = saving_of(coach, shots[:i], shot[0])
         rays.append(RayReview(shot, before, coach.count(shots[: i + 1]), best, *saving))
-    settled = next((i for i in range(len(shots) + 1) if coach.advice(shots[:i]) is None), None)
+    moments = range(given, len(shots) + 1)
+    settled = next((i - given for i in moments if coach.advice(shots[:i]) is None), None)
     announce(Message("stage.par"), len(shots) / (len(shots) + 1))
-    positions = play(coach.position(()), fire, coach.strategy, coach.seed)
-    return Review(rays, settled, sum(1 for _ in positions) - 1)
+    positions = play(coach.position(shots[:given]), fire, coach.strategy, coach.seed)
+    solvers = max((position.shots for position in positions), key=len)[given:]
+    return Review(rays, settled, len(solvers), points_for(solvers))

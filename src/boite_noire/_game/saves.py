@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Grid, shot_message, whole
-from boite_noire._formats.codes import read_code, write_code
 from boite_noire._formats.files import located, read_text, source_name
 from boite_noire._formats.lines import json_list, parse_json
+from boite_noire._formats.puzzle_codes import read_any_code
 from boite_noire._formats.settings import Settings, json_stamp
 from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden
 from boite_noire._game.coach import Coach, CoachFor
@@ -30,7 +30,7 @@ def encode_game(game: Game) -> str:
     data = {"kind": KIND} | json_stamp(game.puzzle)
     data |= {
         "name": game.name,
-        "code": None if game.hidden is None else write_code(game.puzzle, game.hidden),
+        "code": None if game.hidden is None else game.code,
         "shots": game.shots,
         "edits": [(mark, sorted(cells)) for mark, cells in game.edits],
         "undone": [(mark, sorted(cells)) for mark, cells in game.undone],
@@ -57,9 +57,9 @@ def parse_game(text: str, coach_for: CoachFor = Coach) -> Game:
     raise bad_input("not_a_game")
 
 
-def game_from(hidden: SharedPuzzle, coach_for: CoachFor) -> Game:
+def game_from(hidden: SharedPuzzle, coach_for: CoachFor = Coach) -> Game:
     game = Game(hidden.puzzle, hidden.board, coach_for=coach_for)
-    game.shots = hidden.shots
+    game.shots, game.given = hidden.shots, hidden.given
     game.mark(Mark.BALL, hidden.guess)
     if hidden.revealed:
         game.ending = Ending.WON if game.is_right(game.guess) else Ending.GAVE_UP
@@ -82,11 +82,14 @@ def game_of(data: dict[str, Any], coach_for: CoachFor) -> Game:
     for key in ("format", "rules", "size", "balls"):
         field(key, id)
     puzzle = Settings.from_json(data).puzzle()
-    coded, board = field("code", lambda code: (puzzle, None) if code is None else read_code(code))
+    elsewhere = puzzle, None, ()
+    coded, board, given = field("code", lambda c: elsewhere if c is None else read_any_code(c))
     if coded != puzzle:
         raise bad_input("game_field", key="code")
     game, grid = Game(puzzle, board, field("name", checked_name), coach_for), puzzle.grid
-    game.shots = tuple(each("shots", grid.check_shot))
+    game.shots, game.given = tuple(each("shots", grid.check_shot)), len(given)
+    if game.shots[: game.given] != given:
+        raise bad_input("game_field", key="shots")
     for shot in game.shots:
         if board is not None and puzzle.fire(board, shot[0]) != shot[1]:
             raise bad_input("game_shot", shot=shot_message(shot))

@@ -4,16 +4,17 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import StrEnum, auto
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from boite_noire._base.errors import BoiteNoireError, bad_input
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Cell, Shot, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle, span_name
+from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.dealing import with_every_ray
-from boite_noire._game.review import Review, review_of
+from boite_noire._game.review import Review, points_for, review_of
 from boite_noire._solver.results import Solution, solution_of
 
 WRONG_BALL = 5
@@ -94,6 +95,8 @@ class Game:
         self.name = name or new_name()
         """Tells this game's saves from those of another game on the same board."""
         self.shots: Shots = ()
+        self.given = 0
+        """How many of the first shots came with a puzzle. They cost nothing."""
         self.edits: list[Edit] = []
         self.undone: list[Edit] = []
         self.events: list[Event] = []
@@ -109,6 +112,16 @@ class Game:
         if self.hidden is None:
             raise bad_input("box_elsewhere")
         return self.hidden
+
+    @property
+    def code(self) -> str:
+        """What starts this game again."""
+        return write_any_code(self.puzzle, self.board, self.shots[: self.given])
+
+    @property
+    def fired(self) -> Shots:
+        """The player's own shots."""
+        return self.shots[self.given :]
 
     @property
     def marks(self) -> dict[Cell, Mark]:
@@ -215,15 +228,12 @@ class Game:
         """The classic game takes one answer, so the first one is scored."""
         board = self.board
         answer = next((e.cells for e in self.events if e.kind is Help.WRONG), self.guess)
-        rays = sum(1 if outcome in (None, port) else 2 for port, outcome in self.shots)
-        return Points(
-            rays, 0 if self.is_right(answer) else max(len(board - answer), len(answer - board))
-        )
+        wrong = 0 if self.is_right(answer) else max(len(board - answer), len(answer - board))
+        return Points(points_for(self.fired), wrong)
 
     def review(self) -> Review:
         self.require_over()
-        board = self.board
-        return review_of(self.coach, self.shots, lambda port: self.puzzle.fire(board, port))
+        return review_of(self.coach, self.shots, self.given, partial(self.puzzle.fire, self.board))
 
     def twins(self) -> Solution | None:
         """Of a game that was won, if they can be counted while someone waits for the verdict."""

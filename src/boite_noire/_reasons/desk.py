@@ -9,6 +9,8 @@ from boite_noire._reasons.known import NOTHING, Known, every_cell, shared
 from boite_noire._reasons.steps import Case, Step, Technique
 from boite_noire._reasons.ways import Search, directions
 
+MOST_EFFORT = 130
+"""A longer argument is no argument for a person."""
 FEW_BALLS_LEFT = 5
 LISTING, HOPELESS_LISTING = 60_000, 1_500
 """Moves spent on one ray's ways. With more balls left, a search that is not short is endless."""
@@ -20,7 +22,7 @@ class Desk:
     ) -> None:
         """`certain` only says which cells are worth an attempt. No argument rests on it."""
         self.puzzle, self.certain, self.known = puzzle, certain, known
-        self.most = puzzle.counts[-1]
+        self.most, self.most_effort = puzzle.counts[-1], MOST_EFFORT
         distinct: dict[frozenset[Shot], Shot] = {}
         for shot in shots:
             distinct.setdefault(frozenset(directions(puzzle, shot)), shot)

@@ -22,14 +22,12 @@ from boite_noire._reasons.steps import (
 )
 from boite_noire._reasons.ways import Search, directions, evident_fates, forced_stretch
 
-MOST_WAYS = 400
-"""A ray with more is only asked whether it is blocked."""
-MOST_EFFORT, MOST_FOR_ONE_EMPTY = 130, 30
-"""A longer argument is no argument for a person."""
+MOST_FOR_ONE_EMPTY = 30
+"""The effort that one empty cell is worth."""
 BLOCKING = 4_000
 """Moves spent on whether one ray has any way."""
-WORK = 200_000
-"""Moves spent on finding one step."""
+WORK = 1_500
+"""Moves spent on finding one step, for each unit of effort that it may take."""
 
 
 class OutOfWorkError(Exception):
@@ -41,10 +39,10 @@ class HardSteps:
 
     def __init__(self, desk: Desk) -> None:
         self.desk, self.known = desk, desk.known
-        self._cost, self._work = inf, WORK
+        self._cost, self._work = inf, WORK * desk.most_effort
         self._blocked: dict[tuple[Shot, Known], bool] = {}
         self._ways: dict[tuple[Shot, Known], tuple[int, list[Known] | None]] = {}
-        listed = {shot: desk.ways(shot, MOST_WAYS) for shot in desk.shots}
+        listed = {shot: desk.ways(shot, 3 * desk.most_effort) for shot in desk.shots}
         self.listed = {shot: ways for shot, ways in listed.items() if ways}
 
     def __iter__(self) -> Iterator[Step]:
@@ -58,8 +56,8 @@ class HardSteps:
 
     def limit(self, found: Known) -> int:
         """The effort beyond which a step that settles these cells is of no interest."""
-        most = MOST_EFFORT if worth(found) > 1 else MOST_FOR_ONE_EMPTY
-        return int(min(most, self._cost * worth(found) - SETTING_OUT))
+        most = inf if worth(found) > 1 else MOST_FOR_ONE_EMPTY
+        return int(min(most, self.desk.most_effort, self._cost * worth(found) - SETTING_OUT))
 
     def spend(self, search: Search) -> None:
         self._work -= search.work + 10
@@ -157,7 +155,7 @@ class HardSteps:
             if case.then:
                 return Case(case.known, Ways(case.then.shot, tuple(map(follow, case.then.cases))))
             ways = self.ways(shot, case.known, room) if room > 0 else None
-            room -= MOST_EFFORT if ways is None else max(1, len(ways))
+            room = 0 if ways is None else room - max(1, len(ways))
             return Case(case.known, Ways(shot, tuple(map(Case, ways or ()))))
 
         longer = tuple(map(follow, cases))
@@ -212,7 +210,7 @@ class HardSteps:
 
     def tried_on_both(self, shots: tuple[Shot, ...], known: Known) -> Case | None:
         lists = [(self.ways(shot, known, MOST_FOR_ONE_EMPTY // 2), shot) for shot in shots]
-        ways, shot = min(lists, key=lambda pair: len(pair[0]) if pair[0] else MOST_WAYS)
+        ways, shot = min(lists, key=lambda pair: len(pair[0]) if pair[0] else inf)
         cases = ways and self.ruled_out(ways, tuple(s for s in shots if s != shot), deep=False)
         return Case(known, Ways(shot, cases)) if cases else None
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from boite_noire._box.grid import Board
+from boite_noire._box.grid import Board, Shots
 from boite_noire._box.tracer import Ray, follow
 from boite_noire._reasons.known import Known, cells_of
 from boite_noire._reasons.steps import Case, Step, Technique, left_standing
@@ -18,11 +18,15 @@ class Sketch(NamedTuple):
     empty: Board
     maybe: Board
     """Balls that some case has, and that are not settled as balls."""
-    ports: frozenset[int]
-    """Both ends of the step's shots."""
+    shots: Shots
+    """Those to point out."""
     possible: list[Ray]
     ruled_out: list[Ray]
     """One that is cut short stops where the known cells no longer decide its path."""
+
+    @property
+    def ports(self) -> set[int]:
+        return {port for shot in self.shots for port in shot if port}
 
 
 def sketch_of(step: Step) -> Sketch:
@@ -58,7 +62,7 @@ def sketch_of(step: Step) -> Sketch:
         step.balls,
         step.empty,
         frozenset().union(*(cells(known.balls & ~after.balls) for known in used)),
-        frozenset(port for shot in shots for port in shot if port),
+        shots,
         [ray(shots[0][0], case.known) for case in standing if len(standing) <= MOST_PATHS],
         [path for path in wrong if path.steps],
     )

@@ -1,15 +1,17 @@
 """How a person's game ended: the four-part report, then the score, the help and the review."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from boite_noire._base.language import Amount, Language, Message, rounded
 from boite_noire._box.grid import Board, Shot, cell_name, outcome_message, shot_message
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._formats.codes import write_code
+from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
 from boite_noire._game.saves import event_json
 from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
+from boite_noire._reasons.phrases import listed
 from boite_noire._solver.results import Solution
 from boite_noire._views.report import findings_json, four_parts, twins_note
 from boite_noire._views.style import Style, page
@@ -38,23 +40,31 @@ def score(game: Game) -> Message:
     )
 
 
-def event_message(event: Event) -> Message:
-    cells = " ".join(map(cell_name, sorted(event.cells))) or Message("word.none")
-    empty = (event.kind is Help.CELL and not event.cells) or (
-        event.kind is Help.RAY and not event.port
-    )
-    what = Message(f"help.{'no_' * empty}{event.kind}", cells=cells, port=event.port)
-    return Message("help.when", n=event.rays, what=what)
+def help_messages(game: Game) -> list[Message]:
+    """One line for all the hints, if there were any, and one for each wrong answer."""
+
+    def wrong(event: Event) -> Message:
+        cells = " ".join(map(cell_name, sorted(event.cells))) or Message("word.none")
+        return Message("help.wrong", n=event.rays - game.given, cells=cells, port=event.port)
+
+    used = Counter(event.kind for event in game.events)
+    del used[Help.WRONG]
+    kinds = [Message(f"help.{kind}", n=used[kind]) for kind in Help if used[kind]]
+    hints = [Message("help.hints", kinds=listed(kinds))] if kinds else []
+    return hints + [wrong(event) for event in game.events if event.kind is Help.WRONG]
 
 
-def summary(review: Review) -> list[Message]:
+def summary(game: Game, review: Review) -> list[Message]:
     fired, settled = len(review.rays), review.settled
+    points = Message("review.par_points", par=review.par_points, score=game.points.total)
+    if game.given and settled == 0:
+        return [Message("review.given"), points]
     if settled is None:
         moment = Message("review.unsettled")
     else:
         key = "review.settled_early" if settled < fired else "review.settled"
         moment = Message(key, n=settled, fired=fired)
-    return [moment, Message("review.par", n=review.par, fired=fired)]
+    return [moment, Message("review.par", n=review.par, fired=fired), points]
 
 
 def figure(count: tuple[int, bool], say: Language) -> str:
@@ -104,7 +114,12 @@ def review_json(review: Review) -> dict[str, object]:
         }
         for ray in review.rays
     ]
-    return {"rays": rays, "settled": review.settled, "par": review.par}
+    return {
+        "rays": rays,
+        "settled": review.settled,
+        "par": review.par,
+        "par_points": review.par_points,
+    }
 
 
 @dataclass(frozen=True)
@@ -119,11 +134,12 @@ class GameReport:
     def json(self) -> dict[str, object]:
         game = self.game
         return json_stamp(game.puzzle) | {
-            "code": write_code(game.puzzle, game.board),
+            "code": game.code,
             "real": sorted(game.board),
             "guess": sorted(game.guess),
             "rays": len(game.shots),
             "shots": game.shots,
+            "given": game.given,
             "ending": game.ending,
             "score": game.points.total,
             "help": list(map(event_json, game.events)),
@@ -132,7 +148,7 @@ class GameReport:
 
     def text(self, style: Style) -> str:
         game = self.game
-        last = stamp(game.puzzle, code=write_code(game.puzzle, game.board))
+        last = stamp(game.puzzle, code=game.code)
         rest = page(self._review(style), [style.paint(last, "faint")])
         return ("" if self.rest_only else self.opening(style)) + "\n" + rest
 
@@ -140,7 +156,8 @@ class GameReport:
         game = self.game
         by_check = {e.rays for e in game.events if e.kind is Help.WRONG and self._fired(e)}
         remarks = [style.say("ending.by_check") * (i in by_check) for i in range(len(game.shots))]
-        result = [verdict(game), score(game), *map(event_message, game.events)]
+        remarks[: game.given] = [style.say("ending.given")] * game.given
+        result = [verdict(game), score(game), *help_messages(game)]
         result += [] if game.events else [Message("help.none")]
         note = twins_note(style, self.twins) if self.twins else []
         if not note and game.ending is Ending.WON and game.guess != game.board:
@@ -162,8 +179,16 @@ class GameReport:
         return [
             style.heading("review"),
             *([*lines, *style.paragraph("review.legend")] if self.review.rays else []),
-            *style.sentences(summary(self.review)),
+            *style.sentences(summary(self.game, self.review)),
+            *self._offer(style),
         ]
+
+    def _offer(self, style: Style) -> list[str]:
+        """A puzzle's code can stand for the shots of any game, so no file is needed."""
+        game = self.game
+        code = write_any_code(game.puzzle, game.board, game.shots)
+        command = f"boite-noire analyze {code} --explain"
+        return [*style.paragraph("explain.offer"), command] if game.shots else []
 
 
 @dataclass(frozen=True)

@@ -71,4 +71,4 @@ def draw_table(game: Game, style: Style) -> list[str]:
 
 def tally(game: Game, style: Style) -> list[str]:
     balls = span_name(game.puzzle.counts)
-    return [style.say("play.tally", rays=len(game.shots), placed=len(game.guess), balls=balls)]
+    return [style.say("play.tally", rays=len(game.fired), placed=len(game.guess), balls=balls)]

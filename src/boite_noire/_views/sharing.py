@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from boite_noire._box.grid import Board
+from boite_noire._box.grid import Board, Shots
 from boite_noire._box.puzzle import Puzzle
-from boite_noire._formats.codes import write_code
+from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp
 from boite_noire._formats.tatham_ids import write_id
 from boite_noire._views.style import Style, page
@@ -14,14 +14,16 @@ from boite_noire._views.style import Style, page
 class Sharing:
     puzzle: Puzzle
     board: Board
+    given: Shots = ()
 
     def json(self) -> dict[str, object]:
-        code, tatham = write_code(self.puzzle, self.board), write_id(self.puzzle, self.board)
+        code = write_any_code(self.puzzle, self.board, self.given)
+        tatham = write_id(self.puzzle, self.board)
         return json_stamp(self.puzzle) | {"code": code, "tatham_id": tatham}
 
     def text(self, style: Style) -> str:
         """The ID is a comment, so that the text reads back as the code."""
-        lines = [write_code(self.puzzle, self.board)]
+        lines = [write_any_code(self.puzzle, self.board, self.given)]
         if tatham := write_id(self.puzzle, self.board):
             same = self.puzzle.rules.name == "classic"
             lines += ["# " + style.say("share.tatham" if same else "share.classic", name=tatham)]

@@ -1,16 +1,18 @@
 """The steps of an explanation, as text with small grids, or as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from boite_noire._base.language import Language, Message
 from boite_noire._box.grid import Cell
+from boite_noire._formats.settings import json_stamp
 from boite_noire._reasons.chain import Explanation
 from boite_noire._reasons.phrases import listed
 from boite_noire._reasons.sketch import sketch_of
-from boite_noire._reasons.steps import Step, Technique
+from boite_noire._reasons.steps import Step
 from boite_noire._reasons.wording import as_text, closing, lines_of, title
 from boite_noire._views.strokes import gates_of, strokes
-from boite_noire._views.style import Style, framed
+from boite_noire._views.style import Style, framed, page
 
 
 def step_json(step: Step, say: Language) -> dict[str, object]:
@@ -45,8 +47,8 @@ def step_grid(step: Step, style: Style) -> list[str]:
     def label(port: int, text: str) -> str:
         return style.paint(text, "heading" if port in sketch.ports else "faint")
 
-    shots = () if step.technique is Technique.BOARDS_LEFT else step.shots
-    gates = dict(gate for shot in shots[::-1] for gate in gates_of(grid, shot, style).items())
+    shots = sketch.shots[::-1]
+    gates = dict(gate for shot in shots for gate in gates_of(grid, shot, style).items())
     box = framed(grid, width, inside, label, gates)
     name, margin = style.say("rim.column"), len(str(grid.ports[-1])) + 2
     numbers = "".join(f"{column:>{width - 1}} " for column in range(1, grid.columns + 1))
@@ -80,3 +82,18 @@ def explanation_blocks(explanation: Explanation, style: Style) -> list[list[str]
         *step_blocks(explanation.steps, style),
         style.sentences([as_text(closing(explanation.rest))]),
     ]
+
+
+@dataclass(frozen=True)
+class OneStep:
+    """For someone who is stuck on paper, so it gives away nothing else."""
+
+    step: Step
+    number: int
+    say: Language
+
+    def json(self) -> dict[str, object]:
+        return json_stamp(self.step.puzzle) | {"steps": [step_json(self.step, self.say)]}
+
+    def text(self, style: Style) -> str:
+        return page(*step_blocks([self.step], style, self.number), legend([self.step], style))

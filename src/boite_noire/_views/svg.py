@@ -42,16 +42,22 @@ def port_label(grid: Grid, port: int, paint: str) -> str:
     return f'<text x="{x:g}" y="{y + 4:g}" text-anchor="middle" {paint}>{port}</text>'
 
 
-def box(paths: Paths) -> list[str]:
-    grid = paths.puzzle.grid
+def lattice(grid: Grid) -> list[str]:
     right, bottom = (grid.columns + 1) * CELL, (grid.rows + 1) * CELL
     frame = f"M{CELL} {CELL}H{right}V{bottom}H{CELL}Z"
     rules = [f"M{CELL} {row * CELL}H{right}" for row in range(2, grid.rows + 1)]
     rules += [f"M{column * CELL} {CELL}V{bottom}" for column in range(2, grid.columns + 1)]
     return [
-        *(square(cell, TURNING) for cell in sorted(paths.turning_cells)),
         f'<path d="M0 0{"".join(rules)}" stroke="{LINES}"/>',
         f'<path d="{frame}" fill="none" stroke="{INK}" stroke-width="1.5"/>',
+    ]
+
+
+def box(paths: Paths) -> list[str]:
+    grid = paths.puzzle.grid
+    return [
+        *(square(cell, TURNING) for cell in sorted(paths.turning_cells)),
+        *lattice(grid),
         *(disc(centre(cell), 9, f'fill="{INK}"') for cell in sorted(paths.board)),
         *(port_label(grid, port, f'fill="{FAINT}"') for port in grid.ports),
     ]

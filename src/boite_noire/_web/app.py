@@ -14,7 +14,7 @@ from starlette.routing import Route
 from boite_noire._base.errors import BoiteNoireError
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.notes import position_of
-from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, QUESTIONS, Reply, new_game
+from boite_noire._web.questions import NEW_GAME_KEYS, QUESTION_KEYS, Reply, new_game, question_in
 from boite_noire._web.requests import Body, answer, language_of, refusal, refuse
 from boite_noire._web.scenes import Scene, board_scene, codes_scene, game_scene, recent_scene
 from boite_noire._web.setup import setup_scene
@@ -77,7 +77,7 @@ class Games:
     def codes(self, request: Request) -> Response:
         """They hold the board, so the page asks only when the player does."""
         game = self._store.load(request.path_params["name"])
-        return answer(codes_scene(game.puzzle, game.board))
+        return answer(codes_scene(game.puzzle, game.board, game.shots[: game.given]))
 
     async def move(self, request: Request) -> Response:
         body, say = await Body.of(request, MOVE_KEYS), language_of(request)
@@ -92,7 +92,7 @@ class Games:
 
     async def ask(self, request: Request) -> Response:
         body, say = await Body.of(request, QUESTION_KEYS), language_of(request)
-        question, name = QUESTIONS[body.choice("ask", QUESTIONS)], request.path_params["name"]
+        question, name = question_in(body), request.path_params["name"]
         coach_for = partial(self._thinker.coach_for, name)
         copy = await run_in_threadpool(self._store.load, name, coach_for)
         position = position_of(copy)

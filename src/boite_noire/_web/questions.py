@@ -6,29 +6,40 @@ player goes on marking meanwhile, and a question that is stopped changes nothing
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.language import Language
-from boite_noire._box.grid import shot_message
+from boite_noire._base.language import Language, Message
 from boite_noire._box.puzzle import span_name
 from boite_noire._game.dealing import hide
-from boite_noire._game.hints import event_of, hint_for, next_step, reason_for
+from boite_noire._game.hints import (
+    Hint,
+    event_of,
+    hint_for,
+    next_step,
+    reason_for,
+    told_in,
+    why_hint,
+)
+from boite_noire._game.saves import game_from
 from boite_noire._game.slips import caution, confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Event, Game, Help, Mark
+from boite_noire._reasons.chain import explain
 from boite_noire._solver.results import solution_of
 from boite_noire._views.ending import GameReport, SolverReport, figure, review_rows, summary
 from boite_noire._views.style import Style
 from boite_noire._web.dropped import game_in
 from boite_noire._web.moves import BOARD_KEYS, board_in
 from boite_noire._web.notes import Notes, position_of, version_of
+from boite_noire._web.reasoning import chain_scene, hint_scene
 from boite_noire._web.requests import Body, in_each_language, on_page
 from boite_noire._web.scenes import Scene, analysis_scene
 from boite_noire._web.slow_work import turn_with
 from boite_noire._web.store import Store
 
 NEW_GAME_KEYS = *BOARD_KEYS, "balls", "unique", "assist", "watch", "shown", "file", "like"
-QUESTION_KEYS = "ask", "seen"
+QUESTION_KEYS = "ask", "seen", "port"
 
 
 class Reply(NamedTuple):
@@ -45,7 +56,11 @@ def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
     notes = Notes(watched=body.flag("watch"))
     if "like" in body:
         other = store.load(body.get("like", str))
-        return Game(other.puzzle, other.board), notes
+        game = Game(other.puzzle, other.board)
+        game.shots, game.given = other.shots[: other.given], other.given
+        return game, notes
+    if "name" in body and not notes.watched:
+        return game_from(body.named), replace(notes, shown=body.flag("shown"))
     if "name" in body or "cells" in body:
         return Game(*board_in(body)), replace(notes, shown=body.flag("shown"))
     if body.flag("assist") and "file" in body:
@@ -58,24 +73,31 @@ def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
 
 
 def hint(game: Game, say: Language) -> Reply:
-    """The hint is left in the notes, and reaches the page with the game."""
     game.require_playing()
     with turn_with(game.coach):
         given = hint_for(game, next_step(game))
+    return noted(game, given, told_in(game, given))
 
-    def scene(say: Language) -> Scene:
-        return {
-            "text": "\n".join(map(say, [given.numbered, *map(shot_message, given.shots)])),
-            "shots": [entry for entry, _ in given.shots],
-            "picture": {"hinted": given.cell, "advised": given.port},
-        }
+
+def why(game: Game, say: Language, port: int | None = None) -> Reply:
+    """The best ray, beside the next best and this `port`."""
+    game.require_playing()
+    other = None if port is None else game.puzzle.grid.check_port(port)
+    with turn_with(game.coach):
+        given = why_hint(game.coach, game.shots, other)
+    return noted(game, given, given.message)
+
+
+def noted(game: Game, given: Hint, words: Message) -> Reply:
+    """The hint is left in the notes, and reaches the page with the game."""
+    scenes = in_each_language(partial(hint_scene, given, words))
 
     def change(stored: Game, notes: Notes) -> None:
         stored.note(event_of(given, len(stored.shots)))
-        # That every proven cell is marked holds only until the next mark.
-        about_marks = given.kind is Help.CELL and not given.cell
+        # That a mark is wrong, or that every proven cell is marked, holds until the next mark.
+        about_marks = given.kind is Help.CELL and (given.mistake or not given.step)
         basis = version_of(game) if about_marks else position_of(game)
-        notes.hint, notes.wrong = {basis: in_each_language(scene)}, 0
+        notes.hint, notes.wrong = {basis: scenes}, 0
 
     return Reply({}, change)
 
@@ -152,17 +174,27 @@ def review(game: Game, say: Language) -> Reply:
         made = game.review()
     # The boards before a ray are those after the last one, and a phone has no room for both.
     rows = review_rows(made, say)
+    start = made.rays[0].before if made.rays else (game.puzzle.boards, True)
     repeated = rows[0].index(say("review.before"))
     return Reply(
         {
             "rows": [row[:repeated] + row[repeated + 1 :] for row in rows],
-            "start": say("review.start", boards=figure((game.puzzle.boards, True), say)),
+            "start": say("review.start", boards=figure(start, say)),
             "par": made.par,
-            "summary": list(map(say, summary(made))),
+            "par_points": made.par_points,
+            "summary": list(map(say, summary(game, made))),
             "legend": say("review.legend"),
             "report": GameReport(game, made, game.twins()).text(file_style(say)),
         }
     )
+
+
+def reasoning(game: Game, say: Language) -> Reply:
+    """What the shots of a finished game proved, step by step."""
+    game.require_over()
+    with turn_with(game.coach):
+        explanation = explain(game.coach.counted(game.shots))
+    return Reply(chain_scene(explanation, say))
 
 
 def report(game: Game, say: Language) -> Reply:
@@ -186,4 +218,17 @@ def solution(game: Game, say: Language) -> Reply:
     return Reply({"report": SolverReport(game.puzzle, found, game.hidden).text(file_style(say))})
 
 
-QUESTIONS = {ask.__name__: ask for ask in (hint, chances, advice, step, review, report, solution)}
+Question = Callable[[Game, Language], Reply]
+QUESTIONS: dict[str, Question] = {
+    ask.__name__: ask
+    for ask in (hint, why, chances, advice, step, review, reasoning, report, solution)
+}
+
+
+def question_in(body: Body) -> Question:
+    question = QUESTIONS[body.choice("ask", QUESTIONS)]
+    if "port" not in body:
+        return question
+    if question is not why:
+        raise bad_input("body_key", key="port")
+    return partial(why, port=body.get("port", int))

@@ -43,13 +43,6 @@ def refuse(status: int, key: str, /, **values: object) -> RefusalError:
 
 
 class PageLanguage(Language):
-    """A terminal calls the rules as `--rules` does. The page has no options, so it uses words."""
-
-    def __call__(self, key: str | Message, /, **values: object) -> str:
-        if key == "puzzle.name":
-            values["rules"] = Message(f"rules_in_words.{values['rules']}")
-        return super().__call__(key, **values)
-
     def number(self, value: float, decimals: int = 0) -> str:
         """A browser would break a line between the groups of digits."""
         return super().number(value, decimals).replace(" ", "\xa0")

@@ -3,15 +3,15 @@
 from math import log
 
 from boite_noire._base.language import Language, count_of
-from boite_noire._box.grid import Board, Shot, outcome_message, shot_message
+from boite_noire._box.grid import Board, Shot, Shots, outcome_message, shot_message
 from boite_noire._box.puzzle import MOST_CELLS, Puzzle, span_name
 from boite_noire._box.tracer import follow
-from boite_noire._formats.codes import write_code
 from boite_noire._formats.ports import side_of
+from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.tatham_ids import write_id
 from boite_noire._game.state import Disproof, Ending, Event, Game, Help
 from boite_noire._solver.results import Analysis
-from boite_noire._views.ending import disproof_messages, event_message, figure, score, verdict
+from boite_noire._views.ending import disproof_messages, figure, help_messages, score, verdict
 from boite_noire._views.paths import story
 from boite_noire._views.svg import course
 from boite_noire._web.notes import Notes, position_of, version_of
@@ -48,8 +48,8 @@ def rays_scene(puzzle: Puzzle, board: Board, say: Language) -> list[Scene]:
     ]
 
 
-def codes_scene(puzzle: Puzzle, board: Board) -> Scene:
-    return {"code": write_code(puzzle, board), "tatham": write_id(puzzle, board)}
+def codes_scene(puzzle: Puzzle, board: Board, given: Shots = ()) -> Scene:
+    return {"code": write_any_code(puzzle, board, given), "tatham": write_id(puzzle, board)}
 
 
 def board_scene(puzzle: Puzzle, board: Board, say: Language) -> Scene:
@@ -70,12 +70,13 @@ def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
         "version": version_of(game),
         "assist": game.hidden is None,
         "shots": shots,
+        "given": game.given,
         "known": sorted(game.known),
         "marks": sorted(game.marks.items()),
         "tries": rays_scene(puzzle, guess, say),
         "can_undo": bool(game.edits),
         "can_redo": bool(game.undone),
-        "help": [say(event_message(event)) for event in game.events],
+        "help": list(map(say, help_messages(game))),
         "ticks": notes.ticks,
         "said": said_scene(game, notes, say),
         "counts": counts_scene(game, notes, say),
@@ -140,7 +141,7 @@ def recent_scene(game: Game, notes: Notes, changed: float, say: Language) -> Sce
         "id": game.name,
         "view": "assist" if game.hidden is None else "watch" if notes.watched else "play",
         "description": say(game.puzzle.description),
-        "rays": len(game.shots),
+        "rays": len(game.fired),
         "over": game.ending is not None,
         "changed": changed,
     }

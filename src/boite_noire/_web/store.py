@@ -64,7 +64,7 @@ class Store:
         """The games in which something was done, the latest first, each with its time."""
         for changed, path in self._newest_first():
             with suppress(BoiteNoireError):
-                if (game := self.load(path.stem)).shots or game.edits:
+                if (game := self.load(path.stem)).fired or game.edits:
                     yield game, changed
 
     @contextmanager

@@ -2,11 +2,16 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from random import Random
+from typing import TYPE_CHECKING
 
+from boite_noire._base.errors import bad_input
+from boite_noire._box.grid import Shot
+from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.tracer import follow
 from boite_noire._cli.command import THINKING_TIME, GridCommand, PuzzleCommand
-from boite_noire._cli.console import Console
+from boite_noire._cli.console import Console, View
 from boite_noire._cli.options import argument, arguments, flag, option
 from boite_noire._cli.outputs import require_format
 from boite_noire._cli.setup import StrategyCommand, limited
@@ -20,6 +25,9 @@ from boite_noire._strategies.by_name import port_costs
 from boite_noire._strategies.strategy import next_port
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
+
+if TYPE_CHECKING:
+    from boite_noire._reasons.steps import Step
 
 
 class Solve(StrategyCommand):
@@ -126,6 +134,8 @@ class Analyze(StrategyCommand):
     shots = argument("SHOTS", str)
     costs = flag()
     explain = flag()
+    step = option("N", whole_number("--step", 1), None)
+    svg = option("FILE", str, None, about="svg_steps")
     boards = option("N", whole_number("--boards", 0), None)
     time = THINKING_TIME
 
@@ -134,6 +144,7 @@ class Analyze(StrategyCommand):
         from boite_noire._reasons.chain import explain
         from boite_noire._views.analysis import AnalysisView
 
+        require_format(self.svg, draws=True)
         shots, settings = read_shots(self.shots, self.asked, console.skipped, self.time)
         puzzle = self.strategy.completing(settings).puzzle()
         strategy = self.strategy.load(puzzle)
@@ -141,6 +152,9 @@ class Analyze(StrategyCommand):
             puzzle.require_searchable()
         if not shots:
             console.tell(console.say("note.no_shots", file=source_name(self.shots)))
+        if self.step:
+            self._one_step(console, puzzle, shots, self.step)
+            return
         known = KnownSoFar(shots)
         with limited(console, self.time, UnfinishedView(puzzle, known)):
             known.last = candidates = deduce(puzzle, shots, self.seed or 0)
@@ -152,6 +166,28 @@ class Analyze(StrategyCommand):
                 view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
             if self.boards is not None:
                 view = replace(view, boards=candidates.boards(self.boards))
-            if self.explain:
+            if self.explain or self.svg:
                 view = replace(view, explained=(explain(refined), console.say))
+        self._deliver(console, view, puzzle, view.explained[0].steps if view.explained else [])
+
+    def _one_step(self, console: Console, puzzle: Puzzle, shots: list[Shot], number: int) -> None:
+        from boite_noire._reasons.chain import steps_of
+        from boite_noire._views.steps import OneStep
+
+        with console.thinking(self.time):
+            chain = steps_of(deduce(puzzle, shots, self.seed or 0).refined())
+            steps = list(islice(chain, min(number, puzzle.grid.area)))
+        if len(steps) < number:
+            raise bad_input("no_step", number=number, n=len(steps))
+        self._deliver(console, OneStep(steps[-1], number, console.say), puzzle, steps[-1:])
+
+    def _deliver(self, console: Console, view: View, puzzle: Puzzle, steps: "list[Step]") -> None:
+        if self.svg is not None:
+            from boite_noire._views.pictures import draw_steps
+
+            drawn = draw_steps(steps, self.step or 1, puzzle.grid, console.say)
+            if self.svg == "-":
+                console.write(drawn)
+                return
+            console.save(self.svg, drawn)
         console.deliver(view)

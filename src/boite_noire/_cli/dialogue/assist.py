@@ -32,8 +32,11 @@ from boite_noire._views.unfinished import UnfinishedView
 
 class AssistDialogue(Dialogue):
     NAME = "assist"
-    TAKE_VALUES = "save", "correct", "remove"
-    COMMANDS = "undo", "correct", "remove", "why", "map", "show", "history", "save", "quit", "help"
+    TAKE_VALUES = "save", "correct", "remove", "why"
+    COMMANDS = (
+        *("undo", "correct", "remove", "hint", "why", "map"),
+        *("show", "history", "save", "quit", "help"),
+    )
     port: int | None = None
     """The one that an outcome typed alone belongs to."""
     _held: Shots = ()
@@ -127,7 +130,10 @@ class AssistDialogue(Dialogue):
     def do_history(self) -> None:
         self.show(self._numbered_lines() or self.style.paragraph("play.no_shots"))
 
-    def do_why(self) -> None:
+    def do_why(self, text: str) -> None:
+        self.show(self.style.sentences([self.why(text).message]))
+
+    def do_hint(self) -> None:
         with self.thinking():
             hint = ray_hint(self.game.coach, self.game.shots)
         self.show(self.style.sentences([hint.message]))

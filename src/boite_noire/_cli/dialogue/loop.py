@@ -14,7 +14,9 @@ from boite_noire._cli.console import View
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.saving import SaveFile, file_name, quoted, unfinished_game
 from boite_noire._cli.dialogue.words import split_command, words_for
+from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import json_stamp
+from boite_noire._game.hints import Hint, why_hint
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
 from boite_noire._views.style import table
@@ -139,6 +141,15 @@ class Dialogue(ABC):
 
     def shot_lines(self) -> list[str]:
         return [self.say(shot_message(shot)) for shot in self.game.shots]
+
+    def why(self, text: str) -> Hint:
+        """`text` may name a port to compare with."""
+        game = self.game
+        other = typed_port(text, game.puzzle.grid) if text else None
+        if text and not other:
+            raise bad_input("why_port", last=game.puzzle.grid.ports[-1])
+        with self.thinking():
+            return why_hint(game.coach, game.shots, other)
 
     def do_history(self) -> None:
         self.show(self.shot_lines() or self.style.paragraph("play.no_shots"))

@@ -6,7 +6,7 @@ from functools import partial
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
-from boite_noire._box.grid import Board, shot_message
+from boite_noire._box.grid import Board, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
@@ -16,15 +16,15 @@ from boite_noire._cli.dialogue.saving import SaveFile, file_name
 from boite_noire._cli.dialogue.words import not_understood, split_command
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.setup import StrategyCommand
-from boite_noire._formats.boards import cells_in, parse_board, read_puzzle, settings_for
-from boite_noire._formats.codes import write_code
+from boite_noire._formats.boards import Named, cells_in, parse_board, read_puzzle, settings_for
 from boite_noire._formats.files import tidy
 from boite_noire._formats.lines import Line
 from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import Settings
+from boite_noire._formats.shared_puzzles import SharedPuzzle
 from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide
-from boite_noire._game.hints import STEPS, event_of, give_hint, why_hint
+from boite_noire._game.hints import STEPS, event_of, give_hint, told_in
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark
 from boite_noire._strategies.by_name import NamedStrategy
@@ -49,11 +49,12 @@ class PlayDialogue(Dialogue):
     def welcome(self) -> None:
         game = self.game
         if game.ending is None:
+            start = "play.start_given" if game.given else "play.start"
             self.show(
                 [
                     *self.style.paragraph("play.welcome", puzzle=game.puzzle.description),
-                    self.say("play.code", code=write_code(game.puzzle, game.board)),
-                    *self.style.paragraph("play.start", last=game.puzzle.grid.ports[-1]),
+                    self.say("play.code", code=game.code),
+                    *self.style.paragraph(start, last=game.puzzle.grid.ports[-1]),
                     *self.shot_lines(),
                 ]
             )
@@ -115,7 +116,7 @@ class PlayDialogue(Dialogue):
             raise bad_input("hint_step", last=len(STEPS))
         with self.thinking():
             hint = give_hint(self.game, steps.get(text))
-        self.show(self.style.sentences([hint.numbered]))
+        self.show(self.style.sentences([told_in(self.game, hint)]))
         if hint.step:
             key = self.style.sentences([grid_key([hint.step])])
             self.show(step_grid(hint.step, self.style), key)
@@ -124,11 +125,7 @@ class PlayDialogue(Dialogue):
 
     def do_why(self, text: str) -> None:
         game = self.game
-        other = typed_port(text, game.puzzle.grid) if text else None
-        if text and not other:
-            raise bad_input("why_port", last=game.puzzle.grid.ports[-1])
-        with self.thinking():
-            hint = why_hint(game.coach, game.shots, other)
+        hint = self.why(text)
         game.note(event_of(hint, len(game.shots)))
         self.show(self.style.sentences([hint.message]))
 
@@ -144,7 +141,9 @@ class PlayDialogue(Dialogue):
         self.show([*draw_table(self.game, self.style), *tally(self.game, self.style)])
 
     def do_code(self) -> None:
-        self.keyboard.write(Sharing(self.game.puzzle, self.game.board).text(self.style))
+        game = self.game
+        sharing = Sharing(game.puzzle, game.board, game.shots[: game.given])
+        self.keyboard.write(sharing.text(self.style))
 
     def do_resume(self, name: str) -> None:
         saved = self.saved
@@ -183,11 +182,12 @@ def resumed(file: str, strategy: NamedStrategy) -> Game:
     return game
 
 
-def typed_unseen(asked: Settings, console: Console) -> tuple[Board, Settings]:
+def typed_unseen(asked: Settings, console: Console, named: Named) -> tuple[Board, Settings]:
     """A second person types the balls, and the terminal does not show them."""
     while True:
         try:
-            board, found = parse_board(tidy(getpass(console.say("play.hide") + " ")), asked)
+            typed = tidy(getpass(console.say("play.hide") + " "))
+            board, found = parse_board(typed, asked, named=named)
             return board, settings_for(board, asked, found)
         except EOFError:
             raise bad_input("no_board") from None
@@ -210,25 +210,33 @@ class Play(StrategyCommand):
 
     def _game(self, console: Console, keyboard: Keyboard) -> Game:
         if self.resume is None:
-            puzzle, board = self._hidden(console, keyboard)
+            puzzle, board, given = self._hidden(console, keyboard)
             coach = Coach(puzzle, self.strategy)
-            return Game(puzzle, board, coach_for=lambda _: coach)
+            game = Game(puzzle, board, coach_for=lambda _: coach)
+            game.shots, game.given = given, len(given)
+            return game
         game = resumed(self.resume, self.strategy)
         if self.board is not None or self.asked.over(game.puzzle).puzzle() != game.puzzle:
             raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
         return game
 
-    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Puzzle, Board]:
+    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Puzzle, Board, Shots]:
         if self.board is None:
             puzzle = self.asked_puzzle(console, None if self.json else keyboard.ask)
             with console.thinking(self.time):
-                return puzzle, hide(puzzle, self.seed, unique=self.unique)
+                return puzzle, hide(puzzle, self.seed, unique=self.unique), ()
+        names: list[SharedPuzzle] = []
         if self.board == "-" and sys.stdin and sys.stdin.isatty():
-            board, settings = typed_unseen(self.asked, console)
+            board, settings = typed_unseen(self.asked, console, names.append)
         else:
-            board, settings = read_puzzle(self.board, self.asked, console.skipped, self.time)
+            board, settings = read_puzzle(
+                self.board, self.asked, console.skipped, self.time, names.append
+            )
         puzzle = self.strategy.completing(settings).puzzle()
+        given = names[-1].shots[: names[-1].given] if names else ()
+        if given and puzzle != names[-1].puzzle:
+            raise bad_input("puzzle_other", puzzle=names[-1].puzzle.description)
         with console.thinking(self.time):
             if self.unique and has_twin(puzzle, board):
                 raise bad_input("has_twin")
-        return puzzle, board
+        return puzzle, board, given

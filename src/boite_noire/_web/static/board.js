@@ -53,8 +53,9 @@ export class Board {
 
   /**
    * `picture` has the `box` and its `shots`, and may have `pieces`, `chances` (an analysis),
-   * `rays` ([scene, class] pairs), `lanes`, `chosen` and `advised` ports, a `hinted` cell, and
-   * the port of a `fresh` ray to animate. If it is `locked`, no ball can be dragged.
+   * `rays` ([scene, class] pairs), `lanes`, `chosen` and `advised` ports, the `cited` ports and
+   * `settled` cells of a step, the cell of a `mistake`, and the port of a `fresh` ray to animate.
+   * If it is `locked`, no ball can be dragged.
    */
   show(picture) {
     const newlyAdvised = picture.advised !== this.#picture.advised;
@@ -165,22 +166,26 @@ export class Board {
     ];
     node.firstChild.textContent = facts.filter(Boolean).join(", ");
     node.classList.toggle("advised", advised);
+    node.classList.toggle("cited", Boolean(this.#picture.cited?.includes(number)));
     node.classList.toggle("used", Boolean(fired));
     face.replaceChildren(...port(number, way, fired, arrival));
   }
 
   #showCell({ node, face, cell: [row, column] }, hottest) {
-    const { pieces, chances, hinted, locked } = this.#picture;
+    const { pieces, chances, settled = [], mistake, locked } = this.#picture;
+    const here = (cell) => `${cell}` === `${row},${column}`;
+    const notes = { settled: settled.some(here), mistake: here(mistake) };
     const kind = pieces?.get(`${row},${column}`);
     const chance = chances?.probabilities[row - 1][column - 1];
     const open = chance > 0 && chance < 1;
     const facts = [
       say("cell", { row, column }),
       kind && say(`is_${kind}`),
+      ...Object.entries(notes).map(([name, holds]) => holds && say(`is_${name}`)),
       open && say(chances.exact ? "chance" : "chance_estimate", { percent: percentOf(chance) }),
     ];
     node.firstChild.textContent = facts.filter(Boolean).join(", ");
-    node.classList.toggle("hinted", `${hinted}` === `${row},${column}`);
+    for (const [name, holds] of Object.entries(notes)) node.classList.toggle(name, holds);
     node.classList.toggle("loose", Boolean(this.actions.drag && !locked) && kind === "ball");
     const warmth = open ? heat(chance, hottest).slice(0, kind && kind !== "possible" ? 1 : 2) : [];
     face.replaceChildren(...warmth, ...(kind ? piece(kind) : []));

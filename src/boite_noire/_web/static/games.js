@@ -62,12 +62,12 @@ class Link {
   }
 
   /** The reply holds the `position` that it is true of. */
-  async ask(ask, signal = this.signal) {
+  async ask(ask, signal = this.signal, more = {}) {
     const { id, position: seen } = this.game;
     try {
       return {
         position: seen,
-        ...(await think(`${this.path}/questions`, { ask, seen }, signal, id)),
+        ...(await think(`${this.path}/questions`, { ask, seen, ...more }, signal, id)),
       };
     } catch (error) {
       if (error.status === OVERTAKEN) await this.refresh();

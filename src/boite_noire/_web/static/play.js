@@ -4,6 +4,7 @@ import { Board, piecesOf } from "./board.js";
 import { $, allow, html, onClick, onUndo, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
+import { offerChain, sketched, sketchLegend } from "./reasoning.js";
 import { review } from "./review.js";
 import { attempt, call, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
@@ -27,6 +28,7 @@ export async function play(id, signal) {
     },
     signal,
   );
+  const chainStep = offerChain(link, draw);
 
   function playing() {
     const fired = new Set(link.game.shots.map(({ entry }) => entry));
@@ -49,19 +51,26 @@ export async function play(id, signal) {
     for (const part of $("panel").querySelectorAll("[data-while]")) {
       part.hidden = part.dataset.while !== (ending ? "over" : "playing");
     }
-    listShots(board, shots, { ticks: !ending && $("test").checked, marked: said?.shots });
+    const { sketch, shots: cited } = chainStep() ?? said ?? {};
+    const plain = ending ? revealed(game) : playing();
+    listShots(board, shots, { ticks: !ending && $("test").checked, marked: cited });
     board.show({
       box: game,
       shots,
       fresh,
       ...said?.picture,
       ...(chosen && { chosen }),
-      ...(ending ? revealed(game) : playing()),
+      ...plain,
+      ...(sketch && sketched(sketch, ending ? {} : plain)),
     });
     const rings = $("board").querySelector(".certain") ? say("rings_how") : "";
     $("box").textContent = game.description;
-    $("legend").textContent = ending ? endLegend() : `${mapLegend(analysis())} ${rings}`.trim();
-    $("rays").textContent = shots.length;
+    const legend = [sketch && sketchLegend(sketch), mapLegend(analysis()), rings].join(" ");
+    const endText = sketch ? sketchLegend(sketch) : endLegend();
+    $("legend").textContent = (ending ? endText : legend).trim();
+    $("rays").textContent = shots.length - game.given;
+    $("comparing").hidden = !said?.picture?.advised;
+    $("explain").hidden = !shots.length;
     $("placed").textContent = `${marked("ball").length} / ${game.balls}`;
     if ($("said").textContent !== (said?.text ?? "")) $("said").textContent = said?.text ?? "";
     $("give-up").textContent = say("give_up");
@@ -130,10 +139,10 @@ export async function play(id, signal) {
     link.inTurn(() => call(`${link.path}/moves`, { do: "tick", ticks }, signal));
   }
 
-  async function hint() {
+  async function hint(question, more) {
     complain("");
     await link.inTurn(() => {});
-    await link.ask("hint", hintSignal());
+    await link.ask(question, hintSignal(), more);
     await link.refresh();
     $("said").scrollIntoView({ block: "nearest" });
   }
@@ -149,7 +158,17 @@ export async function play(id, signal) {
     if ($("give-up").textContent === say("give_up")) $("give-up").textContent = say("give_up_sure");
     else link.move(() => ({ do: "give_up" }));
   });
-  onClick("hint", () => attempt(hint));
+  onClick("hint", () => attempt(() => hint("hint")));
+  onClick("why", () => {
+    const port = Number($("other").value);
+    attempt(() => hint("why", port ? { port } : {}));
+  });
+  $("other").replaceChildren(
+    html("option", { value: 0 }, say("next_best")),
+    ...link.game.ports.map((_, i) =>
+      html("option", { value: i + 1 }, say("port", { port: i + 1 })),
+    ),
+  );
   onClick("link", () => attempt(async () => share(await call(`${link.path}/codes`, null, signal))));
   onClick("to-sandbox", () => location.assign(`#sandbox/${link.game.ending.code}`));
   onClick("new", () =>
@@ -163,6 +182,11 @@ export async function play(id, signal) {
   };
   $("panel").addEventListener("change", ticked, { signal });
   $("keys").textContent = say("play_keys");
+  if (link.game.given) {
+    $("how").textContent = say("puzzle_how");
+    // The map of a puzzle would be its answer.
+    $("map").parentElement.hidden = true;
+  }
   draw();
   showMap();
   if (link.game.ending) review(link, board);

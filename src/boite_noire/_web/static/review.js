@@ -26,6 +26,7 @@ function draw(made, shots, board) {
     ...made.summary.map((text) => html("p", {}, text)),
   );
   $("par").textContent = made.par;
+  $("par-points").textContent = made.par_points;
   $("download").textContent = say("download");
 }
 
@@ -36,7 +37,7 @@ export function review(link, board) {
     keepFocus("ending", () => $("retry").toggleAttribute("hidden", true))();
     await attempt(async () => {
       made = await link.ask("review");
-      draw(made, link.game.shots, board);
+      draw(made, link.game.shots.slice(link.game.given), board);
     });
     if (!link.signal.aborted) $("retry").hidden = Boolean(made);
   }
@@ -48,5 +49,5 @@ export function review(link, board) {
   $("download").textContent = say(no_review ? "download" : "download_short");
   if (!no_review) return ask();
   $("summary").textContent = no_review;
-  $("par").parentElement.remove();
+  for (const id of ["par", "par-points"]) $(id).parentElement.remove();
 }

@@ -1,0 +1,118 @@
+"""Measure how the solver's games are explained, and how long hints and puzzles take.
+
+Times are of one core's work, so other programs on the machine disturb them little.
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+from statistics import median
+
+from boite_noire import solve
+from boite_noire._base.errors import InputError
+from boite_noire._base.language import Language
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._deduction.deduce import deduce
+from boite_noire._game.dealing import hide
+from boite_noire._game.hints import give_hint
+from boite_noire._game.puzzles import puzzles_of
+from boite_noire._game.state import Game, Help
+from boite_noire._reasons.chain import steps_of
+from boite_noire._reasons.steps import Level, Technique
+
+RULES = "left-turn", "classic"
+SIZE = 8, 8
+
+
+def seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def finished(puzzle: Puzzle, seed: int) -> Game:
+    """The game of `solve --seed`."""
+    game = Game(puzzle, hide(puzzle, seed, unique=False))
+    fire = partial(puzzle.fire, game.board)
+    game.shots = tuple(solve(fire, rules=puzzle.rules.name, balls=puzzle.balls, seed=seed).shots)
+    return game
+
+
+def chains(games: int) -> None:
+    row("Rules", "Balls", "Explained whole", "Steps a game", "One shot or none", "Two", "Three")
+    for rules, balls in (("left-turn", 4), ("classic", 4), ("classic", 5)):
+        puzzle, sizes, whole = Puzzle.of(rules, SIZE, balls), Counter[int](), 0
+        for seed in range(games):
+            steps = list(steps_of(deduce(puzzle, finished(puzzle, seed).shots, 0)))
+            short = [step for step in steps if step.technique is not Technique.BOARDS_LEFT]
+            whole += short == steps
+            sizes.update(max(1, len(step.shots)) for step in short)
+        shares = (f"{sizes[shots] / sizes.total():.1%}" for shots in (1, 2, 3))
+        row(f"`{rules}`", balls, f"{whole} of {games}", f"{sizes.total() / games:.1f}", *shares)
+
+
+def hints(games: int) -> None:
+    """Every step that a player could ask for, after each ray: the solver's, or random ones."""
+
+    def ask(game: Game) -> None:
+        Language("en")((hint := give_hint(game, Help.CELL)).message)
+        told.append(hint)
+
+    row("Rules", "Hints", "Median, s", "99th percentile, s", "Slowest, s")
+    for rules in RULES:
+        puzzle, times, told = Puzzle.of(rules, SIZE, 4), list[float](), []
+        for seed in range(games):
+            solved = finished(puzzle, seed)
+            game, ports = Game(puzzle, solved.board), [port for port, _ in solved.shots]
+            for port in Random(seed).sample(puzzle.grid.ports, 8) if seed % 2 else ports:
+                if port not in game.known:
+                    game.fire(port)
+                    times.append(seconds(ask, game))
+                    while told[-1].step:
+                        times.append(seconds(ask, game))
+        figures = median(times), sorted(times)[len(times) * 99 // 100], max(times)
+        row(f"`{rules}`", len(times), *(f"{figure:.3f}" for figure in figures))
+
+
+def puzzles(games: int) -> None:
+    def twelve(puzzle: Puzzle, level: Level | None, seed: int) -> None:
+        list(puzzles_of(puzzle, level, 12, seed))
+
+    def refused(puzzle: Puzzle, level: Level, seed: int) -> None:
+        with suppress(InputError):
+            twelve(puzzle, level, seed)
+            raise AssertionError(f"{level} puzzles were found")
+
+    def unique(puzzle: Puzzle, _: None, seed: int) -> None:
+        hide(puzzle, seed, unique=True)
+
+    rows = [(f"Twelve puzzles, {level or 'mixed'}", twelve, 4, level) for level in (*Level, None)]
+    rows += [("Refusing hard, 1 ball", refused, 1, Level.HARD)]
+    rows += [("Refusing easy, 40 balls", refused, 40, Level.EASY)]
+    rows += [(f"`--unique`, {balls} balls", unique, balls, None) for balls in (16, 20)]
+    row("Work", *(f"`{rules}`: median / slowest, s" for rules in RULES))
+    for name, work, balls, level in rows:
+        boxes = (Puzzle.of(rules, SIZE, balls) for rules in RULES)
+        times = ([seconds(work, box, level, seed) for seed in range(games)] for box in boxes)
+        row(name, *(f"{median(each):.1f} / {max(each):.1f}" for each in times))
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (chains, hints, puzzles)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("games", type=int, help="each uses a new seed, from 0")
+    options = parser.parse_args()
+    parts[options.part](options.games)
+
+
+if __name__ == "__main__":
+    main()

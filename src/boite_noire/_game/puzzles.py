@@ -1,0 +1,159 @@
+"""Puzzles whose shots are given: one board fits, and the coach's techniques can find it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from random import Random
+from typing import NamedTuple
+
+from boite_noire._base.errors import InputError, bad_input
+from boite_noire._base.language import Message
+from boite_noire._box.grid import Board, Shots
+from boite_noire._box.puzzle import Puzzle
+from boite_noire._game.dealing import Rivals, every_shot
+from boite_noire._reasons.chain import short_steps
+from boite_noire._reasons.desk import Desk
+from boite_noire._reasons.known import Known
+from boite_noire._reasons.steps import Level, Step, Technique
+from boite_noire._reasons.ways import directions
+
+HARD_STEPS, HARD_EFFORT = 4, 40
+"""Beyond these, a puzzle is a chore."""
+FEWEST_TRIES, MOST_TRIES, PATIENCE = 8, 120, 20_000
+"""Boards that may fail in a row: the patience, divided by the cells and by the balls."""
+
+
+class GradedPuzzle(NamedTuple):
+    board: Board
+    shots: Shots
+    """In the order of their ports."""
+    level: Level
+    techniques: list[Technique]
+    """Those that its solution uses, from the easiest."""
+
+
+class Flaw(StrEnum):
+    """Why a board gives no puzzle of the level that is asked for."""
+
+    TWINS = auto()
+    TOO_HARD = auto()
+    TOO_EASY = auto()
+    USED = auto()
+
+
+def solution(puzzle: Puzzle, board: Board, shots: Shots, hardest: Level) -> list[Step] | None:
+    """The steps that settle every cell, if there are such. They prove that no other board fits."""
+    whole = Known.of({i: cell in board for i, cell in enumerate(puzzle.grid.cells)})
+    desk, steps = Desk(puzzle, shots, whole), list[Step]()
+    desk.most_effort = HARD_EFFORT
+    for step in short_steps(desk, hardest):
+        steps.append(step)
+        if sum(step.technique.level is Level.HARD for step in steps) > HARD_STEPS:
+            return None
+    return None if desk.wanted.cells else steps
+
+
+def level_of(steps: list[Step]) -> Level:
+    return max((step.technique.level for step in steps), key=list(Level).index)
+
+
+class Setter:
+    """Makes puzzles on boards that it has not used before."""
+
+    def __init__(self, puzzle: Puzzle, seed: int) -> None:
+        if puzzle.boards == 1:
+            raise bad_input("one_board", puzzle=puzzle.description)
+        self.puzzle, self._random, self._rivals = puzzle, Random(seed), Rivals(puzzle)
+        self._used: set[Board] = set()
+        size = puzzle.grid.area * max(1, puzzle.counts[-1])
+        self.tries = min(MOST_TRIES, max(FEWEST_TRIES, PATIENCE // size))
+
+    def make(self, level: Level) -> GradedPuzzle:
+        """Raises InputError, with the flaws found, if too many boards in a row give none."""
+        flaws = Counter[Flaw]()
+        for _ in range(self.tries):
+            board = self.puzzle.deal(self._random)[0]
+            made = Flaw.USED if board in self._used else self._on(board, level)
+            if isinstance(made, GradedPuzzle):
+                self._used.add(board)
+                return made
+            flaws[made] += 1
+        causes = [Message(f"flaw.{flaw}", n=count) for flaw, count in flaws.most_common()]
+        raise bad_input(
+            "no_puzzle",
+            level=Message(f"level.{level}"),
+            puzzle=self.puzzle.description,
+            tries=self.tries,
+            causes=[part for cause in causes for part in (", ", cause)][1:],
+        )
+
+    def _on(self, board: Board, level: Level) -> GradedPuzzle | Flaw:
+        shots = self._all_shots(board)
+        # Trying the cheap techniques first turns most hopeless boards away at once.
+        steps = solution(self.puzzle, board, shots, Level.MEDIUM if level is Level.HARD else level)
+        if steps is None:
+            return Flaw.TOO_HARD if self._rivals.one_of(board) is None else Flaw.TWINS
+        if level is Level.HARD:
+            shots = self._needed_to_be_unique(board, shots)
+        else:
+            shots = self._needed_to_be_solved(board, shots, level)
+        # Graded as a player will meet it, since the order of the shots can change the steps.
+        shots = tuple(sorted(shots, key=lambda shot: shot[0]))
+        if (steps := solution(self.puzzle, board, shots, level)) is None:
+            return Flaw.TOO_HARD
+        if level_of(steps) is not level:
+            return Flaw.TOO_EASY
+        used = {step.technique for step in steps}
+        return GradedPuzzle(board, shots, level, [each for each in Technique if each in used])
+
+    def _all_shots(self, board: Board) -> Shots:
+        """In random order, and a path that works both ways only once."""
+        shots = list(every_shot(self.puzzle, board))
+        self._random.shuffle(shots)
+        return tuple({frozenset(directions(self.puzzle, shot)): shot for shot in shots}.values())
+
+    def _needed_to_be_unique(self, board: Board, shots: Shots) -> Shots:
+        """None of them can be left out."""
+        needed: Shots = ()
+        while (rival := self._rivals.one_of(board, needed)) is not None:
+            needed += (next(s for s in shots if self.puzzle.fire(rival, s[0]) != s[1]),)
+        for shot in needed[:-1]:
+            if self._rivals.one_of(board, rest := without(needed, shot)) is None:
+                needed = rest
+        return needed
+
+    def _needed_to_be_solved(self, board: Board, shots: Shots, level: Level) -> Shots:
+        """Most are not needed, so they go in batches. An easy puzzle keeps a few to spare."""
+        for size in (8, 3) if level is Level.EASY else (8, 3, 1):
+            for batch in list(batches(shots, size)):
+                if solution(self.puzzle, board, rest := without(shots, *batch), level):
+                    shots = rest
+        return shots
+
+
+def without(shots: Shots, *others: object) -> Shots:
+    return tuple(shot for shot in shots if shot not in others)
+
+
+def batches(shots: Shots, size: int) -> Iterator[Shots]:
+    return (shots[i : i + size] for i in range(0, len(shots), size))
+
+
+def puzzles_of(
+    puzzle: Puzzle,
+    level: Level | None,
+    count: int,
+    seed: int,
+    left_out: Callable[[InputError], object] = id,
+) -> Iterator[GradedPuzzle]:
+    """With no `level`, each in turn, leaving out any that the box turns out not to offer."""
+    setter, levels, made = Setter(puzzle, seed), [level] if level else list(Level), 0
+    while made < count:
+        try:
+            yield setter.make(levels[0])
+        except InputError as error:
+            if not (levels := levels[1:]):
+                raise
+            left_out(error)
+        else:
+            levels, made = [*levels[1:], levels[0]], made + 1
