@@ -58,7 +58,7 @@ def test_ctrl_c_while_workers_start_comes_afterwards():
     [
         ("solve --seed 1", "", 0, "Shot history"),
         ("play --seed 1 --balls 4", "2\nhint 2\nhint 3\ngive up", 0, "Par: "),
-        ("solve --balls 9 --seed 1", "", 2, "needs the library python-sat"),
+        ("solve --balls 24 --seed 1", "", 2, "needs the library python-sat"),
         ("analyze -", "2 23\n2 H", 1, "no board fits"),
         ("bench --balls 1", "", 2, "needs the library numba"),
         ("optimize --balls 1 --lang fr", "", 2, "la bibliothèque numba"),
