@@ -20,9 +20,9 @@ from boite_noire._deduction.deduce import deduce
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import give_hint
 from boite_noire._game.puzzles import puzzles_of
-from boite_noire._game.state import Game, Help
+from boite_noire._game.state import Game, Help, Mark
 from boite_noire._reasons.chain import steps_of
-from boite_noire._reasons.steps import Level, Technique
+from boite_noire._reasons.steps import Level, Technique, has_long_list
 
 RULES = "left-turn", "classic"
 SIZE = 8, 8
@@ -46,16 +46,26 @@ def finished(puzzle: Puzzle, seed: int) -> Game:
     return game
 
 
+def with_a_mistake(game: Game) -> Game:
+    """No hint has been given, so the coach has all the way to go."""
+    other = Game(game.puzzle, game.board)
+    other.shots = game.shots
+    other.mark(Mark.EMPTY, [min(game.board)])
+    return other
+
+
 def chains(games: int) -> None:
-    row("Rules", "Balls", "Explained whole", "Steps a game", "One shot or none", "Two", "Three")
+    row("Rules", "Balls", "Explained whole", "Steps", "0 or 1 shot", "Two", "Three", "Long")
     for rules, balls in (("left-turn", 4), ("classic", 4), ("classic", 5)):
         puzzle, sizes, whole = Puzzle.of(rules, SIZE, balls), Counter[int](), 0
+        long = 0
         for seed in range(games):
             steps = list(steps_of(deduce(puzzle, finished(puzzle, seed).shots, 0)))
             short = [step for step in steps if step.technique is not Technique.BOARDS_LEFT]
             whole += short == steps
             sizes.update(max(1, len(step.shots)) for step in short)
-        shares = (f"{sizes[shots] / sizes.total():.1%}" for shots in (1, 2, 3))
+            long += sum(has_long_list(step.cases, step.before) for step in short)
+        shares = (f"{n / sizes.total():.1%}" for n in (sizes[1], sizes[2], sizes[3], long))
         row(f"`{rules}`", balls, f"{whole} of {games}", f"{sizes.total() / games:.1f}", *shares)
 
 
@@ -78,6 +88,7 @@ def hints(games: int) -> None:
                     times.append(seconds(ask, game))
                     while told[-1].step:
                         times.append(seconds(ask, game))
+                    times.append(seconds(ask, with_a_mistake(game)))
         figures = median(times), sorted(times)[len(times) * 99 // 100], max(times)
         row(f"`{rules}`", len(times), *(f"{figure:.3f}" for figure in figures))
 

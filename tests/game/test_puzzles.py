@@ -16,7 +16,7 @@ from boite_noire._game.dealing import hide, with_every_ray
 from boite_noire._game.puzzles import puzzles_of, solution, without
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._reasons.chain import steps_of
-from boite_noire._reasons.steps import Level
+from boite_noire._reasons.steps import Level, has_long_list
 
 SAMPLES = DATA / "format-1-puzzles"
 CODE = "P1-L8x8-4-7MENR9R-0H00610QTV"
@@ -37,6 +37,8 @@ def test_a_puzzle_has_one_solution_and_needs_its_level(rules, level, size, balls
         assert read_any_code(write_any_code(puzzle, board, shots)) == (puzzle, board, shots)
         steps = list(steps_of(deduce(puzzle, shots, 0)))
         assert max(levels.index(step.technique.level) for step in steps) == levels.index(level)
+        own = solution(puzzle, board, shots, level)
+        assert not any(has_long_list(step.cases, step.before) for step in own)
         assert techniques[-1].level is level
         assert not any(solution(puzzle, board, shots, e) for e in levels[: levels.index(level)])
         if level is Level.HARD:

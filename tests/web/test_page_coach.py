@@ -27,6 +27,8 @@ def test_a_puzzle_is_played_from_its_code_with_hints_that_draw_their_step(visit,
         assert settled(user) == sorted(step["balls"] + step["empty"])
         if step["balls"]:
             break
+    expect(user("#board")).to_be_in_viewport(ratio=0.95)
+    expect(user("#said")).to_be_in_viewport()
     expect(user(".ray.way")).to_have_attribute("data-entry", "13")
     expect(user(".port.cited")).to_have_count(2)
     assert user.page.evaluate("document.documentElement.scrollWidth") == 360
@@ -50,6 +52,18 @@ def test_a_puzzle_is_played_from_its_code_with_hints_that_draw_their_step(visit,
     user.page.keyboard.press("Escape")
     expect(user(".found")).to_have_count(4)
     expect(user("#explain")).to_be_focused()
+
+
+def test_pointing_at_a_way_singles_out_its_path(visit):
+    user = visit().go("P1-L8x8-4-6K6Y0KS-220G0H4WQ4", "play")
+    user.give_up()
+    user("#explain").click()
+    for _ in range(5):
+        user("#next").click()
+    for words, kind in (("But then", ".ruled-out"), ("must use", ".way")):
+        user("#chain .point", has_text=words).first.hover()
+        expect(user(".ray.aside")).to_have_count(3)
+        expect(user(f".ray{kind}:not(.aside)")).to_have_count(1)
 
 
 def test_the_advised_ray_is_compared_with_another(visit, server):

@@ -14,6 +14,7 @@ from boite_noire._game.dealing import Rivals, every_shot
 from boite_noire._reasons.chain import short_steps
 from boite_noire._reasons.desk import Desk
 from boite_noire._reasons.known import Known
+from boite_noire._reasons.phrases import listed
 from boite_noire._reasons.steps import Level, Step, Technique
 from boite_noire._reasons.ways import directions
 
@@ -45,7 +46,7 @@ def solution(puzzle: Puzzle, board: Board, shots: Shots, hardest: Level) -> list
     """The steps that settle every cell, if there are such. They prove that no other board fits."""
     whole = Known.of({i: cell in board for i, cell in enumerate(puzzle.grid.cells)})
     desk, steps = Desk(puzzle, shots, whole), list[Step]()
-    desk.most_effort = HARD_EFFORT
+    desk.most_effort, desk.long_lists = HARD_EFFORT, False
     for step in short_steps(desk, hardest):
         steps.append(step)
         if sum(step.technique.level is Level.HARD for step in steps) > HARD_STEPS:
@@ -70,21 +71,22 @@ class Setter:
 
     def make(self, level: Level) -> GradedPuzzle:
         """Raises InputError, with the flaws found, if too many boards in a row give none."""
-        flaws = Counter[Flaw]()
+        flaws: dict[Board, Flaw] = {}
         for _ in range(self.tries):
-            board = self.puzzle.deal(self._random)[0]
+            if (board := self.puzzle.deal(self._random)[0]) in flaws:
+                continue
             made = Flaw.USED if board in self._used else self._on(board, level)
             if isinstance(made, GradedPuzzle):
                 self._used.add(board)
                 return made
-            flaws[made] += 1
-        causes = [Message(f"flaw.{flaw}", n=count) for flaw, count in flaws.most_common()]
+            flaws[board] = made
+        causes = [Message(f"flaw.{flaw}", n=n) for flaw, n in Counter(flaws.values()).most_common()]
         raise bad_input(
             "no_puzzle",
             level=Message(f"level.{level}"),
             puzzle=self.puzzle.description,
-            tries=self.tries,
-            causes=[part for cause in causes for part in (", ", cause)][1:],
+            tries=len(flaws),
+            causes=listed(causes),
         )
 
     def _on(self, board: Board, level: Level) -> GradedPuzzle | Flaw:

@@ -23,6 +23,8 @@ class Desk:
         """`certain` only says which cells are worth an attempt. No argument rests on it."""
         self.puzzle, self.certain, self.known = puzzle, certain, known
         self.most, self.most_effort = puzzle.counts[-1], MOST_EFFORT
+        self.long_lists = True
+        """Whether a step may sum up its ways, as a last resort."""
         distinct: dict[frozenset[Shot], Shot] = {}
         for shot in shots:
             distinct.setdefault(frozenset(directions(puzzle, shot)), shot)

@@ -7,8 +7,7 @@ from boite_noire._base.language import Message
 from boite_noire._box.grid import Cell, Shot, cell_name
 from boite_noire._box.rules import Action
 from boite_noire._box.tracer import Ray
-
-MOST_SETS = 8
+from boite_noire._reasons.steps import MOST_SETS
 
 
 def listed(items: Sequence[object], word: str = "and") -> object:

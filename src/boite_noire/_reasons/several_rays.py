@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 from itertools import combinations
 from math import inf
@@ -17,6 +18,7 @@ from boite_noire._reasons.steps import (
     Step,
     Technique,
     Ways,
+    has_long_list,
     left_standing,
     worth,
 )
@@ -51,8 +53,15 @@ class HardSteps:
             for find in (*finders, self.suppositions):
                 for step in find():
                     if step.effort <= self.limit(step.found):
-                        self._cost = step.cost
-                        yield step
+                        yield from self.weighed(step)
+
+    def weighed(self, step: Step) -> Iterator[Step]:
+        if has_long_list(step.cases, self.known):
+            step = replace(step, effort=step.effort + self.desk.most_effort)
+            if not self.desk.long_lists or step.cost > self._cost:
+                return
+        self._cost = step.cost
+        yield step
 
     def limit(self, found: Known) -> int:
         """The effort beyond which a step that settles these cells is of no interest."""

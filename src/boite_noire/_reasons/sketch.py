@@ -7,8 +7,7 @@ from boite_noire._box.tracer import Ray, follow
 from boite_noire._reasons.known import Known, cells_of
 from boite_noire._reasons.steps import Case, Step, Technique, left_standing
 from boite_noire._reasons.ways import evident_fates, forced_stretch
-
-MOST_PATHS = 4
+from boite_noire._reasons.wording import TOLD_IN_FULL
 
 
 class Sketch(NamedTuple):
@@ -23,6 +22,8 @@ class Sketch(NamedTuple):
     possible: list[Ray]
     ruled_out: list[Ray]
     """One that is cut short stops where the known cells no longer decide its path."""
+    listed: bool
+    """The step's words have one point for each path, in order: first those that are ruled out."""
 
     @property
     def ports(self) -> set[int]:
@@ -48,9 +49,10 @@ def sketch_of(step: Step) -> Sketch:
     if step.technique is Technique.SUPPOSE and cases[0].then:
         cases = cases[0].then.cases
     standing = [case for case in cases if left_standing((case,))]
+    standing.sort(key=lambda case: case.then is None)
     failing = [case for case in cases if case not in standing]
-    if len(cases) > MOST_PATHS:
-        failing = [] if standing else failing[:MOST_PATHS]
+    if len(cases) > TOLD_IN_FULL:
+        failing = [] if standing else failing[:TOLD_IN_FULL]
     tried = step.technique in (Technique.WRONG_TURN, Technique.DEAD_END)
     wrong = (astray(case) if tried else ray(step.shots[0][0], case.known) for case in failing)
     used = (*left_standing(cases), *(case.known for case in failing))
@@ -63,6 +65,7 @@ def sketch_of(step: Step) -> Sketch:
         step.empty,
         frozenset().union(*(cells(known.balls & ~after.balls) for known in used)),
         shots,
-        [ray(shots[0][0], case.known) for case in standing if len(standing) <= MOST_PATHS],
+        [ray(shots[0][0], case.known) for case in standing if len(standing) <= TOLD_IN_FULL],
         [path for path in wrong if path.steps],
+        not tried and 1 < len(cases) <= TOLD_IN_FULL,
     )

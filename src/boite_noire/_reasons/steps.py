@@ -14,6 +14,8 @@ SETTING_OUT = 6
 """The effort of any step, before its first case."""
 BALL = 12
 """A ball is worth this many empty cells to the player."""
+MOST_SETS = 8
+"""The ways with several new balls that one list names. More are only summed up."""
 
 
 class Level(StrEnum):
@@ -77,6 +79,13 @@ def left_standing(cases: tuple[Case, ...]) -> list[Known]:
         for case in cases
         for known in (left_standing(case.then.cases) if case.then else [case.known])
     ]
+
+
+def has_long_list(cases: tuple[Case, ...], known: Known) -> bool:
+    """Whether some list of ways may have to be summed up, and so be taken on trust."""
+    several = sum(case.known.beyond(known).balls.bit_count() > 1 for case in cases)
+    below = (has_long_list(case.then.cases, case.known) for case in cases if case.then)
+    return several > MOST_SETS or any(below)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from boite_noire._reasons.chain import Rest
 from boite_noire._reasons.known import Known, cells_of, every_cell
 from boite_noire._reasons.one_ray import at_entry
 from boite_noire._reasons.phrases import choices, ending, in_stretches, listed, named, story
-from boite_noire._reasons.steps import Case, Step, Technique, Ways
+from boite_noire._reasons.steps import Case, Step, Technique, Ways, left_standing
 from boite_noire._reasons.ways import evident_fates, forced_stretch
 
 TOLD_IN_FULL = 4
@@ -176,13 +176,14 @@ class Teller:
         else:
             yield paragraph(self.number(), self.heading("ways_list", ways))
             yield from self.points(ways, step.before, 1)
-        last = Message("argue.last_balls", n=self.left(step.before))
-        standing = sum(1 for case in ways.cases if case.then is None or case.then.cases)
-        alone = standing == 1 and step.technique is Technique.CROSS_CHECK
+        standing, counted = left_standing(ways.cases), takes_last_balls(step)
+        alone = len(standing) == 1 and step.technique is Technique.CROSS_CHECK
         clear = Message("argue.clear_remaining" if alone else "argue.clear_paths")
+        needs_clear = any(map(self.left, standing)) if counted else step.empty
         yield paragraph(
-            last if takes_last_balls(step) else clear if step.empty else None,
-            self.so("so" if alone else "either_way"),
+            clear if needs_clear else None,
+            Message("argue.last_balls", n=self.left(step.before)) if counted else None,
+            self.so("so" if len(standing) == 1 else "either_way"),
         )
 
     def supposing(self, case: Case) -> Iterator[Line]:
@@ -198,7 +199,8 @@ class Teller:
         """A point for each supposition, except those of which there is only the same to say."""
         step = self.step
         did = Message("argue.follow", port=shot[0], did=ending("did", shot))
-        yield paragraph(self.number(), did)
+        in_turn = step.technique is Technique.WRONG_TURN and len(step.cases) > 1
+        yield paragraph(self.number(), did, Message("argue.in_turn") if in_turn else None)
         stuck = defaultdict[bool, list[Cell]](list)
         for known, _ in step.cases:
             supposed = known.beyond(step.before.plus(step.found))
@@ -263,10 +265,13 @@ class Teller:
         followed = [case for case in ways.cases if case.then and case.then.cases]
         standing = [case for case in ways.cases if case.then is None]
         if len(ways.cases) <= TOLD_IN_FULL and depth == 1:
-            stands = Message("argue.stands") if failing or followed else None
+            some_fail = not all(left_standing((case,)) for case in ways.cases)
             for case in (*failing, *followed, *standing):
-                then, below = self.consequence(case, depth) if case.then else (stands, [])
-                yield paragraph(self.story(ways.shot, case.known, known), then, depth=depth)
+                then, below = self.consequence(case, depth) if case.then else (None, [])
+                stands = (some_fail or (followed and not then)) and left_standing((case,))
+                possible = Message("argue.stands") if stands and not below else None
+                told = self.story(ways.shot, case.known, known)
+                yield paragraph(told, then, possible, depth=depth)
                 yield from below
             return
         grouped = len(failing) > TOLD_IN_FULL

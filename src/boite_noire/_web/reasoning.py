@@ -27,6 +27,7 @@ def step_scene(step: Step) -> Scene:
             "ports": sorted(sketch.ports),
             "possible": list(map(path_scene, sketch.possible)),
             "ruled_out": list(map(path_scene, sketch.ruled_out)),
+            "listed": sketch.listed,
         },
     }
 

@@ -1,7 +1,18 @@
 // The board: one grid of ports and cells, for the mouse, a finger, the keyboard and screen readers.
 
 import { $, say, svg } from "./dom.js";
-import { animate, at, CELL, heat, inkOf, percentOf, piece, port, ray } from "./shapes.js";
+import {
+  animate,
+  at,
+  CELL,
+  columnNumber,
+  heat,
+  inkOf,
+  percentOf,
+  piece,
+  port,
+  ray,
+} from "./shapes.js";
 
 const MARGIN = 76;
 const LEAST_CELL_PIXELS = 26;
@@ -189,6 +200,7 @@ export class Board {
     node.classList.toggle("loose", Boolean(this.actions.drag && !locked) && kind === "ball");
     const warmth = open ? heat(chance, hottest).slice(0, kind && kind !== "possible" ? 1 : 2) : [];
     face.replaceChildren(...warmth, ...(kind ? piece(kind) : []));
+    if (settled.length && row === 1) face.append(columnNumber(column));
   }
 
   #squareOf(target) {

@@ -4,7 +4,7 @@ import { Board, piecesOf } from "./board.js";
 import { $, allow, html, onClick, onUndo, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
-import { offerChain, sketched, sketchLegend } from "./reasoning.js";
+import { offerChain, sketched, sketchLegend, tell } from "./reasoning.js";
 import { review } from "./review.js";
 import { attempt, call, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
@@ -72,7 +72,7 @@ export async function play(id, signal) {
     $("comparing").hidden = !said?.picture?.advised;
     $("explain").hidden = !shots.length;
     $("placed").textContent = `${marked("ball").length} / ${game.balls}`;
-    if ($("said").textContent !== (said?.text ?? "")) $("said").textContent = said?.text ?? "";
+    tell($("said"), said?.text ?? "", said?.sketch?.listed);
     $("give-up").textContent = say("give_up");
     $("help").replaceChildren(...game.help.map((text) => html("li", {}, text)));
     $("help-area").hidden = !game.help.length;
@@ -144,7 +144,7 @@ export async function play(id, signal) {
     await link.inTurn(() => {});
     await link.ask(question, hintSignal(), more);
     await link.refresh();
-    $("said").scrollIntoView({ block: "nearest" });
+    $($("comparing").hidden ? "said" : "comparing").scrollIntoView({ block: "nearest" });
   }
 
   for (const name of ["undo", "redo", "clear", "check"]) {

@@ -1,12 +1,14 @@
 // Steps of reasoning on the board: the one of a hint, and a finished game's whole chain.
 
 import { piecesOf } from "./board.js";
-import { $, allow, onClick, onEscape, say } from "./dom.js";
+import { $, allow, html, onClick, onEscape, say } from "./dom.js";
 import { attempt } from "./server.js";
 
 /** What a step adds to the board's picture. The `pieces` that are there already stay on top. */
 export function sketched(sketch, { pieces = [], rays = [] } = {}) {
-  const own = piecesOf({ void: sketch.empty, possible: sketch.maybe, certain: sketch.balls });
+  const { balls, empty, maybe } = sketch;
+  const excluded = maybe.filter((cell) => empty.some((other) => `${other}` === `${cell}`));
+  const own = piecesOf({ void: empty, possible: maybe, excluded, certain: balls });
   return {
     pieces: new Map([...own, ...pieces]),
     rays: [
@@ -19,12 +21,33 @@ export function sketched(sketch, { pieces = [], rays = [] } = {}) {
   };
 }
 
-export const sketchLegend = ({ maybe, ruled_out }) =>
+export const sketchLegend = ({ maybe, ruled_out, listed }) =>
   [
     say("sketch_legend"),
     maybe.length ? say("maybe_legend") : "",
     ruled_out.length ? say("ruled_out_legend") : "",
+    listed ? say("listed_legend") : "",
   ].join(" ");
+
+function singleOut(place) {
+  for (const [i, path] of $("board").querySelectorAll(".ruled-out, .way").entries()) {
+    path.classList.toggle("aside", place !== null && i !== place);
+  }
+}
+
+/** Write a step's lines. If its ways are `listed`, pointing at one dims the paths of the others. */
+export function tell(node, text, listed) {
+  if (node.textContent === text) return;
+  const lines = (text.match(/.+\n*/g) ?? []).map((line) => {
+    const kind = line.startsWith("- ") ? "point" : line.startsWith("  - ") ? "point inner" : "";
+    return html("span", { class: `line ${kind}` }, line);
+  });
+  node.replaceChildren(...lines);
+  for (const [i, point] of listed ? node.querySelectorAll(".point:not(.inner)").entries() : []) {
+    point.onpointerenter = point.onclick = () => singleOut(i);
+    point.onpointerleave = () => singleOut(null);
+  }
+}
 
 /** Returns a function that gives the step to draw, if one is open. `draw` is told of a change. */
 export function offerChain(link, draw) {
@@ -39,7 +62,7 @@ export function offerChain(link, draw) {
       const last = place >= steps.length - 1;
       const text = [steps[place]?.text, last && rest];
       $("chain-title").textContent = steps[place]?.title ?? say("reasoning");
-      $("chain-text").textContent = text.filter(Boolean).join("\n\n");
+      tell($("chain-text"), text.filter(Boolean).join("\n"), steps[place]?.sketch.listed);
       allow("back", place > 0);
       allow("next", !last);
     }

@@ -19,12 +19,17 @@ const PIECES = {
   guess: () => [disc("ball")],
   empty: () => [line("M-6-6 6 6M6-6-6 6", "cross")],
   void: () => [disc("void", 2)],
+  excluded: () => [disc("possible", 15), disc("void", 2)],
   found: () => [disc("ball found"), line("M-6 0-2 5 6-5", "sign")],
   missed: () => [disc("ball missed"), line("M0-7V2M0 6.5V7", "sign")],
   wrong: () => [disc("wrong", 12), line("M-8 8 8-8", "wrong")],
 };
 
 export const piece = (kind) => PIECES[kind]();
+
+/** The ports number the rows, but nothing else numbers the columns. */
+export const columnNumber = (column) =>
+  svg("text", { class: "column", x: -17, y: -9.5 }, `${column}`);
 
 export function percentOf(chance) {
   const percent = Math.round(100 * chance);
