@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from boite_noire._reasons.steps import Technique
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -65,6 +67,19 @@ def test_the_pictures_are_what_their_commands_draw(cli):
     for *arguments, picture in commands:
         cli(*arguments, "new.svg")
         assert Path("new.svg").read_text("utf-8") == (ROOT / picture).read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_techniques_are_shown_as_the_coach_tells_and_draws_them(cli):
+    text = page("techniques.md")
+    quoted, met = " ".join(re.sub(r"(?m)^>", "", text).split()), set()
+    for line in re.findall(r"(?m)^boite-noire (.*)", text):
+        *arguments, picture = shlex.split(line)
+        [step] = cli(*arguments, "new.svg", "--json").json["steps"]
+        assert Path("new.svg").read_text("utf-8") == (ROOT / picture).read_text("utf-8")
+        assert f"({picture.removeprefix('docs/')}) {' '.join(step['text'].split())}" in quoted
+        met.add(step["technique"])
+    assert met == set(Technique) - {Technique.BOARDS_LEFT}
 
 
 def anchors(path):
