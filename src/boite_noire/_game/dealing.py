@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Board, Cell, Shots
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.puzzle import MOST_CELLS, Puzzle
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
@@ -33,10 +33,11 @@ def with_every_ray(puzzle: Puzzle, board: Board) -> Deduced:
 class Rivals:
     """Finds another board that gives the same shots."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle = puzzle
+    def __init__(self, puzzle: Puzzle, *, few_shots: bool = False) -> None:
+        self._puzzle, area = puzzle, puzzle.grid.area
+        crowded = puzzle.boards > 10**8 and area <= 20 * puzzle.counts[-1]
         # One prover for all the questions is then many times faster than deducing each afresh.
-        self._is_crowded = puzzle.boards > 10**8 and puzzle.grid.area <= 20 * puzzle.counts[-1]
+        self._proves = crowded or (few_shots and puzzle.boards > 10**7 and area <= MOST_CELLS)
 
     @cached_property
     def _prover(self) -> "Prover":
@@ -48,7 +49,7 @@ class Rivals:
         """With no `shots`, a twin."""
         check_time()
         shots = every_shot(self._puzzle, board) if shots is None else shots
-        if self._is_crowded:
+        if self._proves:
             return next(self._prover.others(self._prover.fits(shots), [board]), None)
         if near := self._one_ball_away(board, shots):
             return near

@@ -64,7 +64,8 @@ class Setter:
     def __init__(self, puzzle: Puzzle, seed: int) -> None:
         if puzzle.boards == 1:
             raise bad_input("one_board", puzzle=puzzle.description)
-        self.puzzle, self._random, self._rivals = puzzle, Random(seed), Rivals(puzzle)
+        self.puzzle, self._random = puzzle, Random(seed)
+        self._rivals = Rivals(puzzle, few_shots=True)
         self._used: set[Board] = set()
         size = puzzle.grid.area * max(1, puzzle.counts[-1])
         self.tries = min(MOST_TRIES, max(FEWEST_TRIES, PATIENCE // size))
