@@ -1,5 +1,7 @@
 """The compiled search against an unpruned one."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from support.marks import slow
@@ -8,7 +10,7 @@ from support.reference import RULES, all_exits, box, exits, fitting, hidden, som
 from boite_noire._box.grid import Grid
 from boite_noire._box.puzzle import MOST_CELLS
 from boite_noire._box.symmetry import lowest_alike, symmetries
-from boite_noire._optimize import engine, mean, openings
+from boite_noire._optimize import engine, hardness, mean, openings
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.engine import Engine
@@ -122,6 +124,39 @@ def test_every_line_agrees_with_the_plain_search_on_larger_groups(rules, size, b
                     port, rays
                 )
     assert checked
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize(("size", "balls"), [((3, 3), 3), slow((4, 4), 3), slow((2, 5), 4)])
+def test_the_hardest_classes_refute_only_what_the_whole_group_refutes(
+    rules, size, balls, monkeypatch
+):
+    monkeypatch.setattr(engine, "SUBSETS_FROM", 0)
+    monkeypatch.setattr(hardness, "FEWEST", 2)
+    puzzle = box(rules, size, balls)
+    classes = classes_of(puzzle)
+    table, worker, spared = classes.exits(puzzle), Engine(puzzle, classes, 10**6), 0
+    for seed in range(10):
+        path = tuple((p, out or 0) for p, out in some_shots(puzzle, seed, 1))
+        rows = table[table[:, path[0][0] - 1] == path[0][1]]
+        plain = PlainSearch(rows.tolist())
+        for port, rays in product(open_ports(rows), range(1, 7)):
+            task = Task(FIT, path, port, rays)
+            assert worker.do(task).value == plain.finishes_after(port, rays)
+            spared += worker._fails_on_a_subset(task, classes.fitting(path))
+    assert spared >= 20
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_hardness_is_the_same_under_every_symmetry(rules):
+    puzzle = box(rules, (4, 4), 3)
+    rows = classes_of(puzzle).rows
+    scores = sum(hardness.trials(puzzle, rows)).tolist()
+    by_row = dict(zip(map(tuple, rows[:, :16].tolist()), scores, strict=True))
+    assert len(set(scores)) > 20
+    for moved, (row, score) in product(symmetries(puzzle), by_row.items()):
+        shots = sorted((moved[port], moved[end]) for port, end in enumerate(row, 1))
+        assert by_row[tuple(end for _, end in shots)] == score
 
 
 @pytest.mark.parametrize("rules", RULES)

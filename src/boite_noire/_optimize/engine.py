@@ -2,7 +2,7 @@
 
 import threading
 import time
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.symmetry import symmetries
 from boite_noire._optimize.classes import Classes, aligned
+from boite_noire._optimize.hardness import tiers, trials
 from boite_noire._optimize.kernels.cache import BUCKET
 from boite_noire._optimize.kernels.entry import perform
 from boite_noire._optimize.kernels.groups import TOGETHER
@@ -18,7 +19,7 @@ from boite_noire._optimize.kernels.total_small import FEW
 from boite_noire._optimize.kernels.vectors import LANES, WORDS
 from boite_noire._optimize.kernels.work import COSTS, SPARE, Work
 from boite_noire._optimize.memory import Fields, Scratch, filled
-from boite_noire._optimize.tasks import Result, StoppedError, Task
+from boite_noire._optimize.tasks import FIT, Result, StoppedError, Task
 
 UNIT = 1024
 """One bit a class, in the guessed costs."""
@@ -29,6 +30,8 @@ STACK = 7
 """Places on a thread's stack for each class of its group, and at least 3. A task that needs more
 starts again with twice as many. The worst case is ten times this, which Windows would set aside.
 """
+SUBSETS_FROM = 20_000
+"""Classes. In a smaller group, refuting a depth is quicker than looking for the hard ones."""
 
 
 def class_keys(puzzle: Puzzle, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
@@ -80,6 +83,8 @@ class Engine:
         }
         self._local = threading.local()
         self._group = lru_cache(maxsize=4)(classes.fitting)
+        self._puzzle, self._rows = puzzle, classes.rows
+        self._ranking = threading.Lock()
 
     def stop(self) -> None:
         """Make every task, running or to come, raise StoppedError within milliseconds."""
@@ -87,6 +92,35 @@ class Engine:
 
     def do(self, task: Task) -> Result:
         group, started = self._group(task.path), time.perf_counter()
+        refuting = task.kind == FIT and task.effort.breadth >= self._ports
+        if refuting and len(group) >= SUBSETS_FROM and self._fails_on_a_subset(task, group):
+            return Result(0, time.perf_counter() - started)
+        value, tree = self._perform(task, group)
+        return Result(value, time.perf_counter() - started, tree)
+
+    def _fails_on_a_subset(self, task: Task, group: NDArray[np.intp]) -> bool:
+        """A tree for the group, cut down to some of its classes, is no deeper."""
+        with self._ranking:
+            tier = self._tiers[group]
+        for last in range(int(tier.max()) - 1):
+            subset = group[tier <= last]
+            # The kernel refuses a first ray that tells nothing, which would refute nothing here.
+            if task.port and len(np.unique(self._rows[subset, task.port - 1])) < 2:
+                continue
+            if not self._perform(task, subset)[0]:
+                return True
+        return False
+
+    @cached_property
+    def _tiers(self) -> NDArray[np.uint8]:
+        hardness = np.zeros(len(self._rows), np.int32)
+        for trial in trials(self._puzzle, self._rows):
+            if self._stop[0]:
+                raise StoppedError
+            hardness += trial
+        return tiers(hardness)
+
+    def _perform(self, task: Task, group: NDArray[np.intp]) -> tuple[int, bytes]:
         room = STACK * len(group) + SPARE
         while True:
             scratch = self._scratch(room)
@@ -99,8 +133,7 @@ class Engine:
                 raise StoppedError
             after = dict(zip(Work.__annotations__, work.tolist(), strict=True))
             if after["stop"] == self._stop.ctypes.data:
-                tree = scratch.tree[: 3 * after["nodes"]].tobytes()
-                return Result(value, time.perf_counter() - started, tree)
+                return value, scratch.tree[: 3 * after["nodes"]].tobytes()
             room = 2 * scratch.room
 
     def _scratch(self, room: int) -> Scratch:

@@ -10,7 +10,7 @@ INFINITE = 2**31 - 1
 NO_LIMIT = 255
 """More than any number of ports, or of rays."""
 PROVE, IMPROVE, FIT, MEASURE, BUILD = range(5)
-KERNELS, SOUND_SINCE = 2, 1
+KERNELS, SOUND_SINCE = 3, 1
 """The edition of the kernels, stored with all that they prove, and the oldest that is believed.
 
 Raise the first when a pruning rule changes, and the second when one is found to have been unsound.
