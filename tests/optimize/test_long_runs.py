@@ -200,7 +200,7 @@ def alter(statement):
         (lambda: CHECKPOINT.write_bytes(b""), "is damaged"),
         (lambda: CHECKPOINT.write_text("my notes"), "is not a checkpoint"),
         (alter("UPDATE results SET value = value - 1 WHERE rowid = 2"), "is damaged"),
-        (alter("UPDATE results SET kernels = 3"), "is damaged"),
+        (alter("UPDATE results SET kernels = kernels + 1"), "is damaged"),
         (alter("UPDATE subject SET name = 'classic 5x6 4 mean'"), "belongs to another search"),
         (alter("PRAGMA user_version = 3"), "format version 3"),
     ],
