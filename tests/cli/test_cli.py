@@ -66,6 +66,7 @@ def test_a_result_that_cannot_be_saved_is_shown(cli, output, message):
     assert message in err
 
 
+@pytest.mark.slow
 def test_a_users_own_strategy(cli):
     Path("lowest_port.py").write_text("def choose(position):\n    return position.open_ports[0]\n")
     options = "--strategy", "lowest_port:choose", "--size", "4x4", "--json"

@@ -29,6 +29,7 @@ def typed(*lines):
     return "".join(f"{line}\n" for line in lines)
 
 
+@pytest.mark.slow
 def test_a_whole_game_in_french(cli):
     lines = typed(2, "tirer 5", f"bille {EXAMPLE_CELLS}", "VERIFIER")
     status, out, _ = cli(*PLAY, "--lang", "fr", stdin=lines)
@@ -89,6 +90,7 @@ def test_a_slip_costs_no_ray_and_loses_no_game(cli, slip):
 
 
 @pytest.mark.parametrize("dialogue", [PlayDialogue, AssistDialogue])
+@pytest.mark.slow
 def test_random_typing_never_crashes(cli, dialogue, monkeypatch):
     monkeypatch.setattr("os.fsync", id)
     random = Random(0)
@@ -157,6 +159,7 @@ def test_a_save_of_tathams_is_resumed_with_its_guesses(cli):
     assert (save.read_bytes(), Path(SAVE).exists()) == (before, True)
 
 
+@pytest.mark.slow
 def test_a_code_replays_the_puzzle(cli):
     first = cli(
         "play", "--balls", "2-3", "--size", "5x6", "--rules", "classic", stdin="give up"
@@ -203,6 +206,7 @@ def test_each_typed_word_has_one_meaning_and_none_is_an_outcome_of_assist(dialog
     assert not {"h", "a", "r"} & set(vocabulary(dialogue.COMMANDS))
 
 
+@pytest.mark.slow
 def test_assist_finds_the_board_through_slips_and_an_undo(cli):
     answers = [outcome or "hit" for _, outcome in SOLVED]
     lines = typed("40", "maybe", "H", "undo", answers[0], f"{SOLVED[0][0]} H", *answers[1:])

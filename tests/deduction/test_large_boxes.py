@@ -65,7 +65,7 @@ def test_the_prover_gives_up_at_its_limit_and_only_then():
     assert formula.allows([], 10**9) is False
 
 
-@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("rules", [slow("left-turn"), "classic"])
 @pytest.mark.parametrize(
     ("size", "balls"),
     [((9, 9), (3, 5)), slow((10, 10), (4, 10)), slow((12, 12), 8), slow((64, 64), 1)],
@@ -101,6 +101,7 @@ def test_a_range_draws_the_count_first():
     assert analyze([], (3, 6)).probabilities[0][0] == pytest.approx(4.5 / 64)
 
 
+@pytest.mark.slow
 def test_time_runs_out_with_the_shots_and_what_they_proved(monkeypatch):
     board, fired = {(2, 2), (5, 7), (9, 3)}, []
 

@@ -58,8 +58,8 @@ def test_the_ending_is_exact_even_when_all_else_is_estimated(
 @pytest.mark.parametrize(
     ("size", "balls"),
     [
-        *(((8, 8), n) for n in (0, 1, 4, 63, 64)),
-        *(slow((8, 8), n) for n in (8, 16, 32)),
+        *(((8, 8), n) for n in (0, 1, 4, 64)),
+        *(slow((8, 8), n) for n in (8, 16, 32, 63)),
         slow((10, 10), 5),
     ],
 )

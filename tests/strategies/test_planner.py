@@ -108,7 +108,8 @@ def test_a_sample_follows_the_weights_and_not_the_order():
     assert (sample[:, 0] == 0).mean() == pytest.approx(absorbed, abs=0.01)
 
 
-@pytest.mark.parametrize("balls", [1, 2, slow(4)])
+@pytest.mark.slow
+@pytest.mark.parametrize("balls", [1, 2, 4])
 def test_a_lying_box_is_caught_at_the_first_answer_that_cannot_be(balls):
     puzzle, caught = box(balls=balls), 0
     for seed in range(6):

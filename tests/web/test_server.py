@@ -203,6 +203,7 @@ def test_notes_of_format_1_still_open_and_damaged_ones_cost_no_game(server):
         assert server.get(game)[1]["game"] == scene | {"ticks": [], "said": None, "counts": []}
 
 
+@pytest.mark.slow
 def test_slow_work_leaves_the_server_free_and_stops_when_nobody_waits(tmp_path):
     with SlowServer(tmp_path) as server:
         slow, quick = server.slow_game(), server.new_game(name=CODE)
