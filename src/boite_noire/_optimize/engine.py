@@ -30,8 +30,8 @@ STACK = 7
 """Places on a thread's stack for each class of its group, and at least 3. A task that needs more
 starts again with twice as many. The worst case is ten times this, which Windows would set aside.
 """
-SUBSETS_FROM = 20_000
-"""Classes. In a smaller group, refuting a depth is quicker than looking for the hard ones."""
+SUBSETS_FROM = 500_000
+"""Classes. On the groups of 4 balls, which are smaller, trying subsets costs more than it saves."""
 
 
 def class_keys(puzzle: Puzzle, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
