@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from itertools import count
 from random import Random
 from statistics import quantiles
 from tempfile import TemporaryDirectory
@@ -20,6 +21,7 @@ CLICK = """(selector) => new Promise((done) => {
     target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 })"""
 ROUNDS = 6
+SEEDS = count()
 
 
 def open_view(page: Page, address: str) -> None:
@@ -37,7 +39,8 @@ def measure(page: Page, address: str) -> dict[str, list[float]]:
             times[name] += [page.evaluate(CLICK, cell), page.evaluate(CLICK, cell)]
 
     for _ in range(ROUNDS):
-        open_view(page, f"{address}#L8x8-4-88MBAD8")
+        # A link that was opened before would bring back its game, with every ray fired.
+        open_view(page, f"{address}#w8h8m4M4#{next(SEEDS)}")
         times["Firing"] += [page.evaluate(CLICK, f'[data-port="{port}"]') for port in range(1, 33)]
         click_cells("Marking")
         open_view(page, f"{address}#sandbox")
