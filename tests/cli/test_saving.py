@@ -4,7 +4,9 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.serving import wait_until
@@ -134,7 +136,37 @@ def test_a_name_that_the_locale_cannot_write_is_a_slip(cli):
 @posix
 def test_with_nowhere_to_write_the_game_is_printed(cli):
     command = ["sh", "-c", 'ulimit -f 0; exec "$@"', "sh", *COMMAND, *PLAY]
-    assert b'"shots": [[2, ' in subprocess.check_output(command, input=b"2\nquit\n")
+    ended = subprocess.run(command, input=b"2\nquit\n", capture_output=True)
+    assert (ended.returncode, b'"shots": [[2, ' in ended.stdout) == (2, True)
+
+
+def test_a_share_that_refuses_chmod_takes_every_save(cli, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(Path, "chmod", refuse)
+    cli(*PLAY, stdin="2\n1\n3")
+    assert fired() == {FIRST: [2, 1, 3]}
+
+
+@posix
+def test_on_windows_a_lock_file_that_a_crash_left_blocks_nobody(tmp_path, monkeypatch):
+    """With flock standing in for the lock of Windows, which this system does not have."""
+    import fcntl
+
+    def locking(descriptor, *_):
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise PermissionError from None
+
+    monkeypatch.setitem(sys.modules, "msvcrt", SimpleNamespace(locking=locking, LK_NBLCK=2))
+    monkeypatch.setattr(os, "O_TEMPORARY", 0, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(files, "PATIENCE", 0)
+    (tmp_path / ".boite-noire.lock").touch()
+    with turn_at(file := str(tmp_path / FIRST)), pytest.raises(InputError, match="another prog"):
+        turn_at(file).__enter__()
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ import sys
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -175,7 +175,8 @@ def replace(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
+        # The file may be new, and some network shares refuse to set a mode.
+        with suppress(OSError):
             draft.chmod(path.stat().st_mode)
         patiently(lambda: draft.replace(path), HELD)
     finally:

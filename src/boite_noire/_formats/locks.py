@@ -1,4 +1,7 @@
-"""Let programs take turns at a folder's files, with a lock that leaves nothing behind."""
+"""Locks between programs. The system drops one when its process ends, so a crash blocks nobody.
+
+filelock is not used, since on Unix it would leave a file in the player's folder.
+"""
 
 import os
 import sys
@@ -15,26 +18,52 @@ from boite_noire._formats.files import patiently
 def turn_at(file: str) -> Iterator[None]:
     """Hold it from reading a file to replacing it. Where nothing can be locked, go without."""
     folder = Path(os.path.realpath(file)).parent
+
+    def take() -> None:
+        with ExitStack() as tried:
+            if sys.platform == "win32":
+                lock_file(folder / ".boite-noire.lock", tried)
+            else:
+                tried.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+                lock(descriptor)
+            held.push(tried.pop_all())
+
     with ExitStack() as held:
         with suppress(OSError):
             try:
-                lock(folder, held)
-            except (BlockingIOError, FileExistsError):
+                patiently(take, (BlockingIOError,))
+            except BlockingIOError:
                 raise bad_input("unwritable", file=file, reason=Message("reason.in_use")) from None
         yield
 
 
-def lock(folder: Path, held: ExitStack) -> None:
+def lock_file(path: Path, held: ExitStack) -> None:
+    """Make the file and lock it. It goes with the lock; one that a crash left is taken over."""
     if sys.platform == "win32":
-        # The system removes such a file when it is closed, even by a kill.
-        flags = os.O_CREAT | os.O_EXCL | os.O_TEMPORARY
-        file = folder / ".boite-noire.lock"
-        busy = FileExistsError, PermissionError
-        held.callback(os.close, patiently(lambda: os.open(file, flags), busy))
+        flags = os.O_CREAT | os.O_RDWR | os.O_TEMPORARY
+        held.callback(os.close, descriptor := os.open(path, flags))
+        lock(descriptor)
+    else:
+        held.callback(os.close, descriptor := os.open(path, os.O_CREAT | os.O_RDWR, 0o666))
+        lock(descriptor)
+        # The last holder may have removed the file since it was opened.
+        with suppress(FileNotFoundError):
+            if os.path.samestat(os.fstat(descriptor), path.stat()):
+                held.callback(path.unlink, missing_ok=True)
+                return
+        lock_file(path, held)
+
+
+def lock(descriptor: int) -> None:
+    """Raises BlockingIOError if another program holds it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            raise BlockingIOError from None
     else:
         import fcntl
 
-        held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-        patiently(
-            lambda: fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB), (BlockingIOError,)
-        )
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -98,7 +98,8 @@ class Dialogue(ABC):
                 self.keyboard.write("\n")
                 result = self.result()
             except EOFError:
-                self._leave()
+                if unsaved := self._leave():
+                    raise unsaved from None
                 return
             except BaseException:
                 self._leave()
@@ -204,13 +205,15 @@ class Dialogue(ABC):
             return []
         return self.style.paragraph("play.moved", file=self.saved.file, cause=message_of(cause))
 
-    def _leave(self) -> None:
+    def _leave(self) -> InputError | None:
+        """Returns the reason, if the game could not be saved."""
+        unsaved = None
         try:
             lines = [*self._moved(self.saved.keep()), *self.where_saved()]
             file = self.saved.file
         except InputError as error:
             lines = [self.say("play.unsaved", cause=message_of(error)), encode_game(self.game)]
-            file = None
+            file, unsaved = None, error
         # The terminal may be gone.
         with suppress(InputError, OSError):
             self.keyboard.show(lines)
@@ -218,3 +221,4 @@ class Dialogue(ABC):
             if self.console.as_json and not self.console.has_delivered:
                 state = {"shots": self.game.shots, "ending": None, "saved": file}
                 self.console.write(json.dumps(json_stamp(self.game.puzzle) | state) + "\n")
+        return unsaved
