@@ -11,6 +11,7 @@ from support.marks import slow
 from support.reference import RULES, all_exits, box, fitting, hidden, some_shots, unpruned
 
 from boite_noire import ContradictionError, analyze, bench, solve, trace
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._bench.outline import branches, outline
 from boite_noire._deduction import unlisted
 from boite_noire._deduction.deduce import deduce
@@ -97,6 +98,16 @@ def test_solve_analyze_and_hints_agree_whatever_the_seed_and_the_order(balls):
 @pytest.mark.slow
 def test_they_agree_on_a_full_size_box():
     assert_the_same_advice(box("left-turn", (8, 8), 6), 1)
+
+
+def test_playouts_are_the_same_where_the_default_integer_has_32_bits(monkeypatch):
+    exits, _ = deduce(box(size=(4, 4), balls=2), (), 0).listed(1000)
+    ports = [1, 2, 3]
+    wide = playouts(exits, ports, None)
+    monkeypatch.setattr(np, "arange", partial(np.arange, dtype=np.int32))
+    monkeypatch.setattr(np, "intp", np.int32)
+    with time_limit(TimeLimit(10)):
+        assert (playouts(exits, ports, None) == wide).all()
 
 
 def test_a_sample_follows_the_weights_and_not_the_order():

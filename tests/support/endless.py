@@ -25,7 +25,7 @@ def repeated(function):
 
 
 def make_endless(target, replace=setattr):
-    """`target` names a function as its caller sees it, such as `_game.review.compared`."""
+    """`target` names a function as its caller sees it, such as `_strategies.lookahead.compared`."""
     path, _, name = target.rpartition(".")
     module = import_module(f"boite_noire.{path}")
     replace(module, name, repeated(getattr(module, name)))

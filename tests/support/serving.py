@@ -74,7 +74,7 @@ class Server:
 class SlowServer(Server):
     """One that never finishes weighing a poor ray in a review."""
 
-    command = endless_command("_game.review.compared")
+    command = endless_command("_strategies.lookahead.compared")
 
     def slow_game(self):
         """A finished game whose only ray is a poor one."""

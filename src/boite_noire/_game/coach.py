@@ -2,21 +2,28 @@
 
 import threading
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from boite_noire._box.grid import Shots
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import possible
 from boite_noire._solver.results import Analysis, analysis_with
-from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._strategies.strategy import next_port
+
+if TYPE_CHECKING:
+    from boite_noire._strategies.by_name import NamedStrategy
 
 
 class Coach:
-    def __init__(self, puzzle: Puzzle, strategy: NamedStrategy = BEST, seed: int = 0) -> None:
+    def __init__(
+        self, puzzle: Puzzle, strategy: "NamedStrategy | None" = None, seed: int = 0
+    ) -> None:
+        # Loaded here so that firing a ray does not wait for NumPy.
+        from boite_noire._strategies.by_name import BEST
+
         self.puzzle, self.seed = puzzle, seed
-        self.strategy = strategy.load(puzzle)
+        self.strategy = (strategy or BEST).load(puzzle)
         self.busy = threading.Lock()
         """For threads that share a coach, since it thinks of one thing at a time."""
         self._positions: dict[Shots, Deduced] = {}

@@ -8,7 +8,6 @@ from boite_noire._base.time_limit import announce
 from boite_noire._box.grid import Outcome, Shot, Shots
 from boite_noire._game.coach import Coach
 from boite_noire._solver.loop import play
-from boite_noire._strategies.lookahead import compared
 
 
 class RayReview(NamedTuple):
@@ -38,6 +37,9 @@ def points_for(shots: Shots) -> int:
 
 
 def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
+    # Loaded here so that firing a ray does not wait for NumPy.
+    from boite_noire._strategies.lookahead import compared
+
     best, position = coach.advice(shots), coach.position(shots)
     if best is None or port not in position.open_ports:
         return 1.0, port in position.closed_ports

@@ -45,14 +45,15 @@ def split(
     """Fire at each group. Of the parts with several boards: boards, sizes, groups and outcomes."""
     outcomes = exits[boards, ports.repeat(sizes) - 1]
     # One sort of packed words is several times faster than a stable argsort.
-    packed = (np.arange(len(sizes)).repeat(sizes) << 9 | outcomes) << 28 | boards
+    packed = (np.arange(len(sizes), dtype=np.int64).repeat(sizes) << 9 | outcomes) << 28 | boards
     packed.sort()
-    keys, boards = packed >> 28, packed & (1 << 28) - 1
+    keys, boards = packed >> 28, (packed & (1 << 28) - 1).astype(np.intp, copy=False)
     starts = np.flatnonzero(np.diff(keys, prepend=-1))
     sizes = np.diff(starts, append=len(keys))
     several = sizes > 1
     keys = keys[starts[several]]
-    return boards[several.repeat(sizes)], sizes[several], keys >> 9, keys & 511
+    groups, ends = (keys >> 9).astype(np.intp), (keys & 511).astype(np.intp)
+    return boards[several.repeat(sizes)], sizes[several], groups, ends
 
 
 def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
@@ -71,7 +72,7 @@ def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
         fired_at = boards[going.repeat(sizes)]
         boards, sizes, parents, outcomes = split(exits, fired_at, sizes[going], ports[going])
         alone, parents = len(fired_at) - len(boards), np.flatnonzero(going)[parents]
-        nodes = tree.follow(256 * nodes[parents] + outcomes)
+        nodes = tree.follow(nodes[parents], outcomes)
 
 
 def solved(level: Level, rays: int) -> Counter[int]:

@@ -52,16 +52,17 @@ class Tree:
         return np.repeat(np.arange(len(self)), self.children)
 
     @cached_property
-    def edges(self) -> Indexes:
+    def _edges(self) -> NDArray[np.int64]:
         """`256 * parent + outcome` for each node but the root, rising."""
-        return 256 * self.parents + self.outcome[1:]
+        return 256 * self.parents.astype(np.int64) + self.outcome[1:]
 
-    def follow(self, edges: Indexes) -> Indexes:
-        """The node at the end of each edge, or OFF_TREE."""
+    def follow(self, nodes: Indexes, outcomes: Indexes) -> Indexes:
+        """The node that each outcome leads to, or OFF_TREE."""
         if len(self) <= 1:
-            return np.full(len(edges), OFF_TREE)
-        at = np.minimum(self.edges.searchsorted(edges), len(self) - 2)
-        return np.where(self.edges[at] == edges, at + 1, OFF_TREE)
+            return np.full(len(nodes), OFF_TREE)
+        edges = 256 * nodes.astype(np.int64) + outcomes
+        at = np.minimum(self._edges.searchsorted(edges), len(self) - 2)
+        return np.where(self._edges[at] == edges, at + 1, OFF_TREE)
 
     def locate(self, shots: Shots) -> tuple[int | None, int]:
         """Go down while the tree's rays are among the shots, in whatever order they were fired.

@@ -4,6 +4,8 @@ import hashlib
 import json
 import lzma
 import re
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ MAGIC = re.compile(rb"boite-noire strategy (\d{1,9})\n")
 OBJECTIVES = "mean", "worst"
 MOST_NODES = 100_000_000
 DIGEST_BYTES = 32
+PIECE = 100_000
 
 
 def file_name_for(puzzle: Puzzle, objective: str) -> str:
@@ -56,7 +59,9 @@ def read_plan(path: str | Path) -> RatedTree:
         with Path(path).open("rb") as file:
             data = file.read(64)
             if MAGIC.match(data):
-                data += file.read(3 * MOST_NODES)
+                # In pieces, since `read` sets aside all that it is asked for.
+                pieces = iter(partial(file.read, PIECE), b"")
+                data += b"".join(islice(pieces, 3 * MOST_NODES // PIECE))
     except OSError as error:
         raise bad_input("unreadable", file=path, reason=reason(error)) from None
     with located(path):
