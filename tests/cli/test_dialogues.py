@@ -14,8 +14,8 @@ from support.terminal import at_terminal, finish, posix
 from boite_noire import solve, trace
 from boite_noire._base.language import LANGUAGES, Language
 from boite_noire._cli.dialogue.assist import AssistDialogue
+from boite_noire._cli.dialogue.commands import vocabulary, words_for
 from boite_noire._cli.dialogue.play import PlayDialogue
-from boite_noire._cli.dialogue.words import vocabulary, words_for
 from boite_noire._formats.files import folded
 
 PLAY = "play", "--board", EXAMPLE_CELLS

@@ -237,7 +237,7 @@ def test_a_conflict_is_kept_blamed_and_mended():
     culprits, boxes = conflict_in(puzzle, game.shots)
     nearby = [other, *(Puzzle.of("left-turn", (3, 5), balls) for balls in (2, 4))]
     assert (len(fitting(puzzle, culprits)), game.coach.fits(game.shots)) == (0, False)
-    assert boxes == [box for box in nearby if fitting(box, game.shots)]
+    assert boxes == [each for each in nearby if fitting(each, game.shots)]
     for port, outcome in game.shots:
         game.correct((port, outcome), [(port, puzzle.fire(board, port))])
     assert game.coach.count(game.shots) == (len(fitting(puzzle, game.shots)), True)

@@ -31,7 +31,7 @@ def require_table(puzzle: Puzzle) -> None:
 def on_every_board(
     puzzle: Puzzle, strategy: Strategy, seed: int, jobs: int, compiling: Callable[[], None]
 ) -> Generator[Counter[int], None, None]:
-    """Yield boards by number of rays, a few at a time. The puzzle must have a table."""
+    """Yield boards by number of rays, a few at a time. The box must have a table."""
     if strategy in (entropy, random):
         from boite_noire._table.jit import workers
         from boite_noire._table.walk import walk_table

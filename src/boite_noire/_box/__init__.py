@@ -1,1 +1,1 @@
-"""The puzzle: its grid, its rules and its rays, with the standard library only."""
+"""The box: its grid, its rules and its rays, with the standard library only."""

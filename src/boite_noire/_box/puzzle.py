@@ -31,7 +31,7 @@ class Puzzle:
 
     @classmethod
     def of(cls, rules: object, size: object, balls: object) -> "Puzzle":
-        """The puzzle for arguments that come from a user."""
+        """The box for arguments that come from a user."""
         return cls(rule_set(rules), Grid.of(size), ball_counts(balls))
 
     def require_searchable(self) -> None:

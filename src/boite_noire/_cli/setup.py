@@ -1,4 +1,4 @@
-"""What the commands that play share: a strategy, asking for the puzzle, and the time limit."""
+"""What the commands that play share: a strategy, asking for the box, and the time limit."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

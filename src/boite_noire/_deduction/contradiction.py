@@ -26,7 +26,7 @@ class Diagnosis(NamedTuple):
 
 
 def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
-    """Other numbers of balls are tried up to `reach` away from the puzzle's."""
+    """Other numbers of balls are tried up to `reach` away from the box's."""
     shots = list(dict.fromkeys(shots))
     culprits, smallest = blame(puzzle, shots)
     return Diagnosis(

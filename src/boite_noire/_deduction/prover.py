@@ -38,7 +38,7 @@ class Prover:
         return self._cells[cell] if ball else -self._cells[cell]
 
     def counts(self, counts: range) -> list[int]:
-        """The number of balls is one of these, which must not exceed the puzzle's."""
+        """The number of balls is one of these, which must not exceed the box's."""
         low, high = counts[0], counts[-1]
         at_least = self._more_than[low - 1 : low] if low else ()
         return [*at_least, *(-more for more in self._more_than[high : high + 1])]
@@ -63,7 +63,7 @@ class Prover:
         return [-self._ray(port)[end] for end in self._maze.ends(port, outcome)]
 
     def fits(self, shots: Iterable[Shot]) -> list[int]:
-        """The board is one of the puzzle's and gives these shots."""
+        """The board is one of the box's and gives these shots."""
         return [*self.counts(self._puzzle.counts), *map(self.gives, shots)]
 
     def find(self, conditions: Iterable[int]) -> Board | None:

@@ -157,10 +157,10 @@ class Ranking:
         ]
 
 
-def verdict_of(box: JudgedBox) -> str:
-    if box.difference is None:
+def verdict_of(judged: JudgedBox) -> str:
+    if judged.difference is None:
         return "agrees"
-    return Verdict.FAILED if isinstance(box.difference.got, ProgramError) else "differs"
+    return Verdict.FAILED if isinstance(judged.difference.got, ProgramError) else "differs"
 
 
 @dataclass(frozen=True)
@@ -171,9 +171,9 @@ class BoxResults:
     def json(self) -> dict[str, object]:
         return self.match.json() | {"programs": list(map(self._program, self.boxes))}
 
-    def _program(self, box: JudgedBox) -> dict[str, object]:
-        data = {"command": box.command, "verdict": verdict_of(box), "boards": box.boards}
-        if not (found := box.difference):
+    def _program(self, judged: JudgedBox) -> dict[str, object]:
+        data = {"command": judged.command, "verdict": verdict_of(judged), "boards": judged.boards}
+        if not (found := judged.difference):
             return {**data, "problems": [], "difference": None}
         difference = {
             "real": sorted(found.real),
@@ -181,18 +181,18 @@ class BoxResults:
             "expected": self.match.puzzle.fire(found.real, found.port),
             # None would read as an absorbed ray.
             "got": Verdict.FAILED if isinstance(found.got, ProgramError) else found.got,
-            "fewest": box.fewest,
-            **evidence_json(found.evidence, self.match.replay(box.command, self.match.games)),
+            "fewest": judged.fewest,
+            **evidence_json(found.evidence, self.match.replay(judged.command, self.match.games)),
         }
-        problems = list(map(self.match.say, self._problems(box, found)))
+        problems = list(map(self.match.say, self._problems(judged, found)))
         return {**data, "problems": problems, "difference": difference}
 
-    def _problems(self, box: JudgedBox, found: Difference) -> list[Message]:
+    def _problems(self, judged: JudgedBox, found: Difference) -> list[Message]:
         puzzle = self.match.puzzle
         if isinstance(found.got, ProgramError):
             problems = [found.got.message]
         else:
-            fit = box.alone and len(found.shots) == len(puzzle.grid.ports)
+            fit = judged.alone and len(found.shots) == len(puzzle.grid.ports)
             suspects = readings_that_fit(puzzle.grid, found.real, found.shots) if fit else []
             # A program that answers by chance may have been right the first time.
             suspects = suspects if (found.port, found.got) in found.shots else []
@@ -202,35 +202,37 @@ class BoxResults:
                 Message("referee.ray", given=given, true=true, path=path_message(ray), rule=rule),
                 *(Message("referee.fits", reading=reading_message(name)) for name in suspects),
             ]
-        if not box.alone:
+        if not judged.alone:
             return [*problems, Message("referee.not_alone")]
-        shrunk = Message("referee.fewest" if box.fewest else "referee.shrunk")
+        shrunk = Message("referee.fewest" if judged.fewest else "referee.shrunk")
         return problems + [shrunk] * bool(found.real)
 
     def text(self, style: Style) -> str:
         say, match = style.say, self.match
         rows = [
-            [visible(box.command), say(f"verdict.{verdict_of(box)}"), str(box.boards)]
-            for box in self.boxes
+            [visible(judged.command), say(f"verdict.{verdict_of(judged)}"), str(judged.boards)]
+            for judged in self.boxes
         ]
         return page(
-            *(block for box in self.boxes for block in self._details(style, box)),
+            *(block for judged in self.boxes for block in self._details(style, judged)),
             style.paragraph(
                 "referee.tested", n=match.games, puzzle=match.puzzle.description, seed=match.seed
             ),
             columns(style, ["program", "verdict", "boards"], rows, {"program", "verdict"}),
         )
 
-    def _details(self, style: Style, box: JudgedBox) -> list[list[str]]:
-        if not (found := box.difference):
+    def _details(self, style: Style, judged: JudgedBox) -> list[list[str]]:
+        if not (found := judged.difference):
             return []
-        match, verdict = self.match, Message(f"verdict.{verdict_of(box)}")
-        title = style.say("judge.title", name=visible(box.command), verdict=verdict)
-        blocks = [[style.paint(title, "heading"), *remarks(style, self._problems(box, found))]]
+        match, verdict = self.match, Message(f"verdict.{verdict_of(judged)}")
+        title = style.say("judge.title", name=visible(judged.command), verdict=verdict)
+        blocks = [[style.paint(title, "heading"), *remarks(style, self._problems(judged, found))]]
         if found.real or not isinstance(found.got, ProgramError):
             ray = follow(match.puzzle.grid, match.puzzle.rules, found.real, found.port)
             blocks += [
                 drawing(style, match.puzzle, found.real, ray),
                 style.paragraph("trace.legend"),
             ]
-        return blocks + match.shown(style, found.evidence, match.replay(box.command, match.games))
+        return blocks + match.shown(
+            style, found.evidence, match.replay(judged.command, match.games)
+        )

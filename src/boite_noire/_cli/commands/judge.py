@@ -86,7 +86,7 @@ class Referee(PuzzleCommand):
         if self.box:
             results = self._test(console, match, programs, boards)
             console.deliver(results, *kept)
-            if wrong := sum(box.difference is not None for box in results.boxes):
+            if wrong := sum(each.difference is not None for each in results.boxes):
                 raise CheckError(Message("referee.differences", n=wrong, total=len(programs)))
         else:
             console.deliver(self._rank(console, match, programs, boards), *kept)
@@ -108,8 +108,8 @@ class Referee(PuzzleCommand):
         total = len(programs) * len(boards)
         with console.progress("note.boards", total) as progress, leaving_no_process():
             for program in programs:
-                boxes.append(box := BoxTest(program, match.puzzle, progress.advance).run(boards))
-                progress.advance(len(boards) - box.boards)
+                boxes.append(test := BoxTest(program, match.puzzle, progress.advance).run(boards))
+                progress.advance(len(boards) - test.boards)
         return BoxResults(match, boxes)
 
     def _rank(

@@ -10,10 +10,10 @@ from boite_noire._base.language import Message, count_of
 from boite_noire._box.grid import Shot, Shots, shot_message
 from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
+from boite_noire._cli.dialogue.commands import not_understood
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import SaveFile, own_save
-from boite_noire._cli.dialogue.words import not_understood
 from boite_noire._cli.options import optional_argument
 from boite_noire._cli.setup import StrategyCommand, limited
 from boite_noire._formats.files import read_text

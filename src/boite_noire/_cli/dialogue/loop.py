@@ -11,9 +11,9 @@ from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, mes
 from boite_noire._base.language import Message
 from boite_noire._box.grid import shot_message
 from boite_noire._cli.console import View
+from boite_noire._cli.dialogue.commands import split_command, words_for
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.saving import SaveFile, file_name, quoted, unfinished_game
-from boite_noire._cli.dialogue.words import split_command, words_for
 from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.hints import Hint, why_hint

@@ -10,10 +10,10 @@ from boite_noire._box.grid import Board, Shots, shot_message
 from boite_noire._box.puzzle import Puzzle
 from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
+from boite_noire._cli.dialogue.commands import not_understood, split_command
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import SaveFile, file_name
-from boite_noire._cli.dialogue.words import not_understood, split_command
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.setup import StrategyCommand
 from boite_noire._formats.boards import Named, cells_in, parse_board, read_puzzle, settings_for

@@ -53,7 +53,7 @@ def holds(file: str, *texts: str) -> bool:
 
 
 def own_save(file: str, puzzle: Puzzle, read: Callable[[str], str]) -> Game | None:
-    """The game in a file, if it is a save of `assist` for this puzzle."""
+    """The game in a file, if it is a save of `assist` for this box."""
     with suppress(InputError):
         if os.path.isfile(file) and (game := parse_game(read(file))).hidden is None:  # noqa: PTH113
             return game if game.puzzle == puzzle else None
