@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 from run import PROGRAM
 
 from boite_noire._base.language import Language
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._views.report import four_parts
 from boite_noire._views.style import Style, page
 
 SOLVE = shlex.join([*PROGRAM, "solve", "--seed", "1"])
-PUZZLE, CLASSIC = (Puzzle.of(rules, (8, 8), 4) for rules in ("left-turn", "classic"))
+PUZZLE, CLASSIC = (Box.of(rules, (8, 8), 4) for rules in ("left-turn", "classic"))
 
 
 def report(seed: int) -> str:

@@ -15,7 +15,7 @@ from statistics import median
 from boite_noire import solve
 from boite_noire._base.errors import InputError
 from boite_noire._base.language import Language
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.deduce import deduce
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import give_hint
@@ -38,17 +38,17 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def finished(puzzle: Puzzle, seed: int) -> Game:
+def finished(box: Box, seed: int) -> Game:
     """The game of `solve --seed`."""
-    game = Game(puzzle, hide(puzzle, seed, unique=False))
-    fire = partial(puzzle.fire, game.board)
-    game.shots = tuple(solve(fire, rules=puzzle.rules.name, balls=puzzle.balls, seed=seed).shots)
+    game = Game(box, hide(box, seed, unique=False))
+    fire = partial(box.fire, game.board)
+    game.shots = tuple(solve(fire, rules=box.rules.name, balls=box.balls, seed=seed).shots)
     return game
 
 
 def with_a_mistake(game: Game) -> Game:
     """No hint has been given, so the coach has all the way to go."""
-    other = Game(game.puzzle, game.board)
+    other = Game(game.box, game.board)
     other.shots = game.shots
     other.mark(Mark.EMPTY, [min(game.board)])
     return other
@@ -57,10 +57,10 @@ def with_a_mistake(game: Game) -> Game:
 def chains(games: int) -> None:
     row("Rules", "Balls", "Explained whole", "Steps", "0 or 1 shot", "Two", "Three", "Long")
     for rules, balls in (("left-turn", 4), ("classic", 4), ("classic", 5)):
-        puzzle, sizes, whole = Puzzle.of(rules, SIZE, balls), Counter[int](), 0
+        box, sizes, whole = Box.of(rules, SIZE, balls), Counter[int](), 0
         long = 0
         for seed in range(games):
-            steps = list(steps_of(deduce(puzzle, finished(puzzle, seed).shots, 0)))
+            steps = list(steps_of(deduce(box, finished(box, seed).shots, 0)))
             short = [step for step in steps if step.technique is not Technique.BOARDS_LEFT]
             whole += short == steps
             sizes.update(max(1, len(step.shots)) for step in short)
@@ -78,11 +78,11 @@ def hints(games: int) -> None:
 
     row("Rules", "Hints", "Median, s", "99th percentile, s", "Slowest, s")
     for rules in RULES:
-        puzzle, times, told = Puzzle.of(rules, SIZE, 4), list[float](), []
+        box, times, told = Box.of(rules, SIZE, 4), list[float](), []
         for seed in range(games):
-            solved = finished(puzzle, seed)
-            game, ports = Game(puzzle, solved.board), [port for port, _ in solved.shots]
-            for port in Random(seed).sample(puzzle.grid.ports, 8) if seed % 2 else ports:
+            solved = finished(box, seed)
+            game, ports = Game(box, solved.board), [port for port, _ in solved.shots]
+            for port in Random(seed).sample(box.grid.ports, 8) if seed % 2 else ports:
                 if port not in game.known:
                     game.fire(port)
                     times.append(seconds(ask, game))
@@ -94,16 +94,16 @@ def hints(games: int) -> None:
 
 
 def puzzles(games: int) -> None:
-    def twelve(puzzle: Puzzle, level: Level | None, seed: int) -> None:
-        list(puzzles_of(puzzle, level, 12, seed))
+    def twelve(box: Box, level: Level | None, seed: int) -> None:
+        list(puzzles_of(box, level, 12, seed))
 
-    def refused(puzzle: Puzzle, level: Level, seed: int) -> None:
+    def refused(box: Box, level: Level, seed: int) -> None:
         with suppress(InputError):
-            twelve(puzzle, level, seed)
+            twelve(box, level, seed)
             raise AssertionError(f"{level} puzzles were found")
 
-    def unique(puzzle: Puzzle, _: None, seed: int) -> None:
-        hide(puzzle, seed, unique=True)
+    def unique(box: Box, _: None, seed: int) -> None:
+        hide(box, seed, unique=True)
 
     rows = [(f"Twelve puzzles, {level or 'mixed'}", twelve, 4, level) for level in (*Level, None)]
     rows += [("Refusing hard, 1 ball", refused, 1, Level.HARD)]
@@ -111,7 +111,7 @@ def puzzles(games: int) -> None:
     rows += [(f"`--unique`, {balls} balls", unique, balls, None) for balls in (16, 20)]
     row("Work", *(f"`{rules}`: median / slowest, s" for rules in RULES))
     for name, work, balls, level in rows:
-        boxes = (Puzzle.of(rules, SIZE, balls) for rules in RULES)
+        boxes = (Box.of(rules, SIZE, balls) for rules in RULES)
         times = ([seconds(work, box, level, seed) for seed in range(games)] for box in boxes)
         row(name, *(f"{median(each):.1f} / {max(each):.1f}" for each in times))
 

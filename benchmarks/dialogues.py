@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pexpect
 from run import PROGRAM, RULES, measure
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 
 GAMES, RAYS = 10, 6
 PROMPT = r"\n(> |Fire at port \d+ \(.*\)\. Outcome\? )|# boite-noire"
@@ -34,16 +34,16 @@ def main() -> None:
 
     for seed in range(GAMES):
         solves.append(measure([*PROGRAM, "solve", "--seed", str(seed)]).seconds)
-        puzzle, random = Puzzle.of(RULES[seed % 2], (8, 8), 4), Random(seed)
-        board, options = puzzle.deal(random)[0], ("--rules", puzzle.rules.name, "--balls", "4")
+        box, random = Box.of(RULES[seed % 2], (8, 8), 4), Random(seed)
+        board, options = box.deal(random)[0], ("--rules", box.rules.name, "--balls", "4")
         play, assist = start("play", "--seed", str(seed), *options), start("assist", *options)
         # Random rays leave the shipped tree, which is the slow case.
-        for number, port in enumerate(random.sample(puzzle.grid.ports, RAYS)):
+        for number, port in enumerate(random.sample(box.grid.ports, RAYS)):
             answer(play, "A ray", port)
             for step in "123":
                 answer(play, f"Hint {step}", "hint")
             if number < 4:
-                outcome = puzzle.fire(board, port)
+                outcome = box.fire(board, port)
                 answer(assist, "An outcome, and the next advice", f"{port} {outcome or 'H'}")
                 answer(assist, "An impossible outcome", f"{port} {'H' if outcome else 'R'}")
         answer(play, "The report and review", "give up")

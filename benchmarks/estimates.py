@@ -9,7 +9,7 @@ from statistics import mean
 
 import numpy as np
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.deduce import deduce
 from boite_noire._solver.loop import play
 from boite_noire._strategies.strategy import entropy
@@ -18,10 +18,10 @@ BOXES = [((8, 8), 12), ((10, 10), 6), ((10, 10), (4, 10)), ((12, 12), 8), ((10, 
 GAMES = 2
 
 
-def errors(puzzle: Puzzle, seed: int) -> list[tuple[float, float, float]]:
+def errors(box: Box, seed: int) -> list[tuple[float, float, float]]:
     """For each position: the mean and the largest error on a cell, and that on the count."""
-    fire, found = partial(puzzle.fire, puzzle.deal(Random(seed))[0]), []
-    for estimate in play(deduce(puzzle, (), seed), fire, entropy, seed):
+    fire, found = partial(box.fire, box.deal(Random(seed))[0]), []
+    for estimate in play(deduce(box, (), seed), fire, entropy, seed):
         if not estimate.exact and (exact := estimate.counted()).exact:
             gaps = np.abs(np.subtract(estimate.probabilities(), exact.probabilities()))
             found.append((gaps.mean(), gaps.max(), abs(estimate.count / exact.count - 1)))
@@ -32,7 +32,7 @@ def main() -> None:
     print("| Box, balls | Positions | Mean error on a cell | Largest | Error on the count, mean |")
     print("|---|--:|--:|--:|--:|")
     for size, balls in BOXES:
-        puzzles = [Puzzle.of(rules, size, balls) for rules in ("left-turn", "classic")]
+        puzzles = [Box.of(rules, size, balls) for rules in ("left-turn", "classic")]
         found = [row for p in puzzles for seed in range(GAMES) for row in errors(p, seed)]
         if found:
             means, largest, counts = zip(*found, strict=True)

@@ -17,7 +17,7 @@ from run import RULES
 
 from boite_noire import bench
 from boite_noire._bench.score import student_95
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.deduce import deduce
 from boite_noire._deduction.unlisted import most_listed
 from boite_noire._solver.loop import play
@@ -29,28 +29,26 @@ SMALL = [((5, 6), 3), ((7, 8), 3), ((8, 9), 3), ((5, 5), 4), ((6, 6), 4), ((5, 5
 LARGE = [((8, 8), 6), ((8, 8), 8), ((8, 8), (3, 6)), ((10, 10), 5)]
 
 
-def gain_in_a_game(puzzle: Puzzle, seed: int) -> float:
-    fire = partial(puzzle.fire, puzzle.deal(Random(seed))[0])
-    positions = list(play(deduce(puzzle, (), 0), fire, BEST.load(puzzle), 0))
+def gain_in_a_game(box: Box, seed: int) -> float:
+    fire = partial(box.fire, box.deal(Random(seed))[0])
+    positions = list(play(deduce(box, (), 0), fire, BEST.load(box), 0))
     gain = 0.0
     for position, (port, _) in zip(positions, positions[-1].shots, strict=False):
         greedy = entropy(Position(position, 0))
         if greedy != port:
-            exits, weights = position.counted().listed(most_listed(puzzle))
+            exits, weights = position.counted().listed(most_listed(box))
             theirs, ours = played_out(exits, [greedy, port], weights)
             gain += theirs.mean - ours.mean
     return gain
 
 
-def row(puzzle: Puzzle, games: int) -> str:
-    if (puzzle.size, puzzle.balls) in LARGE:
-        gains = [gain_in_a_game(puzzle, seed) for seed in range(games)]
+def row(box: Box, games: int) -> str:
+    if (box.size, box.balls) in LARGE:
+        gains = [gain_in_a_game(box, seed) for seed in range(games)]
         margin = student_95(games - 1) * stdev(gains) / sqrt(games)
         return f"{games} games | {mean(gains):.2f} ± {margin:.2f} | |"
     start = time.process_time()
-    score = bench(
-        "best", puzzle.balls, rules=puzzle.rules.name, size=puzzle.size, against="entropy"
-    )
+    score = bench("best", box.balls, rules=box.rules.name, size=box.size, against="entropy")
     saved, seconds = score.against.saved, time.process_time() - start
     share = saved / score.against.mean
     return f"All {score.boards:,} | {saved:.3f} ({share:.1%}) | {seconds:.0f} |"
@@ -68,11 +66,9 @@ def main() -> None:
     )
     for size, balls in SMALL * ("small" in args.boxes) + LARGE * ("large" in args.boxes):
         for rules in RULES:
-            puzzle = Puzzle.of(rules, size, balls)
+            box = Box.of(rules, size, balls)
             span = "-".join(map(str, balls)) if isinstance(balls, tuple) else balls
-            print(
-                f"| {size[0]}x{size[1]}, {span} | `{rules}` | {row(puzzle, args.games)}", flush=True
-            )
+            print(f"| {size[0]}x{size[1]}, {span} | `{rules}` | {row(box, args.games)}", flush=True)
 
 
 if __name__ == "__main__":

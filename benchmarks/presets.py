@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 
 from run import OWN_BASELINE, PROGRAM, RULES, RUN_ONCE_ABOVE, Run, measure
 
+from boite_noire._box.box import Box
 from boite_noire._box.presets import PRESETS
-from boite_noire._box.puzzle import Puzzle
 
 GAMES = {"5x5": 100, "6x6": 100, "12x20": 5}
 STUDENT = {5: 2.776, 20: 2.093, 100: 1.984}
@@ -24,9 +24,9 @@ def game(size: str, balls: str, rules: str, strategy: str, seed: int) -> tuple[i
         run = measure([*PROGRAM, "solve", "--json", *options.split()], output)
         output.seek(0)
         report = json.load(output)
-    puzzle = Puzzle.of(rules, report["size"], report["balls"])
+    box = Box.of(rules, report["size"], report["balls"])
     real, guess = (frozenset(map(tuple, report[key])) for key in ("real", "guess"))
-    if len(guess) not in puzzle.counts or puzzle.telling_ports(real, guess):
+    if len(guess) not in box.counts or box.telling_ports(real, guess):
         sys.exit(f"wrong guess: {options}")
     return report["rays"], run
 

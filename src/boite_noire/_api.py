@@ -12,8 +12,8 @@ from boite_noire._base.errors import UnfinishedError, bad_input, missing_library
 from boite_noire._base.language import Amount
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._bench.score import Score
+from boite_noire._box.box import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, MOST_CELLS, Box
 from boite_noire._box.grid import Cell, Grid, Outcome, Shot
-from boite_noire._box.puzzle import DEFAULT_BALLS, DEFAULT_RULES, DEFAULT_SIZE, MOST_CELLS, Puzzle
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.candidates import whole_at_least
@@ -59,12 +59,12 @@ def solve(
     Raises ContradictionError if no board gives the answers that `fire` gave, and UnfinishedError
     after `time` seconds, or if deduction outgrows its memory budget.
     """
-    puzzle = Puzzle.of(rules, size, balls)
-    chooser = strategy_for(strategy, puzzle)
+    box = Box.of(rules, size, balls)
+    chooser = strategy_for(strategy, box)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
     with limited(time, known := KnownSoFar([])):
-        start = deduce(puzzle, (), seed or 0)
+        start = deduce(box, (), seed or 0)
         return solution_from(start, fire, chooser, seed_or_new(seed), known, skip=True)
 
 
@@ -82,11 +82,11 @@ def analyze(
 
     Raises ContradictionError if no board fits them, and UnfinishedError as `solve` does.
     """
-    puzzle = Puzzle.of(rules, size, balls)
-    chooser = strategy_for(strategy, puzzle)
-    checked = [puzzle.grid.check_shot(shot) for shot in shots]
+    box = Box.of(rules, size, balls)
+    chooser = strategy_for(strategy, box)
+    checked = [box.grid.check_shot(shot) for shot in shots]
     with limited(time, known := KnownSoFar(checked)):
-        known.last = deduce(puzzle, checked, seed or 0)
+        known.last = deduce(box, checked, seed or 0)
         analysis = analysis_of(known.last, chooser, seed_or_new(seed))
     inquiry = Inquiry.of(known.last, chooser, seed or 0, seconds_in(time))
     return replace(analysis, _inquiry=inquiry)
@@ -114,15 +114,15 @@ def bench(
     from boite_noire._bench.measure import Trial
     from boite_noire._strategies.by_name import entrant_of
 
-    puzzle = Puzzle.of(rules, size, balls)
+    box = Box.of(rules, size, balls)
     games = None if games is None else whole_at_least("games", games, 1)
-    if games is None and not has_table(puzzle):
-        raise bad_input("bench_games", puzzle=puzzle.description)
+    if games is None and not has_table(box):
+        raise bad_input("bench_games", box=box.description)
     entrants = [
         entrant_of(each) for each in ([strategy] if against is None else [strategy, against])
     ]
     jobs = whole_at_least("jobs", jobs, 1)
-    trial = Trial(puzzle, entrants, seed_or_new(seed), games, jobs, seconds_in(time))
+    trial = Trial(box, entrants, seed_or_new(seed), games, jobs, seconds_in(time))
     with libraries_named(), progress_bar(trial.steps, progress) as bar:
         return trial.score(bar.update, lambda: None)
 
@@ -134,14 +134,14 @@ def outcome_table(
 
     `boards[board, ball]` is a (row, column), and `exits[board, port - 1]` is 0 if absorbed.
     """
-    puzzle = Puzzle.of(rules, size, balls)
-    if len(puzzle.counts) > 1:
+    box = Box.of(rules, size, balls)
+    if len(box.counts) > 1:
         raise bad_input("one_count", command="outcome_table")
-    if puzzle.grid.area > MOST_CELLS or puzzle.boards > most_in_arrays(puzzle):
-        limits = {"most": Amount(most_in_arrays(puzzle)), "cells": MOST_CELLS}
-        raise bad_input("table_large", puzzle=puzzle.description, **limits)
+    if box.grid.area > MOST_CELLS or box.boards > most_in_arrays(box):
+        limits = {"most": Amount(most_in_arrays(box)), "cells": MOST_CELLS}
+        raise bad_input("table_large", box=box.description, **limits)
     with libraries_named():
-        return whole_table(puzzle, 1, lambda: None).arrays()
+        return whole_table(box, 1, lambda: None).arrays()
 
 
 @contextmanager
@@ -171,8 +171,8 @@ def limited(time: object, known: KnownSoFar) -> Iterator[None]:
         raise
 
 
-def strategy_for(strategy: object, puzzle: Puzzle) -> Strategy:
+def strategy_for(strategy: object, box: Box) -> Strategy:
     # Loaded here so that tracing does not wait for NumPy.
     from boite_noire._strategies.by_name import load_strategy
 
-    return load_strategy(strategy, puzzle)
+    return load_strategy(strategy, box)

@@ -7,7 +7,7 @@ from statistics import mean, stdev
 
 import pytest
 from support.marks import slow
-from support.reference import FIXED_BOXES, RULES, all_exits, box, quiet
+from support.reference import FIXED_BOXES, RULES, all_exits, box_of, quiet
 
 from boite_noire import InputError, bench, outcome_table, solve, trace
 from boite_noire._bench.every_board import on_every_board
@@ -16,8 +16,8 @@ from boite_noire._strategies.strategy import entropy, random
 from boite_noire._table import walk, whole
 
 
-def histogram(puzzle, strategy, seed=0, jobs=2):
-    return sum(on_every_board(puzzle, strategy, seed, jobs, quiet), Counter())
+def histogram(box, strategy, seed=0, jobs=2):
+    return sum(on_every_board(box, strategy, seed, jobs, quiet), Counter())
 
 
 @pytest.mark.parametrize(("rules", "total"), [("left-turn", 4_608_731), slow("classic", 4_357_467)])
@@ -33,24 +33,24 @@ def test_entropy_on_every_board_of_the_exercise(cli, rules, total):
 @pytest.mark.parametrize(("size", "balls"), [*FIXED_BOXES, slow((6, 6), 3)])
 def test_the_kernel_plays_entropy_as_python_does(rules, size, balls, monkeypatch):
     monkeypatch.setattr(walk, "ROWS_A_TASK", 50)
-    puzzle = box(rules, size, balls)
-    assert histogram(puzzle, entropy) == histogram(puzzle, partial(entropy))
+    box = box_of(rules, size, balls)
+    assert histogram(box, entropy) == histogram(box, partial(entropy))
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_a_bench_adds_up_the_games_that_solve_plays(rules):
-    puzzle = box(rules, (3, 3), 3)
+    box = box_of(rules, (3, 3), 3)
     options = {"rules": rules, "size": (3, 3), "strategy": "entropy"}
-    games = (solve(partial(puzzle.fire, board), 3, **options) for board in all_exits(puzzle))
-    assert histogram(puzzle, entropy) == Counter(game.rays for game in games)
+    games = (solve(partial(box.fire, board), 3, **options) for board in all_exits(box))
+    assert histogram(box, entropy) == Counter(game.rays for game in games)
 
 
 @pytest.mark.slow
 def test_the_kernel_plays_at_random_as_python_does():
-    puzzle = box("classic", (3, 4), 3)
+    box = box_of("classic", (3, 4), 3)
 
     def means(strategy):
-        return [Score(histogram(puzzle, strategy, seed), True).mean for seed in range(60)]
+        return [Score(histogram(box, strategy, seed), True).mean for seed in range(60)]
 
     compiled = means(random)
     assert len(set(compiled)) > 20
@@ -58,10 +58,10 @@ def test_the_kernel_plays_at_random_as_python_does():
 
 
 def test_the_number_of_cores_changes_nothing(monkeypatch):
-    puzzle = box(balls=3)
-    alone = histogram(puzzle, random, 5, jobs=1)
+    box = box_of(balls=3)
+    alone = histogram(box, random, 5, jobs=1)
     monkeypatch.setattr(walk, "ROWS_A_TASK", 300)
-    assert histogram(puzzle, random, 5, jobs=3) == alone
+    assert histogram(box, random, 5, jobs=3) == alone
 
 
 @pytest.mark.slow
@@ -118,9 +118,9 @@ def test_the_library_gives_the_commands_figures(cli):
 
 @pytest.mark.parametrize("balls", [2, (1, 3)], ids=["table", "deduction"])
 def test_a_comparison_pairs_the_games_of_each_board(balls):
-    puzzle, ours, saved = box(size=(3, 4), balls=balls), [], []
+    box, ours, saved = box_of(size=(3, 4), balls=balls), [], []
     for number in range(11):
-        fire = partial(puzzle.fire, puzzle.deal(Random(f"7 {number}"))[0])
+        fire = partial(box.fire, box.deal(Random(f"7 {number}"))[0])
         one, other = (solve(fire, balls, size=(3, 4), strategy=s) for s in (first_port, "entropy"))
         ours.append(one.rays)
         saved.append(other.rays - one.rays)
@@ -169,6 +169,6 @@ def test_the_library_refuses_what_it_cannot_do(call, message):
 def test_the_outcome_table_is_the_plain_tracers(rules, balls):
     boards, exits = outcome_table(balls, rules=rules, size=(2, 3))
     assert boards.shape == (len({board.tobytes() for board in boards}), balls, 2)
-    assert len(boards) == box(size=(2, 3), balls=balls).boards
+    assert len(boards) == box_of(size=(2, 3), balls=balls).boards
     for board, row in zip(boards, exits.tolist(), strict=True):
         assert row == [trace(board, port, rules=rules, size=(2, 3)) or 0 for port in range(1, 11)]

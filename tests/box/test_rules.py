@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box, exits, hidden
+from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box_of, exits, hidden
 
 from boite_noire import InputError, trace
 from boite_noire._box.tracer import follow
@@ -21,8 +21,8 @@ def test_the_same_shots_under_classic_rules():
     [(2, []), (31, [(4, 2), (4, 4)]), (6, [(6, 2), (4, 2)]), (26, [(7, 7), (7, 8)])],
 )
 def test_where_the_examples_rays_turn(port, cells):
-    puzzle = box()
-    assert [step.cell for step in follow(puzzle.grid, puzzle.rules, EXAMPLE, port).turns] == cells
+    box = box_of()
+    assert [step.cell for step in follow(box.grid, box.rules, EXAMPLE, port).turns] == cells
 
 
 @pytest.mark.parametrize(("name", "games"), [("emacs-rays", 300), ("tatham-games", 60)])
@@ -49,25 +49,25 @@ def test_left_turn_choices(board, port, outcome):
 
 
 def test_known_twins_answer_alike():
-    assert exits(box(), frozenset(TWINS[0])) == exits(box(), frozenset(TWINS[1]))
+    assert exits(box_of(), frozenset(TWINS[0])) == exits(box_of(), frozenset(TWINS[1]))
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_a_rule_set_is_reversible_exactly_if_it_says_so(rules):
-    puzzle = box(rules, (6, 7), (2, 12))
-    answers = [exits(puzzle, hidden(puzzle, seed)) for seed in range(100)]
+    box = box_of(rules, (6, 7), (2, 12))
+    answers = [exits(box, hidden(box, seed)) for seed in range(100)]
     found = all(a[out - 1] == port for a in answers for port, out in enumerate(a, 1) if out)
-    assert found == puzzle.rules.reversible
+    assert found == box.rules.reversible
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_turning_the_board_turns_its_answers(rules):
-    puzzle = box(rules, (7, 7), (1, 12))
+    box = box_of(rules, (7, 7), (1, 12))
     for seed in range(50):
-        board = hidden(puzzle, seed)
+        board = hidden(box, seed)
         turned = frozenset((8 - column, row) for row, column in board)
-        expected = [out and (out + 6) % 28 + 1 for out in exits(puzzle, board)]
-        assert list(exits(puzzle, turned)) == expected[-7:] + expected[:-7]
+        expected = [out and (out + 6) % 28 + 1 for out in exits(box, board)]
+        assert list(exits(box, turned)) == expected[-7:] + expected[:-7]
 
 
 def test_the_largest_box():

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from support.marks import slow
-from support.reference import EXAMPLE_SHOTS, RULES, box, fitting, some_shots
+from support.reference import EXAMPLE_SHOTS, RULES, box_of, fitting, some_shots
 
 from boite_noire import ContradictionError, analyze, solve
 from boite_noire._deduction import contradiction
@@ -13,20 +13,20 @@ from boite_noire._deduction import contradiction
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("grid", [(3, 3), slow((3, 4))], ids=str)
 def test_a_diagnosis_agrees_with_brute_force(rules, grid):
-    puzzle, sizes = box(rules, grid, 3), set()
-    other = box(next(name for name in RULES if name != rules), grid, 3)
+    box, sizes = box_of(rules, grid, 3), set()
+    other = box_of(next(name for name in RULES if name != rules), grid, 3)
     for seed in range(40):
-        shots = some_shots(Random(seed).choice([other, box(rules, grid, (1, 6))]), seed, 7)
-        if fitting(puzzle, shots):
+        shots = some_shots(Random(seed).choice([other, box_of(rules, grid, (1, 6))]), seed, 7)
+        if fitting(box, shots):
             continue
-        diagnosis = contradiction.diagnose(puzzle, shots, puzzle.grid.area)
+        diagnosis = contradiction.diagnose(box, shots, box.grid.area)
         size = len(diagnosis.culprits)
         assert diagnosis.smallest
         assert set(diagnosis.culprits) <= set(shots)
-        assert not fitting(puzzle, diagnosis.culprits)
-        assert all(fitting(puzzle, fewer) for fewer in combinations(shots, size - 1))
+        assert not fitting(box, diagnosis.culprits)
+        assert all(fitting(box, fewer) for fewer in combinations(shots, size - 1))
         assert diagnosis.other_rules == [other.rules.name] * bool(fitting(other, shots))
-        any_count = replace(puzzle, counts=range(puzzle.grid.area + 1))
+        any_count = replace(box, counts=range(box.grid.area + 1))
         assert diagnosis.other_counts == sorted({len(b) for b in fitting(any_count, shots)})
         sizes.add(size)
     assert len(sizes) >= 3

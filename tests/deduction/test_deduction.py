@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box, fitting, hidden, some_shots
+from support.reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box_of, fitting, hidden, some_shots
 
 from boite_noire import InputError, analyze
 from boite_noire._deduction import budget, unlisted
@@ -17,15 +17,15 @@ from boite_noire._deduction.split import Cap, narrow_all
 
 
 def assert_proofs_hold(candidates, boards):
-    puzzle = candidates.puzzle
-    shares = [sum(cell in board for board in boards) for cell in puzzle.grid.cells]
+    box = candidates.box
+    shares = [sum(cell in board for board in boards) for cell in box.grid.cells]
     assert candidates.certain() == {i: n > 0 for i, n in enumerate(shares) if n in (0, len(boards))}
-    assert candidates.open_ports == reference.open_ports(puzzle, boards)
+    assert candidates.open_ports == reference.open_ports(box, boards)
     assert candidates.guess() in boards
 
 
 def test_boards_left_by_the_examples_shots():
-    counts = [deduce(box(), EXAMPLE_SHOTS[:n], 0).count for n in range(8)]
+    counts = [deduce(box_of(), EXAMPLE_SHOTS[:n], 0).count for n in range(8)]
     assert counts == [635_376, 91_390, 28_263, 2_617, 494, 307, 64, 4]
 
 
@@ -36,20 +36,20 @@ def test_boards_left_by_the_examples_shots():
 def test_deduction_agrees_with_brute_force(rules, size, balls, listed, seeds, monkeypatch):
     if not listed:
         monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
-    puzzle = box(rules, size, balls)
+    box = box_of(rules, size, balls)
     for seed in seeds:
-        shots = some_shots(puzzle, seed, 0 if seed == 0 else None)
-        candidates = deduce(puzzle, shots[:2], seed)
+        shots = some_shots(box, seed, 0 if seed == 0 else None)
+        candidates = deduce(box, shots[:2], seed)
         for shot in shots[2:]:
             candidates = candidates.after(shot)
-        boards = fitting(puzzle, shots)
+        boards = fitting(box, shots)
         assert (candidates.count, candidates.exact) == (len(boards), True)
-        assert candidates.probabilities() == pytest.approx(reference.probabilities(puzzle, boards))
+        assert candidates.probabilities() == pytest.approx(reference.probabilities(box, boards))
         assert_proofs_hold(candidates, boards)
         if listed or not shots:
-            for port in puzzle.grid.ports:
+            for port in box.grid.ports:
                 assert candidates.chances(port) == pytest.approx(
-                    reference.chances(puzzle, boards, port)
+                    reference.chances(box, boards, port)
                 )
 
 
@@ -59,10 +59,10 @@ def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
     for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, room)
     monkeypatch.setattr(unlisted, "SAMPLE", room)
-    puzzle, estimates = box(rules, (4, 4), 4), 0
+    box, estimates = box_of(rules, (4, 4), 4), 0
     for seed in range(30):
-        shots = some_shots(puzzle, seed)
-        candidates, boards = deduce(puzzle, shots, seed).refined(), fitting(puzzle, shots)
+        shots = some_shots(box, seed)
+        candidates, boards = deduce(box, shots, seed).refined(), fitting(box, shots)
         assert_proofs_hold(candidates, boards)
         assert candidates.count == len(boards) or not candidates.exact
         estimates += not candidates.exact
@@ -71,13 +71,13 @@ def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_guess_is_a_likeliest_board_with_the_likeliest_cells(rules):
-    puzzle = box(rules, (3, 4), (1, 4))
+    box = box_of(rules, (3, 4), (1, 4))
     for seed in range(10):
-        shots = some_shots(puzzle, seed, 2)
-        boards = fitting(puzzle, shots)
-        chance = dict(zip(puzzle.grid.cells, reference.probabilities(puzzle, boards), strict=True))
+        shots = some_shots(box, seed, 2)
+        boards = fitting(box, shots)
+        chance = dict(zip(box.grid.cells, reference.probabilities(box, boards), strict=True))
         fewest = [board for board in boards if len(board) == min(map(len, boards))]
-        guess = deduce(puzzle, shots, seed).guess()
+        guess = deduce(box, shots, seed).guess()
         assert guess in fewest
         assert sum(map(chance.get, guess)) == pytest.approx(
             max(sum(map(chance.get, b)) for b in fewest)
@@ -99,8 +99,8 @@ def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
 
 
 def test_thinning_is_unbiased():
-    puzzle, shots = box("classic", (5, 5), 5), [(3, None), (8, None)]
-    start = Partials.given(puzzle, {})
+    box, shots = box_of("classic", (5, 5), 5), [(3, None), (8, None)]
+    start = Partials.given(box, {})
     exact = narrow_all(start, shots, Cap(10**6))
     runs = [narrow_all(start, shots, Cap(40, np.random.default_rng(i))) for i in range(100)]
     assert not any(run.exact for run in runs)
@@ -109,25 +109,25 @@ def test_thinning_is_unbiased():
 
 @pytest.mark.parametrize("balls", [3, (1, 4)])
 def test_samples_come_as_often_as_the_boards_are_likely(balls):
-    puzzle, shots = box("left-turn", (3, 4), balls), [(2, None)]
-    partials = narrow_all(Partials.given(puzzle, {}), shots, Cap(10**6))
+    box, shots = box_of("left-turn", (3, 4), balls), [(2, None)]
+    partials = narrow_all(Partials.given(box, {}), shots, Cap(10**6))
     flags = sample_boards(partials, 40_000, np.random.default_rng(0))
     distinct, times = np.unique(flags, axis=1, return_counts=True)
-    boards = [frozenset(puzzle.grid.cells[i] for i in np.flatnonzero(row)) for row in distinct.T]
+    boards = [frozenset(box.grid.cells[i] for i in np.flatnonzero(row)) for row in distinct.T]
     seen = dict(zip(boards, times / times.sum(), strict=True))
-    assert seen == pytest.approx(reference.weights(puzzle, fitting(puzzle, shots)), abs=0.005)
+    assert seen == pytest.approx(reference.weights(box, fitting(box, shots)), abs=0.005)
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls"), [((8, 8), (0, 40)), ((9, 13), (5, 25))])
 def test_a_batch_agrees_with_the_plain_tracer(rules, size, balls):
-    puzzle = box(rules, size, balls)
-    boards = [hidden(puzzle, seed) for seed in range(60)]
-    flags = np.array([[cell in board for board in boards] for cell in puzzle.grid.cells])
-    batch = Batch(maze_of(puzzle.rules, puzzle.grid), flags)
-    for port in puzzle.grid.ports:
+    box = box_of(rules, size, balls)
+    boards = [hidden(box, seed) for seed in range(60)]
+    flags = np.array([[cell in board for board in boards] for cell in box.grid.cells])
+    batch = Batch(maze_of(box.rules, box.grid), flags)
+    for port in box.grid.ports:
         for i, board in enumerate(boards):
-            assert batch.outcomes(port)[puzzle.fire(board, port)] >> i & 1
+            assert batch.outcomes(port)[box.fire(board, port)] >> i & 1
         assert sum(batch.outcomes(port).values()) == batch.everything
 
 

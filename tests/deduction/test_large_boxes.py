@@ -9,7 +9,7 @@ import pytest
 from support import reference
 from support.endless import endless_command, make_endless
 from support.marks import slow
-from support.reference import RULES, box, fitting, hidden, some_shots
+from support.reference import RULES, box_of, fitting, hidden, some_shots
 from support.terminal import at_terminal, finish, posix
 
 from boite_noire import UnfinishedError, analyze, solve, trace
@@ -37,16 +37,16 @@ def test_what_is_claimed_holds_when_proofs_are_given_up(rules, share, seen, monk
     monkeypatch.setattr(
         budget.Deducer, "limit", lambda *_: budget.ProofLimit(conflicts=1, failures=2)
     )
-    puzzle, put_off = box(rules, (4, 4), (3, 4)), 0
+    box, put_off = box_of(rules, (4, 4), (3, 4)), 0
     for seed in range(30):
-        shots = some_shots(puzzle, seed)
-        candidates, boards = deduce(puzzle, shots, seed).refined(), fitting(puzzle, shots)
-        open_ports = set(reference.open_ports(puzzle, boards))
+        shots = some_shots(box, seed)
+        candidates, boards = deduce(box, shots, seed).refined(), fitting(box, shots)
+        open_ports = set(reference.open_ports(box, boards))
         assert set(candidates.open_ports) <= open_ports
         assert bool(candidates.open_ports) == bool(open_ports)
         assert not open_ports & set(candidates.closed_ports)
         for place, ball in candidates.certain().items():
-            assert {puzzle.grid.cells[place] in board for board in boards} == {ball}
+            assert {box.grid.cells[place] in board for board in boards} == {ball}
         assert candidates.guess() in boards
         put_off += set(candidates.open_ports) < open_ports
     assert put_off
@@ -71,11 +71,11 @@ def test_the_prover_gives_up_at_its_limit_and_only_then():
     [((9, 9), (3, 5)), slow((10, 10), (4, 10)), slow((12, 12), 8), slow((64, 64), 1)],
 )
 def test_a_game_on_a_large_box(rules, size, balls):
-    puzzle = box(rules, size, balls)
-    board = hidden(puzzle, 0)
-    found = solve(lambda port: puzzle.fire(board, port), balls, rules=rules, size=size)
-    assert len(found.guess) in puzzle.counts
-    assert puzzle.telling_ports(found.guess, board) == []
+    box = box_of(rules, size, balls)
+    board = hidden(box, 0)
+    found = solve(lambda port: box.fire(board, port), balls, rules=rules, size=size)
+    assert len(found.guess) in box.counts
+    assert box.telling_ports(found.guess, board) == []
     assert found.certain_balls <= board
     assert not found.certain_empty & board
 
@@ -83,8 +83,8 @@ def test_a_game_on_a_large_box(rules, size, balls):
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch):
-    puzzle = box(rules, (10, 10), (4, 6))
-    shots = [(port, puzzle.fire(hidden(puzzle, 3), port)) for port in (3, 14, 26, 37)]
+    box = box_of(rules, (10, 10), (4, 6))
+    shots = [(port, box.fire(hidden(box, 3), port)) for port in (3, 14, 26, 37)]
     exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
     for name in ("CHOOSING", "ESTIMATING"):
         monkeypatch.setattr(budget, name, 1000)
@@ -95,8 +95,8 @@ def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch)
 
 
 def test_a_range_draws_the_count_first():
-    puzzle, random = box("classic", (8, 8), (3, 6)), Random(0)
-    counts = [len(puzzle.deal(random)[0]) for _ in range(4000)]
+    box, random = box_of("classic", (8, 8), (3, 6)), Random(0)
+    counts = [len(box.deal(random)[0]) for _ in range(4000)]
     assert [counts.count(n) for n in range(3, 7)] == pytest.approx([1000] * 4, rel=0.1)
     assert analyze([], (3, 6)).probabilities[0][0] == pytest.approx(4.5 / 64)
 

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support.reference import DATA, EXAMPLE, box, hidden
+from support.reference import DATA, EXAMPLE, box_of, hidden
 
 from boite_noire import InputError
 from boite_noire._base.language import Language
@@ -79,11 +79,11 @@ def test_a_grid_in_any_two_symbols(symbols):
 @pytest.mark.parametrize("size", [(1, 1), (1, 6), (6, 1), (2, 2), (3, 11), (30, 25)])
 @pytest.mark.parametrize("line_end", ["\n", " "])
 def test_the_exercises_layout_reads_back_at_any_size(size, line_end):
-    puzzle = box(size=size, balls=(0, size[0] * size[1]))
+    box = box_of(size=size, balls=(0, size[0] * size[1]))
     for seed in range(4):
-        board = hidden(puzzle, seed)
-        lines = Style(Language("en")).exercise_grid(puzzle.grid, board)
-        assert parse(line_end.join(lines)) == (board, puzzle.grid)
+        board = hidden(box, seed)
+        lines = Style(Language("en")).exercise_grid(box.grid, board)
+        assert parse(line_end.join(lines)) == (board, box.grid)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from support.reference import DATA, box, hidden
+from support.reference import DATA, box_of, hidden
 
 from boite_noire import InputError
 from boite_noire._formats.boards import parse_board
@@ -27,12 +27,12 @@ def test_a_finished_screen_gives_the_missed_balls_and_not_the_wrong_guesses():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_screens_drawn_from_traced_rays(seed):
-    puzzle = box(rules="classic", size=(9, 12), balls=seed)
-    board, grid, shots, pairs = hidden(puzzle, seed), puzzle.grid, [], 0
+    box = box_of(rules="classic", size=(9, 12), balls=seed)
+    board, grid, shots, pairs = hidden(box, seed), box.grid, [], 0
     labels = dict.fromkeys(grid.cells, "-") | dict.fromkeys(board, "O")
     for port in Random(seed).sample(grid.ports, 30):
         if grid.start(port)[0] not in labels:
-            end = puzzle.fire(board, port)
+            end = box.fire(board, port)
             pairs += end not in (None, port)
             label = {None: "H", port: "R"}.get(end, str(pairs))
             labels |= {grid.start(one)[0]: label for one in (port, end or port)}

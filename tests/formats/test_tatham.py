@@ -10,7 +10,7 @@ import pytest
 from support.reference import DATA
 
 from boite_noire import InputError
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.boards import parse_board, read_board
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
@@ -36,10 +36,10 @@ def test_recorded_ids():
     for line in (DATA / "tatham-games.jsonl").read_text().splitlines():
         game = json.loads(line)
         counts = game["min_balls"], game["max_balls"]
-        puzzle, board = read_id(game["id"])
-        assert puzzle == Puzzle.of("classic", (game["rows"], game["cols"]), counts)
+        box, board = read_id(game["id"])
+        assert box == Box.of("classic", (game["rows"], game["cols"]), counts)
         assert board == set(map(tuple, game["balls"]))
-        assert read_id(write_id(puzzle, board)) == (puzzle, board)
+        assert read_id(write_id(box, board)) == (box, board)
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_recorded_ids():
 )
 def test_ways_of_writing_an_id(text):
     board, settings = parse_board(text, Settings())
-    assert (board, settings.puzzle()) == (BASIC_BOARD, Puzzle.of("classic", (8, 8), 5))
+    assert (board, settings.box()) == (BASIC_BOARD, Box.of("classic", (8, 8), 5))
     assert parse_shots(text, Settings()) == ([], settings)
 
 
@@ -129,8 +129,8 @@ def test_advice_on_a_save_is_that_on_its_shots_alone(cli):
 
 
 def test_boxes_that_his_program_refuses_get_no_id():
-    assert write_id(Puzzle.of("classic", (1, 5), 1), frozenset({(1, 1)})) is None
-    assert write_id(Puzzle.of("classic", (3, 3), 0), frozenset()) is None
+    assert write_id(Box.of("classic", (1, 5), 1), frozenset({(1, 1)})) is None
+    assert write_id(Box.of("classic", (3, 3), 0), frozenset()) is None
 
 
 @pytest.fixture(scope="module")
@@ -166,9 +166,9 @@ def loads(program, tmp_path_factory):
 @pytest.mark.parametrize("kind", ["w5h5m3M3", "w12h7m3M8", "w2h9m1M17", "w20h12m25M30"])
 def test_his_program_agrees_on_ids_both_ways(kind, generate, tmp_path):
     for seed in ("1", "007", "a b:c#d "):
-        puzzle, board = read_id(generate(f"{kind}#{seed}"))
+        box, board = read_id(generate(f"{kind}#{seed}"))
         assert read_board(f"{kind}#{seed}", Settings())[0] == board
-        ours = write_id(puzzle, board)
+        ours = write_id(box, board)
         assert generate(ours) == ours
     generate(ours, "--save", str(tmp_path / "game"))
     assert read_board(str(tmp_path / "game0"), Settings())[0] == board
@@ -177,18 +177,18 @@ def test_his_program_agrees_on_ids_both_ways(kind, generate, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_his_program_fires_the_ray_that_we_expect_for_a_wrong_answer(seed, loads):
-    random, puzzle = Random(seed), Puzzle.of("classic", (6, 7), 3)
-    game_id, last = write_id(puzzle, board := puzzle.deal(random)[0]), puzzle.grid.ports[-1]
-    port, guess = random.choice(puzzle.grid.ports), board
-    while guess == board or puzzle.fire(guess, port) != puzzle.fire(board, port):
-        guess = puzzle.deal(random)[0]
+    random, box = Random(seed), Box.of("classic", (6, 7), 3)
+    game_id, last = write_id(box, board := box.deal(random)[0]), box.grid.ports[-1]
+    port, guess = random.choice(box.grid.ports), board
+    while guess == board or box.fire(guess, port) != box.fire(board, port):
+        guess = box.deal(random)[0]
     moves = [f"F{last - port}", *(f"T{c},{r}" for r, c in guess), "LR2", "LC3", "LR2", "LB1,1", "R"]
     shots = read_save(save_of(game_id, moves)).shots
     used = {end for shot in shots for end in shot if end}
     assert len(shots) == 2
     # He refuses a port that shows a result, which tells where both ends of his ray are.
     assert not any(loads(save_of(game_id, [*moves, f"F{last - end}"])) for end in used)
-    assert loads(save_of(game_id, [*moves, f"F{last - min(set(puzzle.grid.ports) - used)}"]))
+    assert loads(save_of(game_id, [*moves, f"F{last - min(set(box.grid.ports) - used)}"]))
     # And he calls our board right: no move is allowed after that.
     right = [*(f"T{c},{r}" for r, c in board), "R"]
     assert loads(save_of(game_id, right))

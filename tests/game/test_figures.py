@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.marks import slow
-from support.reference import all_exits, box, chances, fitting, open_ports, some_shots, weights
+from support.reference import all_exits, box_of, chances, fitting, open_ports, some_shots, weights
 
 from boite_noire import UnfinishedError
 from boite_noire._base.language import Language, Message
@@ -22,21 +22,21 @@ from boite_noire._strategies import lookahead
 from boite_noire._strategies.by_name import shipped_plan
 from boite_noire._strategies.lookahead import costs
 
-RANGE = box("classic", (3, 4), (1, 4))
+RANGE = box_of("classic", (3, 4), (1, 4))
 
 
-@pytest.mark.parametrize("puzzle", [box("left-turn", (3, 5), 3), RANGE], ids=["fixed", "range"])
+@pytest.mark.parametrize("box", [box_of("left-turn", (3, 5), 3), RANGE], ids=["fixed", "range"])
 @pytest.mark.parametrize("listed", [True, slow(False)])
-def test_every_figure_of_the_third_hint(puzzle, listed, monkeypatch):
+def test_every_figure_of_the_third_hint(box, listed, monkeypatch):
     if not listed:
         monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
     for seed in range(8):
-        shots, coach = tuple(some_shots(puzzle, seed, seed % 3)), Coach(puzzle)
+        shots, coach = tuple(some_shots(box, seed, seed % 3)), Coach(box)
         if not (port := coach.advice(shots)):
             continue
-        boards, told = fitting(puzzle, shots), reason_for(coach, shots, port)
-        chance = chances(puzzle, boards, port)
-        count = Counter(puzzle.fire(board, port) for board in boards)
+        boards, told = fitting(box, shots), reason_for(coach, shots, port)
+        chance = chances(box, boards, port)
+        count = Counter(box.fire(board, port) for board in boards)
         left, figures = sum(chance[o] * count[o] for o in count), told.values
         sampled = told.key == "hint.ray_estimate"
         assert sampled == (not listed and bool(shots))
@@ -57,7 +57,7 @@ def test_the_boards_left_where_one_board_is_far_likelier_than_the_others(cli):
 
 
 def test_a_near_certain_outcome_is_not_called_99_percent():
-    coach = Coach(box(size=(3, 3)))
+    coach = Coach(box_of(size=(3, 3)))
     coach.counted(()).chances(1).update({None: 0.999})
     assert "over 99%" in Language("en")(reason_for(coach, (), 1))
 
@@ -93,20 +93,20 @@ def test_costs_with_a_range_of_balls_weigh_each_board():
     ("rules", "balls"), [("classic", 2), slow("classic", 4), slow("left-turn", 4)]
 )
 def test_the_first_rays_costs_agree_with_the_tree_and_with_rotations(cli, rules, balls):
-    puzzle = box(rules, balls=balls)
+    box = box_of(rules, balls=balls)
     found = cli("analyze", "-", "--rules", rules, "--balls", balls, "--costs", "--json").json
     rays = {cost["port"]: cost["rays"] for cost in found["costs"]}
     assert found["costs"][0]["port"] == found["next"]
-    assert min(rays.values()) == shipped_plan(puzzle, "mean").total_rays / puzzle.boards
+    assert min(rays.values()) == shipped_plan(box, "mean").total_rays / box.boards
     assert all(rays[port] == rays[(port + 7) % 32 + 1] for port in rays)
     assert len(set(rays.values())) > 1
 
 
 def test_costs_on_the_tree_add_up_to_its_mean(monkeypatch):
     monkeypatch.setattr(lookahead, "SOLVED_UP_TO", 0)
-    puzzle = box("classic", balls=2)
-    plan, start = shipped_plan(puzzle, "mean"), deduce(puzzle, (), 0)
-    first, total = lookahead.port_of(plan, ()), puzzle.boards
+    box = box_of("classic", balls=2)
+    plan, start = shipped_plan(box, "mean"), deduce(box, (), 0)
+    first, total = lookahead.port_of(plan, ()), box.boards
     for outcome in start.chances(first):
         after = start.after((first, outcome))
         if port := lookahead.port_of(plan, after.shots):
@@ -114,9 +114,9 @@ def test_costs_on_the_tree_add_up_to_its_mean(monkeypatch):
     assert total == pytest.approx(plan.total_rays)
 
 
-@pytest.mark.parametrize("puzzle", [box("left-turn", (4, 4), 4), RANGE], ids=["fixed", "range"])
-def test_costs_from_random_games_have_no_bias(puzzle, monkeypatch):
-    start = deduce(puzzle, (), 0)
+@pytest.mark.parametrize("box", [box_of("left-turn", (4, 4), 4), RANGE], ids=["fixed", "range"])
+def test_costs_from_random_games_have_no_bias(box, monkeypatch):
+    start = deduce(box, (), 0)
     [whole] = costs(start, [2])
     for name in ("PLAYED_UP_TO", "MEASURED_UP_TO"):
         monkeypatch.setattr(lookahead, name, 100)
@@ -127,16 +127,16 @@ def test_costs_from_random_games_have_no_bias(puzzle, monkeypatch):
 
 
 def test_ports_are_alike_only_under_the_symmetries_of_the_shots():
-    assert set(lowest_alike(box("classic"), ()).values()) == {1, 2, 3, 4}
-    assert lowest_alike(box("classic"), ((2, 23),))[24] == 1
-    assert len(set(lowest_alike(box("left-turn"), ((2, 23),)).values())) == 32
+    assert set(lowest_alike(box_of("classic"), ()).values()) == {1, 2, 3, 4}
+    assert lowest_alike(box_of("classic"), ((2, 23),))[24] == 1
+    assert len(set(lowest_alike(box_of("left-turn"), ((2, 23),)).values())) == 32
 
 
 @pytest.mark.parametrize("seconds", [5, 0])
 def test_a_game_won_with_a_twin_has_the_note_and_reads_back(cli, seconds, monkeypatch):
     monkeypatch.setattr(state, "COUNTING_TWINS", seconds)
-    puzzle = box("classic", (3, 3), 4)
-    table = all_exits(puzzle)
+    box = box_of("classic", (3, 3), 4)
+    table = all_exits(box)
     [(answers, count)] = Counter(table.values()).most_common(1)
     twins = [board for board in table if table[board] == answers]
     real, guess = (" ".join(f"{r},{c}" for r, c in board) for board in twins[:2])

@@ -19,7 +19,7 @@ from support.reference import (
 
 from boite_noire import ContradictionError, InputError, solve
 from boite_noire._base.language import Language
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._box.tracer import follow
 from boite_noire._formats.boards import read_board
 from boite_noire._formats.codes import DIGITS, read_code, write_code
@@ -33,14 +33,14 @@ from boite_noire._game.saves import encode_game, parse_game, read_game
 from boite_noire._game.slips import confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Game, Help, Mark
 
-DEFAULT = Puzzle.of("left-turn", (8, 8), 4)
+DEFAULT = Box.of("left-turn", (8, 8), 4)
 STORED = DATA / "format-1-games"
 
 
-def random_game(puzzle, random, rays):
-    game = Game(puzzle, puzzle.deal(random)[0])
+def random_game(box, random, rays):
+    game = Game(box, box.deal(random)[0])
     for _ in range(rays):
-        game.fire(random.choice([port for port in puzzle.grid.ports if port not in game.known]))
+        game.fire(random.choice([port for port in box.grid.ports if port not in game.known]))
     return game
 
 
@@ -61,7 +61,7 @@ def test_marks_are_undone_and_redone_but_rays_are_not():
 
 
 def test_an_exit_is_still_worth_firing_from_only_under_left_turn():
-    game, classic = Game(DEFAULT, EXAMPLE), Game(Puzzle.of("classic", (8, 8), 4), EXAMPLE)
+    game, classic = Game(DEFAULT, EXAMPLE), Game(Box.of("classic", (8, 8), 4), EXAMPLE)
     assert (game.fire(6), game.fire(4), classic.fire(6)) == ((6, 4), (4, 31), (6, 28))
     for played, port in ((game, 6), (classic, 28)):
         with pytest.raises(InputError, match="no ray was spent"):
@@ -78,15 +78,15 @@ def test_a_twin_is_a_right_answer():
 
 @pytest.mark.parametrize("rules", RULES)
 def test_a_wrong_answer_is_disproved(rules):
-    random, puzzle, kinds = Random(1), Puzzle.of(rules, (5, 5), 2), set()
+    random, box, kinds = Random(1), Box.of(rules, (5, 5), 2), set()
     for _ in range(60):
-        game = random_game(puzzle, random, 1)
-        game.mark(Mark.BALL, guess := puzzle.deal(random)[0])
-        explains = puzzle.fire(guess, game.shots[0][0]) == game.shots[0][1]
+        game = random_game(box, random, 1)
+        game.mark(Mark.BALL, guess := box.deal(random)[0])
+        explains = box.fire(guess, game.shots[0][0]) == game.shots[0][1]
         if disproof := game.check():
             port = disproof.real[0]
-            assert disproof.real == (port, puzzle.fire(game.hidden, port)) != disproof.guessed
-            assert disproof.guessed == (port, puzzle.fire(guess, port))
+            assert disproof.real == (port, box.fire(game.hidden, port)) != disproof.guessed
+            assert disproof.guessed == (port, box.fire(guess, port))
             assert (disproof.fired, len(game.shots), game.ending) == (explains, 1 + explains, None)
             kinds.add(explains)
     assert kinds == {True, False}
@@ -107,26 +107,26 @@ def test_the_classic_score_counts_the_first_answer():
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("seed", range(8))
 def test_hints_are_true(rules, seed):
-    puzzle = Puzzle.of(rules, (3, 5), 3)
-    game = random_game(puzzle, Random(seed), 2 + seed % 4)
-    boards = fitting(puzzle, game.shots)
+    box = Box.of(rules, (3, 5), 3)
+    game = random_game(box, Random(seed), 2 + seed % 4)
+    boards = fitting(box, game.shots)
     count, cell, ray, another = (give_hint(game) for _ in range(4))
     assert f" {len(boards)} board" in Language("en")(count.message)
 
-    certain = {c for c in puzzle.grid.cells if len({c in b for b in boards}) == 1}
+    certain = {c for c in box.grid.cells if len({c in b for b in boards}) == 1}
     if step := cell.step:
-        assert all(step.balls <= b and not step.empty & b for b in fitting(puzzle, step.shots))
+        assert all(step.balls <= b and not step.empty & b for b in fitting(box, step.shots))
         assert bool(another.step) == (step.balls | step.empty < certain)
     else:
         assert not certain
-    told_apart = {puzzle.fire(b, ray.port) if ray.port else exits(puzzle, b) for b in boards}
+    told_apart = {box.fire(b, ray.port) if ray.port else exits(box, b) for b in boards}
     assert (len(told_apart) > 1) == bool(ray.port)
     assert [event.kind for event in game.events[:3]] == [Help.COUNT, Help.CELL, Help.RAY]
 
 
 def test_hints_do_not_depend_on_the_hidden_board():
-    puzzle = Puzzle.of("left-turn", (5, 5), 2)
-    games = [Game(puzzle, frozenset({(5, 1), ball})) for ball in ((4, 5), (5, 4))]
+    box = Box.of("left-turn", (5, 5), 2)
+    games = [Game(box, frozenset({(5, 1), ball})) for ball in ((4, 5), (5, 4))]
     assert len({(game.fire(2), game.fire(5)) for game in games}) == 1
     told = [[Language("en")(give_hint(game).message) for _ in range(3)] for game in games]
     assert told[0] == told[1]
@@ -153,9 +153,9 @@ def test_the_review_of_the_example():
     assert (review.rays[0].exact, review.rays[-1].exact) == (False, True)
 
 
-def least_total(puzzle, boards, ports):
+def least_total(box, boards, ports):
     """Over the trees that start at one of these ports, with no pruning."""
-    answers, totals = all_exits(puzzle), []
+    answers, totals = all_exits(box), []
     if len({answers[board] for board in boards}) == 1:
         return 0
     for port in ports:
@@ -163,56 +163,56 @@ def least_total(puzzle, boards, ports):
         for board in boards:
             parts.setdefault(answers[board][port - 1], []).append(board)
         if len(parts) > 1 or len(ports) == 1:
-            rest = (least_total(puzzle, part, puzzle.grid.ports) for part in parts.values())
+            rest = (least_total(box, part, box.grid.ports) for part in parts.values())
             totals.append(len(boards) + sum(rest))
     return min(totals)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_savings_and_the_settling_moment_match_brute_force(seed):
-    puzzle = Puzzle.of("left-turn", (3, 4), 1)
-    game = random_game(puzzle, Random(seed), 7)
+    box = Box.of("left-turn", (3, 4), 1)
+    game = random_game(box, Random(seed), 7)
     game.give_up()
     review = game.review()
-    left = [fitting(puzzle, game.shots[:i]) for i in range(8)]
+    left = [fitting(box, game.shots[:i]) for i in range(8)]
     assert review.settled == next((i for i, b in enumerate(left) if len(b) == 1), None)
     for boards, ray in zip(left, review.rays, strict=False):
-        played, best = (least_total(puzzle, boards, [port]) for port in (ray.shot[0], ray.best))
+        played, best = (least_total(box, boards, [port]) for port in (ray.shot[0], ray.best))
         expected = max(0, played - best) / len(boards) if ray.best else 1
         assert (ray.saving, ray.exact) == (pytest.approx(expected), True)
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_unique_boards(rules):
-    puzzle = Puzzle.of(rules, (3, 4), 7)
-    answers = list(all_exits(puzzle).values())
+    box = Box.of(rules, (3, 4), 7)
+    answers = list(all_exits(box).values())
     twinned = set()
     for seed in range(25):
-        board = hide(puzzle, seed, unique=False)
-        twinned.add(has_twin(puzzle, board))
-        assert has_twin(puzzle, board) == (answers.count(exits(puzzle, board)) > 1)
-        assert answers.count(exits(puzzle, hide(puzzle, seed, unique=True))) == 1
+        board = hide(box, seed, unique=False)
+        twinned.add(has_twin(box, board))
+        assert has_twin(box, board) == (answers.count(exits(box, board)) > 1)
+        assert answers.count(exits(box, hide(box, seed, unique=True))) == 1
     assert twinned == {True, False}
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("seed", range(3))
 def test_confirming_rays_expose_the_most_boards_that_one_slip_would_hide(rules, seed):
-    puzzle = Puzzle.of(rules, (3, 5), 3)
-    game, board = Game(puzzle, None), puzzle.deal(Random(seed))[0]
+    box = Box.of(rules, (3, 5), 3)
+    game, board = Game(box, None), box.deal(Random(seed))[0]
     while port := game.coach.advice(game.shots):
-        game.record([(port, puzzle.fire(board, port))])
+        game.record([(port, box.fire(board, port))])
 
     def exposed(port):
-        return [rival for rival in rivals if puzzle.fire(rival, port) != puzzle.fire(board, port)]
+        return [rival for rival in rivals if box.fire(rival, port) != box.fire(board, port)]
 
     while True:
-        rivals = [b for shot in game.shots for b in fitting(puzzle, set(game.shots) - {shot})]
-        unfired = set(puzzle.grid.ports) - set(dict(game.shots))
+        rivals = [b for shot in game.shots for b in fitting(box, set(game.shots) - {shot})]
+        unfired = set(box.grid.ports) - set(dict(game.shots))
         if not (offered := confirming_shots(game)):
             break
         for port, outcome in offered:
-            assert outcome == puzzle.fire(board, port)
+            assert outcome == box.fire(board, port)
             assert len(exposed(port)) == max(len(exposed(other)) for other in unfired) > 0
             rivals = [rival for rival in rivals if rival not in exposed(port)]
         game.record(offered)
@@ -221,27 +221,27 @@ def test_confirming_rays_expose_the_most_boards_that_one_slip_would_hide(rules, 
 
 def test_a_box_too_large_for_rivals_is_offered_its_longest_ray(monkeypatch):
     monkeypatch.setattr(slips, "SECONDS", 0)
-    puzzle, board = Puzzle.of("left-turn", (2, 6), 1), frozenset({(1, 1)})
-    game = Game(puzzle, None)
+    box, board = Box.of("left-turn", (2, 6), 1), frozenset({(1, 1)})
+    game = Game(box, None)
     game.record([(1, None), (3, None)])
     [(port, outcome)] = confirming_shots(game)
-    lengths = {p: len(follow(puzzle.grid, puzzle.rules, board, p).steps) for p in puzzle.grid.ports}
-    assert (lengths[port], outcome) == (max(lengths.values()), puzzle.fire(board, port))
+    lengths = {p: len(follow(box.grid, box.rules, board, p).steps) for p in box.grid.ports}
+    assert (lengths[port], outcome) == (max(lengths.values()), box.fire(board, port))
 
 
 def test_a_conflict_is_kept_blamed_and_mended():
-    puzzle = Puzzle.of("left-turn", (3, 5), 3)
-    game, board = Game(puzzle, None), frozenset({(1, 1), (2, 4), (3, 1)})
-    other = Puzzle.of("classic", (3, 5), 3)
-    game.enter((port, other.fire(board, port)) for port in puzzle.grid.ports)
-    culprits, boxes = conflict_in(puzzle, game.shots)
-    nearby = [other, *(Puzzle.of("left-turn", (3, 5), balls) for balls in (2, 4))]
-    assert (len(fitting(puzzle, culprits)), game.coach.fits(game.shots)) == (0, False)
+    box = Box.of("left-turn", (3, 5), 3)
+    game, board = Game(box, None), frozenset({(1, 1), (2, 4), (3, 1)})
+    other = Box.of("classic", (3, 5), 3)
+    game.enter((port, other.fire(board, port)) for port in box.grid.ports)
+    culprits, boxes = conflict_in(box, game.shots)
+    nearby = [other, *(Box.of("left-turn", (3, 5), balls) for balls in (2, 4))]
+    assert (len(fitting(box, culprits)), game.coach.fits(game.shots)) == (0, False)
     assert boxes == [each for each in nearby if fitting(each, game.shots)]
     for port, outcome in game.shots:
-        game.correct((port, outcome), [(port, puzzle.fire(board, port))])
-    assert game.coach.count(game.shots) == (len(fitting(puzzle, game.shots)), True)
-    assert list(dict(game.shots)) == list(puzzle.grid.ports)
+        game.correct((port, outcome), [(port, box.fire(board, port))])
+    assert game.coach.count(game.shots) == (len(fitting(box, game.shots)), True)
+    assert list(dict(game.shots)) == list(box.grid.ports)
     with pytest.raises(InputError, match="not in the list"):
         game.correct((1, 99), [])
 
@@ -262,11 +262,9 @@ def test_an_impossible_answer_changes_nothing():
 
 @pytest.mark.parametrize(("size", "balls"), [*SMALL_BOXES, ((64, 64), 40), ((12, 20), (3, 15))])
 def test_codes_read_back_and_do_not_show_the_count(size, balls):
-    puzzle, random = Puzzle.of("classic", size, balls), Random(0)
-    codes = {
-        board: write_code(puzzle, board) for board in (puzzle.deal(random)[0] for _ in "12345")
-    }
-    assert all(read_code(code.lower()) == (puzzle, board) for board, code in codes.items())
+    box, random = Box.of("classic", size, balls), Random(0)
+    codes = {board: write_code(box, board) for board in (box.deal(random)[0] for _ in "12345")}
+    assert all(read_code(code.lower()) == (box, board) for board, code in codes.items())
     assert len(set(map(len, codes.values()))) == 1
 
 
@@ -287,7 +285,7 @@ def test_the_games_of_format_1_still_open():
     for name in ("play.json", "report.txt", "report.json", "code.txt"):
         assert read_board(str(STORED / name), Settings()) == (
             game.hidden,
-            Settings().over(game.puzzle),
+            Settings().over(game.box),
         )
     for name in ("play.json", "report.txt", "report.json"):
         assert tuple(read_shots(str(STORED / name), Settings())[0]) == game.shots

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support.marks import slow
-from support.reference import DATA, RULES, box, fitting
+from support.reference import DATA, RULES, box_of, fitting
 
 from boite_noire._base.errors import InputError
 from boite_noire._deduction.deduce import deduce
@@ -29,20 +29,20 @@ SMALL = "--size", "3x5", "--balls", 3, "--seed", 1
 @pytest.mark.parametrize("level", list(Level))
 @pytest.mark.parametrize(("size", "balls"), [((3, 5), 3), slow((3, 4), (1, 4)), slow((4, 4), 4)])
 def test_a_puzzle_has_one_solution_and_needs_its_level(rules, level, size, balls):
-    puzzle, levels = box(rules, size, balls), list(Level)
-    made = list(puzzles_of(puzzle, level, 3, seed=1))
+    box, levels = box_of(rules, size, balls), list(Level)
+    made = list(puzzles_of(box, level, 3, seed=1))
     assert len({graded.board for graded in made}) == 3
     for board, shots, _, techniques in made:
-        assert list(fitting(puzzle, shots)) == [board]
-        assert read_any_code(write_any_code(puzzle, board, shots)) == (puzzle, board, shots)
-        steps = list(steps_of(deduce(puzzle, shots, 0)))
+        assert list(fitting(box, shots)) == [board]
+        assert read_any_code(write_any_code(box, board, shots)) == (box, board, shots)
+        steps = list(steps_of(deduce(box, shots, 0)))
         assert max(levels.index(step.technique.level) for step in steps) == levels.index(level)
-        own = solution(puzzle, board, shots, level)
+        own = solution(box, board, shots, level)
         assert not any(has_long_list(step.cases, step.before) for step in own)
         assert techniques[-1].level is level
-        assert not any(solution(puzzle, board, shots, e) for e in levels[: levels.index(level)])
+        assert not any(solution(box, board, shots, e) for e in levels[: levels.index(level)])
         if level is Level.HARD:
-            assert all(len(fitting(puzzle, without(shots, shot))) > 1 for shot in shots)
+            assert all(len(fitting(box, without(shots, shot))) > 1 for shot in shots)
 
 
 def test_the_command_repeats_itself_and_its_text_gives_no_ball_away(cli):
@@ -99,7 +99,7 @@ def test_a_sheet_shows_the_balls_only_in_its_key(cli, lang):
 
 def test_the_first_format_of_a_code_and_its_save_still_open(cli):
     for code in (CODE, CODE.lower(), CODE.replace("0", "O").replace("P1", "Pl")):
-        assert read_any_code(code) == (box(), BALLS, GIVEN)
+        assert read_any_code(code) == (box_of(), BALLS, GIVEN)
     assert cli("play", "--board", SAMPLES / "code.txt").out.count("FIRED") == len(GIVEN)
     game = read_game(str(SAMPLES / "play.json"))
     assert (game.code, game.fired, game.guess) == (CODE, ((2, 2),), {(7, 6)})
@@ -144,7 +144,7 @@ def test_the_review_gives_par_in_points_and_a_command_for_the_reasoning(cli, rul
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_a_crowded_box_gets_a_board_with_no_twin(rules):
-    puzzle = box(rules, (8, 8), 16)
-    board = hide(puzzle, 1, unique=True)
+    box = box_of(rules, (8, 8), 16)
+    board = hide(box, 1, unique=True)
     assert len(board) == 16
-    assert with_every_ray(puzzle, board).boards(2) == [board]
+    assert with_every_ray(box, board).boards(2) == [board]

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import pytest
 from support.marks import slow
-from support.reference import RULES, box
+from support.reference import RULES, box_of
 
 from boite_noire._box.tracer import follow
 from boite_noire._judge.trials import chosen_boards
@@ -36,9 +36,9 @@ def judged(referee, command, *options):
 @pytest.mark.parametrize("rules", RULES)
 def test_the_chosen_boards_reach_every_case_of_the_rules_that_any_board_does(rules):
     def cases(boards):
-        rays = (follow(puzzle.grid, puzzle.rules, b, p) for b in boards for p in puzzle.grid.ports)
+        rays = (follow(box.grid, box.rules, b, p) for b in boards for p in box.grid.ports)
         return {
-            (step.cell in puzzle.grid, step.heading, step.action, *offsets(step))
+            (step.cell in box.grid, step.heading, step.action, *offsets(step))
             for ray in rays
             for step in ray.steps
         }
@@ -46,16 +46,16 @@ def test_the_chosen_boards_reach_every_case_of_the_rules_that_any_board_does(rul
     def offsets(step):
         return [(row - step.cell[0], column - step.cell[1]) for row, column in step.balls]
 
-    puzzle = box(rules, (4, 4))
-    every = (frozenset(c) for n in (1, 2, 3, 4) for c in combinations(puzzle.grid.cells, n))
-    assert cases(chosen_boards(puzzle)) == cases(every)
+    box = box_of(rules, (4, 4))
+    every = (frozenset(c) for n in (1, 2, 3, 4) for c in combinations(box.grid.cells, n))
+    assert cases(chosen_boards(box)) == cases(every)
 
 
 def test_a_turn_for_each_ball_is_found_with_two_balls(referee, spoiled):
     program, found = judged(referee, spoiled(TURN, EACH_BALL))
     real = frozenset(map(tuple, found["real"]))
     assert (len(real), found["fewest"]) == (2, True)
-    assert found["got"] != found["expected"] == box(size=(4, 4)).fire(real, found["port"])
+    assert found["got"] != found["expected"] == box_of(size=(4, 4)).fire(real, found["port"])
     assert "turns once for each ball" in program["problems"][1]
 
 

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box
+from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box_of
 
 from boite_noire import solve
 from boite_noire._formats.settings import Settings, stamp
@@ -19,22 +19,22 @@ from boite_noire._judge.par import Par
 from boite_noire._judge.reports import check_report
 from boite_noire._views.check import as_text
 
-SMALL = box(size=(4, 4), balls=1)
+SMALL = box_of(size=(4, 4), balls=1)
 BALL = {(2, 2)}
 
 
-def write(name, real, guess, shots, rays=None, puzzle=None):
+def write(name, real, guess, shots, rays=None, box=None):
     cells = (" ".join(f"{r},{c}" for r, c in sorted(board)) for board in (real, guess))
     lines = ["Real grid: {}\nGuessed grid: {}".format(*cells)]
     lines += [f"Number of rays: {len(shots) if rays is None else rays}", "Shot history"]
     lines += [f"{port} {outcome or 'H'}" for port, outcome in shots]
     Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text("\n".join([*lines, stamp(puzzle) if puzzle else ""]))
+    Path(name).write_text("\n".join([*lines, stamp(box) if box else ""]))
     return str(name)
 
 
-def fired(puzzle, board, ports):
-    return [(port, puzzle.fire(board, port)) for port in ports]
+def fired(box, board, ports):
+    return [(port, box.fire(board, port)) for port in ports]
 
 
 def small(name, ports, guess=BALL, rays=None):
@@ -50,15 +50,15 @@ def only(cli, *arguments):
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls"), [((3, 3), 4), slow((3, 4), (1, 4))])
 def test_every_figure_against_brute_force(tmp_path, rules, size, balls):
-    puzzle, verdicts = box(rules, size, balls), set()
+    box, verdicts = box_of(rules, size, balls), set()
     for seed in range(25):
-        random, real = Random(seed), reference.hidden(puzzle, seed)
-        shots = fired(puzzle, real, random.choices(puzzle.grid.ports, k=random.randint(1, 14)))
-        left = [reference.fitting(puzzle, shots[:i]) for i in range(len(shots) + 1)]
+        random, real = Random(seed), reference.hidden(box, seed)
+        shots = fired(box, real, random.choices(box.grid.ports, k=random.randint(1, 14)))
+        left = [reference.fitting(box, shots[:i]) for i in range(len(shots) + 1)]
         guess = random.choice(left[-1]) if seed % 2 else real
-        done = [not reference.open_ports(puzzle, boards) for boards in left]
-        right = reference.exits(puzzle, guess) == reference.exits(puzzle, real)
-        file = write(tmp_path / "r.txt", real, guess, shots, puzzle=puzzle)
+        done = [not reference.open_ports(box, boards) for boards in left]
+        right = reference.exits(box, guess) == reference.exits(box, real)
+        file = write(tmp_path / "r.txt", real, guess, shots, box=box)
         report = check_report(file, Settings(), 600)
         assert report.verdict == ("wrong" if not right else "settled" if done[-1] else "lucky")
         assert report.settled == (done.index(True) if done[-1] else None)
@@ -68,13 +68,19 @@ def test_every_figure_against_brute_force(tmp_path, rules, size, balls):
 
 
 @pytest.mark.parametrize(
-    "puzzle", [box(balls=2), box("classic", (3, 3), 4), slow(box()), slow(box("classic", balls=5))]
+    "box",
+    [
+        box_of(balls=2),
+        box_of("classic", (3, 3), 4),
+        slow(box_of()),
+        slow(box_of("classic", balls=5)),
+    ],
 )
-def test_par_is_what_solve_fires(puzzle):
-    par = Par(puzzle)
-    for board in (reference.hidden(puzzle, seed) for seed in (1, 2, 3, 1)):
-        options = {"rules": puzzle.rules.name, "size": puzzle.size, "seed": 0}
-        solution = solve(lambda port, b=board: puzzle.fire(b, port), puzzle.balls, **options)
+def test_par_is_what_solve_fires(box):
+    par = Par(box)
+    for board in (reference.hidden(box, seed) for seed in (1, 2, 3, 1)):
+        options = {"rules": box.rules.name, "size": box.size, "seed": 0}
+        solution = solve(lambda port, b=board: box.fire(b, port), box.balls, **options)
         assert par.on(board) == solution.rays
 
 
@@ -94,7 +100,7 @@ def test_the_report_to_copy(cli, examples, name):
 @pytest.mark.slow
 def test_the_exercises_own_shots_leave_four_boards_and_a_twin_is_right(cli):
     assert only(cli, write("a", EXAMPLE, EXAMPLE, EXAMPLE_SHOTS))[1]["verdict"] == "lucky"
-    report = only(cli, write("b", *TWINS, fired(box(), TWINS[0], range(1, 33))))[1]
+    report = only(cli, write("b", *TWINS, fired(box_of(), TWINS[0], range(1, 33))))[1]
     assert (report["verdict"], report["guess_right"]) == ("settled", True)
 
 
@@ -123,7 +129,7 @@ def test_a_false_count_alone_and_a_guess_with_a_ball_too_many(cli):
 
 def test_the_misreadings_are_those_that_the_manual_describes():
     def outcomes(name, ports):
-        return [walk(box().grid, READINGS[name], EXAMPLE, port)[0] for port in ports]
+        return [walk(box_of().grid, READINGS[name], EXAMPLE, port)[0] for port in ports]
 
     ports, true = map(list, zip(*EXAMPLE_SHOTS, strict=True))
     assert outcomes("left-turn", ports) == outcomes("each_ball", ports) == true
@@ -141,7 +147,7 @@ def test_the_misreadings_are_those_that_the_manual_describes():
     ],
 )
 def test_a_misreading_is_named(cli, reading, said, rule):
-    board, grid = frozenset({(3, 3), (3, 5)}), box().grid
+    board, grid = frozenset({(3, 3), (3, 5)}), box_of().grid
     shots = [(port, walk(grid, READINGS[reading], board, port)[0]) for port in grid.ports]
     problems = only(cli, write("r", board, board, shots))[1]["problems"]
     [fit] = [problem for problem in problems if problem.startswith("All the shots fit")]
@@ -151,17 +157,17 @@ def test_a_misreading_is_named(cli, reading, said, rule):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_every_wrong_shot_has_its_rule_in_both_languages(cli, rules):
-    puzzle, board = box(rules, (5, 5), 3), {(2, 2), (2, 4), (5, 1)}
+    box, board = box_of(rules, (5, 5), 3), {(2, 2), (2, 4), (5, 1)}
     for first in (1, 11):
         shots = [(port, port % 20 + 1) for port in range(first, first + 10)]
-        write(f"class/{first}", board, board, shots, puzzle=puzzle)
+        write(f"class/{first}", board, board, shots, box=box)
     for language, word in (("en", "is written"), ("fr", "est écrit")):
         out = cli("check", "class", "--lang", language, "--time", 0).out
-        assert out.count(word) == sum(puzzle.fire(board, p) != p % 20 + 1 for p in range(1, 21))
+        assert out.count(word) == sum(box.fire(board, p) != p % 20 + 1 for p in range(1, 21))
 
 
 def test_a_long_history_gives_a_short_answer(cli):
-    report = only(cli, write("r", BALL, BALL, [(2, 3)] * 500, puzzle=SMALL))[1]
+    report = only(cli, write("r", BALL, BALL, [(2, 3)] * 500, box=SMALL))[1]
     assert report["problems"][1:] == ["499 more shots are wrong."]
 
 

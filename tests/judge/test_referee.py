@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import box
+from support.reference import box_of
 from support.terminal import COMMAND
 
-PUZZLE = box(size=(4, 4), balls=2)
+PUZZLE = box_of(size=(4, 4), balls=2)
 GUESSER = "input(); print('guess 1 1 2 2')"
 """It exits after each guess."""
 

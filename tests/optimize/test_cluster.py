@@ -11,7 +11,7 @@ from pathlib import Path
 from threading import Event
 
 import pytest
-from support.reference import box
+from support.reference import box_of
 from support.searching import OPTIMUM, SMALL, started, wait_for
 
 import boite_noire
@@ -107,12 +107,12 @@ def test_a_task_that_always_kills_its_worker_is_given_up(monkeypatch, tmp_path):
             raise ConnectionError
         return Result(task.port, 0)
 
-    tried, puzzle = [], box()
+    tried, box = [], box_of()
     monkeypatch.setattr(dispatch, "perform", perform)
     with ThreadPoolExecutor(1) as pool:
         workers = dispatch.Workers(pool, lost=(ConnectionError,))
-        kept = Checkpoint(tmp_path / "checkpoint", puzzle, "mean")
-        dispatcher = dispatch.Dispatcher(dispatch.Job.of(puzzle, 64), workers, kept, Event())
+        kept = Checkpoint(tmp_path / "checkpoint", box, "mean")
+        dispatcher = dispatch.Dispatcher(dispatch.Job.of(box, 64), workers, kept, Event())
         assert dispatcher.values([Task(PROVE, (), 7, dispatch.MOST_RETRIES)]) == [7]
         with pytest.raises(ConnectionError):
             dispatcher.values([Task(PROVE, (), 8, dispatch.MOST_RETRIES + 1)])

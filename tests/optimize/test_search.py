@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pytest
 from support.marks import slow
-from support.reference import RULES, all_exits, box, exits, fitting, hidden, some_shots, unpruned
+from support.reference import RULES, all_exits, box_of, exits, fitting, hidden, some_shots, unpruned
 
+from boite_noire._box.box import MOST_CELLS
 from boite_noire._box.grid import Grid
-from boite_noire._box.puzzle import MOST_CELLS
 from boite_noire._box.symmetry import lowest_alike, symmetries
 from boite_noire._optimize import engine, hardness, mean, openings
 from boite_noire._optimize.classes import classes_of
@@ -51,9 +51,9 @@ BOXES = [
 def test_optimize_agrees_with_an_unpruned_search(cli, rules, size, balls, whole_up_to, monkeypatch):
     monkeypatch.setattr(openings, "WHOLE_UP_TO", whole_up_to)
     monkeypatch.setattr(mean, "STEPPED_FROM", whole_up_to)
-    puzzle = box(rules, size, balls)
-    total, worst = (least(tuple(all_exits(puzzle))) for least in unpruned(puzzle))
-    settings = "--rules", rules, "--size", puzzle.grid, "--balls", balls, "--json"
+    box = box_of(rules, size, balls)
+    total, worst = (least(tuple(all_exits(box))) for least in unpruned(box))
+    settings = "--rules", rules, "--size", box.grid, "--balls", balls, "--json"
     for objective, key, least in (("mean", "total_rays", total), ("worst", "worst", worst)):
         # At the lowest effort it is the proof that must find the best tree.
         found = cli("optimize", *settings, "--objective", objective, "--effort", 0).json
@@ -72,12 +72,12 @@ def test_every_cutoff_gives_the_optimum_or_a_true_bound(
     rules, size, most, few, cache_bytes, monkeypatch
 ):
     monkeypatch.setattr(engine, "FEW", few)
-    puzzle = box(rules, size, size[0])
-    total, worst = unpruned(puzzle)
-    worker, checked = Engine(puzzle, classes_of(puzzle), cache_bytes), 0
+    box = box_of(rules, size, size[0])
+    total, worst = unpruned(box)
+    worker, checked = Engine(box, classes_of(box), cache_bytes), 0
     for seed in range(40):
-        shots = some_shots(puzzle, seed, size[0] - 2)
-        boards = tuple(fitting(puzzle, shots))
+        shots = some_shots(box, seed, size[0] - 2)
+        boards = tuple(fitting(box, shots))
         if len(boards) > most:
             continue
         path, least, rays = tuple((p, out or 0) for p, out in shots), total(boards), worst(boards)
@@ -105,11 +105,11 @@ def test_every_cutoff_gives_the_optimum_or_a_true_bound(
 )
 def test_every_line_agrees_with_the_plain_search_on_larger_groups(rules, size, balls):
     """These are large enough for the cache, its symmetries and the narrowed outcomes to act."""
-    puzzle = box(rules, size, balls)
-    classes = classes_of(puzzle)
-    table, worker, checked = classes.exits(puzzle), Engine(puzzle, classes, 10**7), 0
+    box = box_of(rules, size, balls)
+    classes = classes_of(box)
+    table, worker, checked = classes.exits(box), Engine(box, classes, 10**7), 0
     for seed in range(200):
-        path = tuple((p, out or 0) for p, out in some_shots(puzzle, seed, 1 + seed % 3))
+        path = tuple((p, out or 0) for p, out in some_shots(box, seed, 1 + seed % 3))
         rows = table[np.all([table[:, p - 1] == out for p, out in path], axis=0)]
         if not 100 < len(rows) < 200 or (checked := checked + 1) > 2:
             continue
@@ -133,11 +133,11 @@ def test_the_hardest_classes_refute_only_what_the_whole_group_refutes(
 ):
     monkeypatch.setattr(engine, "SUBSETS_FROM", 0)
     monkeypatch.setattr(hardness, "FEWEST", 2)
-    puzzle = box(rules, size, balls)
-    classes = classes_of(puzzle)
-    table, worker, spared = classes.exits(puzzle), Engine(puzzle, classes, 10**6), 0
+    box = box_of(rules, size, balls)
+    classes = classes_of(box)
+    table, worker, spared = classes.exits(box), Engine(box, classes, 10**6), 0
     for seed in range(10):
-        path = tuple((p, out or 0) for p, out in some_shots(puzzle, seed, 1))
+        path = tuple((p, out or 0) for p, out in some_shots(box, seed, 1))
         rows = table[table[:, path[0][0] - 1] == path[0][1]]
         plain = PlainSearch(rows.tolist())
         for port, rays in product(open_ports(rows), range(1, 7)):
@@ -149,78 +149,78 @@ def test_the_hardest_classes_refute_only_what_the_whole_group_refutes(
 
 @pytest.mark.parametrize("rules", RULES)
 def test_hardness_is_the_same_under_every_symmetry(rules):
-    puzzle = box(rules, (4, 4), 3)
-    rows = classes_of(puzzle).rows
-    scores = sum(hardness.trials(puzzle, rows)).tolist()
+    box = box_of(rules, (4, 4), 3)
+    rows = classes_of(box).rows
+    scores = sum(hardness.trials(box, rows)).tolist()
     by_row = dict(zip(map(tuple, rows[:, :16].tolist()), scores, strict=True))
     assert len(set(scores)) > 20
-    for moved, (row, score) in product(symmetries(puzzle), by_row.items()):
+    for moved, (row, score) in product(symmetries(box), by_row.items()):
         shots = sorted((moved[port], moved[end]) for port, end in enumerate(row, 1))
         assert by_row[tuple(end for _, end in shots)] == score
 
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_bound_from_a_size_never_passes_the_least_total(rules):
-    for puzzle in (box(rules, (1, 7), 1), box(rules, (3, 3), 3)):
-        total, _ = unpruned(puzzle)
-        rows = classes_of(puzzle).rows[:, : len(puzzle.grid.ports)]
+    for box in (box_of(rules, (1, 7), 1), box_of(rules, (3, 3), 3)):
+        total, _ = unpruned(box)
+        rows = classes_of(box).rows[:, : len(box.grid.ports)]
         tallies = [np.unique(column, return_counts=True)[1] for column in rows.T]
         limits = max(map(len, tallies)), len(rows) - min(map(max, tallies))
-        assert len(rows) <= size_bound(len(rows), *limits) <= total(tuple(all_exits(puzzle)))
+        assert len(rows) <= size_bound(len(rows), *limits) <= total(tuple(all_exits(box)))
     assert size_bound(5, 2, 1) == 5 + 4 + 3 + 2
 
 
 @pytest.mark.parametrize(("rules", "size"), [("left-turn", (4, 5)), ("classic", (4, 4))])
 def test_a_symmetry_only_reorders_the_words_of_a_groups_key(rules, size):
-    puzzle = box(rules, size, 3)
-    classes = classes_of(puzzle)
-    keys = engine.class_keys(puzzle, classes.rows)
+    box = box_of(rules, size, 3)
+    classes = classes_of(box)
+    keys = engine.class_keys(box, classes.rows)
 
     def words(port, outcome):
         return keys[classes.fitting(((port, outcome),))].sum(axis=0, dtype=np.uint32).tolist()
 
-    moved = [words(moves[2], moves[0]) for moves in symmetries(puzzle)]
+    moved = [words(moves[2], moves[0]) for moves in symmetries(box)]
     assert len({tuple(key) for key in moved}) == len(moved)
     assert len({tuple(sorted(key)) for key in moved}) == 1
     assert not set(words(2, 0)) & set(words(1, 0))
 
 
 def test_a_playout_is_not_shared_with_its_mirror_image():
-    puzzle, effort = box("classic", (6, 6), 3), Effort(14)
-    warm = Engine(puzzle, classes_of(puzzle), 10**7)
-    for moves in symmetries(puzzle):
+    box, effort = box_of("classic", (6, 6), 3), Effort(14)
+    warm = Engine(box, classes_of(box), 10**7)
+    for moves in symmetries(box):
         task = Task(BUILD, ((moves[2], 0),), 0, effort=effort)
-        assert warm.do(task).tree == Engine(puzzle, classes_of(puzzle), 64).do(task).tree
+        assert warm.do(task).tree == Engine(box, classes_of(box), 64).do(task).tree
 
 
 def test_a_task_that_outgrows_its_stack_starts_again_with_more(monkeypatch):
-    puzzle = box("classic", (5, 5), 3)
+    box = box_of("classic", (5, 5), 3)
     tasks = [Task(BUILD, (), 0, effort=Effort(40, 4, 2)), Task(PROVE, (), 1, INFINITE)]
     tasks += [Task(FIT, (), 0, rays) for rays in range(4, 9)]
-    roomy = [Engine(puzzle, classes_of(puzzle), 10**6).do(task)[::2] for task in tasks]
+    roomy = [Engine(box, classes_of(box), 10**6).do(task)[::2] for task in tasks]
     monkeypatch.setattr(engine, "STACK", 3)
     for task, expected in zip(tasks, roomy, strict=True):
-        worker = Engine(puzzle, classes_of(puzzle), 10**6)
+        worker = Engine(box, classes_of(box), 10**6)
         assert worker.do(task)[::2] == expected
-        assert worker._scratch(0).room > 4 * puzzle.boards + engine.SPARE
+        assert worker._scratch(0).room > 4 * box.boards + engine.SPARE
 
 
 def test_the_stack_arrays_fit_every_box_that_may_be_searched_and_no_other_is_taken():
     grids = (Grid(min(64, MOST_CELLS // side), side) for side in range(1, 65))
     assert max(len(grid.ports) for grid in grids) + 2 <= LOCAL_ITEMS
     with pytest.raises(ValueError, match="too short for 168 ports"):
-        Engine(box(size=(20, 64), balls=0), classes_of(box(size=(2, 2), balls=0)), 64)
+        Engine(box_of(size=(20, 64), balls=0), classes_of(box_of(size=(2, 2), balls=0)), 64)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", RULES)
 def test_a_box_with_more_than_32_ports(rules):
-    puzzle = box(rules, (2, 16), 2)
-    total, worst = unpruned(puzzle)
-    worker, checked = Engine(puzzle, classes_of(puzzle), 10**6), 0
+    box = box_of(rules, (2, 16), 2)
+    total, worst = unpruned(box)
+    worker, checked = Engine(box, classes_of(box), 10**6), 0
     for seed in range(30):
-        shots = some_shots(puzzle, seed, 4)
-        boards, path = tuple(fitting(puzzle, shots)), tuple((p, out or 0) for p, out in shots)
+        shots = some_shots(box, seed, 4)
+        boards, path = tuple(fitting(box, shots)), tuple((p, out or 0) for p, out in shots)
         if 3 < len(boards) <= 14:
             assert worker.do(Task(PROVE, path, 0, INFINITE)).value == total(boards)
             fits = [worker.do(Task(FIT, path, 0, worst(boards) - less)).value for less in (0, 1)]
@@ -239,29 +239,29 @@ def test_a_box_with_more_than_32_ports(rules):
     ],
 )
 def test_symmetries_carry_boards_to_boards(rules, size, count, firsts):
-    puzzle = box(rules, size, 3)
-    answers = {tuple(out or 0 for out in row) for row in all_exits(puzzle).values()}
-    maps = symmetries(puzzle)
-    assert (len({tuple(moves) for moves in maps}), len(set(lowest_alike(puzzle, ()).values()))) == (
+    box = box_of(rules, size, 3)
+    answers = {tuple(out or 0 for out in row) for row in all_exits(box).values()}
+    maps = symmetries(box)
+    assert (len({tuple(moves) for moves in maps}), len(set(lowest_alike(box, ()).values()))) == (
         count,
         firsts,
     )
     for seed in range(30):
-        row = exits(puzzle, hidden(puzzle, seed))
+        row = exits(box, hidden(box, seed))
         for moves in maps:
             moved = {moves[port]: moves[out or 0] for port, out in enumerate(row, 1)}
-            assert tuple(moved[port] for port in puzzle.grid.ports) in answers
+            assert tuple(moved[port] for port in box.grid.ports) in answers
 
 
 @pytest.mark.slow
 def test_twins_are_merged_into_weighted_classes():
-    rows, weight = classes_of(box("classic", balls=3))
+    rows, weight = classes_of(box_of("classic", balls=3))
     assert (len(rows), len(np.unique(rows, axis=0)), weight.sum()) == (41_644, 41_644, 41_664)
 
 
 def test_a_tree_costs_what_was_promised_whatever_the_cache_holds():
-    puzzle, effort = box("classic", (6, 6), 3), Effort(40, 8, 2)
-    warm, cold = (Engine(puzzle, classes_of(puzzle), size) for size in (10**7, 64))
+    box, effort = box_of("classic", (6, 6), 3), Effort(40, 8, 2)
+    warm, cold = (Engine(box, classes_of(box), size) for size in (10**7, 64))
     promised = warm.do(Task(IMPROVE, (), 0, effort=effort)).value
     built = [worker.do(Task(BUILD, (), 0, effort=effort)) for worker in (warm, cold)]
     assert (built[0].value, built[0].tree) == (promised, built[1].tree)
@@ -269,8 +269,8 @@ def test_a_tree_costs_what_was_promised_whatever_the_cache_holds():
 
 
 def test_a_stopped_engine_gives_no_result():
-    puzzle = box(balls=2)
-    worker = Engine(puzzle, classes_of(puzzle), 10**6)
+    box = box_of(balls=2)
+    worker = Engine(box, classes_of(box), 10**6)
     worker.stop()
     with pytest.raises(StoppedError):
         worker.do(Task(PROVE, (), 0, INFINITE))

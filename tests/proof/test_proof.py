@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 import pytest
 from support.marks import slow
-from support.reference import DATA, RULES, all_exits, box, fitting, open_ports, unpruned
+from support.reference import DATA, RULES, all_exits, box_of, fitting, open_ports, unpruned
 
 from boite_noire import InputError
 from boite_noire._proof import reprove
@@ -26,8 +26,8 @@ RECORD = Path("s.tree.proof")
 STORED = DATA / "format-1-proof" / "classic-4x4-2-mean.tree"
 
 
-def table(puzzle, boards=None):
-    rows = all_exits(puzzle)
+def table(box, boards=None):
+    rows = all_exits(box)
     return np.array([[out or 0 for out in rows[board]] for board in boards or rows], np.uint8)
 
 
@@ -53,14 +53,14 @@ def name(claim):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_the_plain_search_agrees_with_an_unpruned_one(rules):
-    puzzle = box(rules, (3, 3), 3)
-    total, worst = unpruned(puzzle)
+    box = box_of(rules, (3, 3), 3)
+    total, worst = unpruned(box)
     for shots in ([], [(2, None)], [(1, 1)]):
-        boards = fitting(puzzle, shots)
-        search = PlainSearch(table(puzzle, boards).tolist())
-        for port in open_ports(puzzle, boards):
-            outcomes = {puzzle.fire(board, port) for board in boards}
-            parts = [tuple(fitting(puzzle, [*shots, (port, out)])) for out in outcomes]
+        boards = fitting(box, shots)
+        search = PlainSearch(table(box, boards).tolist())
+        for port in open_ports(box, boards):
+            outcomes = {box.fire(board, port) for board in boards}
+            parts = [tuple(fitting(box, [*shots, (port, out)])) for out in outcomes]
             assert search.total_after(port) == len(boards) + sum(map(total, parts))
             rays = 1 + max(map(worst, parts))
             assert [search.finishes_after(port, n) for n in (0, rays - 1, rays)] == [0, 0, 1]
@@ -71,7 +71,7 @@ def test_the_plain_search_agrees_with_an_unpruned_one(rules):
     [("left-turn", (4, 4), 4), ("left-turn", (3, 4), 2), ("classic", (4, 4), 8)],
 )
 def test_symmetries_are_found_from_the_answers_alone(rules, size, count):
-    exits = table(box(rules, size, 2))
+    exits = table(box_of(rules, size, 2))
     assert len(list(symmetries(exits))) == count
     # Two boards trade one answer: every tally is as it was, and no symmetry is left.
     other = np.flatnonzero(exits[:, 1] != exits[5, 1])[-1]
@@ -84,7 +84,7 @@ def test_a_stored_record_is_proven_again_in_full(cli, record):
     assert (checked["lower_bound"], checked["proven"]) == (plan.reached, True)
     assert checked["proof"]["claims"] == checked["proof"]["reproved"] == len(record.claims)
     ports = [port for ray in checked["proof"]["first_rays"] for port in ray["ports"]]
-    assert sorted(ports) == list(plan.puzzle.grid.ports)
+    assert sorted(ports) == list(plan.box.grid.ports)
     text = cli("verify", "s.tree", "--proof").out
     assert ("No claim was taken on trust." in text, text.endswith(" proven\n")) == (True, True)
     assert encode_record(record) == RECORD.read_bytes()
@@ -107,7 +107,7 @@ def test_what_is_taken_on_trust_is_said(cli, record):
 
 
 def test_a_seed_repeats_the_sample_and_the_time_limits_its_claims(record):
-    reprover = reprove.Reprover(record, table(record.puzzle), 1, 64)
+    reprover = reprove.Reprover(record, table(record.box), 1, 64)
     assert reprover.sample(1, 60) == reprover.sample(1, 60) != reprover.sample(2, 60)
     assert (sorted(reprover.sample(1, 60)), reprover.sample(1, 0)) == (record.claims, [])
 
@@ -141,11 +141,11 @@ def test_a_sum_that_falls_short_names_its_weakest_claim(cli, record):
 @pytest.mark.parametrize("plain_up_to", [1000, 0], ids=["plain", "compiled"])
 def test_a_claim_that_is_one_too_high_is_named(cli, record, plain_up_to, monkeypatch):
     monkeypatch.setattr(reprove, "PLAIN_UP_TO", plain_up_to)
-    total, worst = unpruned(puzzle := record.puzzle)
+    total, worst = unpruned(box := record.box)
     claim = Random(1).choice(record.claims)
-    boards = fitting(puzzle, shots := [(claim.first, claim.outcome or None)])
-    outcomes = {puzzle.fire(board, claim.second) for board in boards}
-    parts = [tuple(fitting(puzzle, [*shots, (claim.second, out)])) for out in outcomes]
+    boards = fitting(box, shots := [(claim.first, claim.outcome or None)])
+    outcomes = {box.fire(board, claim.second) for board in boards}
+    parts = [tuple(fitting(box, [*shots, (claim.second, out)])) for out in outcomes]
     mean = record.objective == "mean"
     least = len(boards) + sum(map(total, parts)) if mean else 1 + max(map(worst, parts))
     record.bounds[claim[:2]][claim.second] = least
@@ -162,7 +162,7 @@ def test_claims_that_add_up_to_more_than_the_tree_fail_even_on_trust(cli, record
 
 
 def test_proven_without_a_record_fails_and_best_found_does_not(cli, record):
-    assert "another search" in failure(cli, replace(record, puzzle=box("left-turn", (4, 4), 2)))
+    assert "another search" in failure(cli, replace(record, box=box_of("left-turn", (4, 4), 2)))
     RECORD.unlink()
     status, _, err = cli("verify", "s.tree", "--proof")
     assert (status, "no record of the proof" in err) == (1, True)
@@ -236,4 +236,4 @@ def test_every_shipped_proof_holds(cli, rules, balls, strategy):
 def test_every_shipped_tree_has_its_record():
     for path in SHIPPED_FOLDER.glob("*.tree"):
         plan, record = read_plan(path), read_record(Path(f"{path}.proof"))
-        assert (record.puzzle, record.objective) == (plan.puzzle, plan.objective)
+        assert (record.box, record.objective) == (plan.box, plan.objective)

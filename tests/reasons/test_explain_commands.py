@@ -12,7 +12,7 @@ from support.reference import (
     EXAMPLE_SHOTS,
     RULES,
     TWINS,
-    box,
+    box_of,
     fitting,
     hidden,
     open_ports,
@@ -32,17 +32,17 @@ def flat(text):
     return " ".join(text.split())
 
 
-def played(puzzle, seed, rays):
-    game = Game(puzzle, hidden(puzzle, seed))
-    for port in Random(seed).sample(puzzle.grid.ports, rays):
+def played(box, seed, rays):
+    game = Game(box, hidden(box, seed))
+    for port in Random(seed).sample(box.grid.ports, rays):
         if port not in game.known:
             game.fire(port)
     return game
 
 
 def certain_cells(game):
-    boards = fitting(game.puzzle, game.shots)
-    return {c for c in game.puzzle.grid.cells if len({c in board for board in boards}) == 1}
+    boards = fitting(game.box, game.shots)
+    return {c for c in game.box.grid.cells if len({c in board for board in boards}) == 1}
 
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
@@ -63,12 +63,12 @@ def test_analyze_argues_the_certain_cells_and_its_text_reads_back(cli, lang):
 @pytest.mark.parametrize("lang", ["en", "fr"])
 def test_solve_tells_each_ray_and_its_report_still_passes_check(cli, lang):
     game = "solve", "--size", "3x5", "--balls", 3, "--seed", 2, "--lang", lang
-    found, puzzle = cli(*game, "--explain", "--json").json, box(size=(3, 5), balls=3)
+    found, box = cli(*game, "--explain", "--json").json, box_of(size=(3, 5), balls=3)
     lesson = found.pop("lesson")
     assert found == cli(*game, "--json").json
     assert [ray["shot"] for ray in lesson] == found["shots"]
     for fired, ray in enumerate(lesson, 1):
-        assert ray["candidates"] == len(fitting(puzzle, found["shots"][:fired]))
+        assert ray["candidates"] == len(fitting(box, found["shots"][:fired]))
         assert all(shot in found["shots"][:fired] for s in ray["steps"] for shot in s["shots"])
     balls = [cell for ray in lesson for step in ray["steps"] for cell in step["balls"]]
     assert sorted(balls) == found["certain_balls"]
@@ -80,7 +80,7 @@ def test_solve_tells_each_ray_and_its_report_still_passes_check(cli, lang):
 @pytest.mark.parametrize("rules", RULES)
 def test_hints_go_through_the_certain_cells_once_and_skip_what_is_marked(rules):
     for seed in range(6):
-        game, told = played(box(rules, (3, 5), 3), seed, 2 + seed), Counter()
+        game, told = played(box_of(rules, (3, 5), 3), seed, 2 + seed), Counter()
         marked = set(sorted(certain_cells(game))[::3])
         game.mark(Mark.BALL, marked & game.hidden)
         game.mark(Mark.EMPTY, marked - game.hidden)
@@ -94,8 +94,8 @@ def test_hints_go_through_the_certain_cells_once_and_skip_what_is_marked(rules):
 @pytest.mark.parametrize("rules", RULES)
 def test_a_provable_mistake_comes_first_and_no_other_is_given_away(rules):
     for seed in range(3):
-        for cell in box(size=(3, 5)).grid.cells:
-            game = played(box(rules, (3, 5), 3), seed, 3 + seed)
+        for cell in box_of(size=(3, 5)).grid.cells:
+            game = played(box_of(rules, (3, 5), 3), seed, 3 + seed)
             game.mark(Mark.EMPTY if cell in game.hidden else Mark.BALL, [cell])
             hint = give_hint(game)
             assert hint.mistake == (cell if cell in certain_cells(game) else None)
@@ -110,8 +110,8 @@ def test_the_terminal_draws_the_step_of_a_mistake(cli):
 
 
 def test_the_last_hint_says_where_a_twins_last_ball_can_be():
-    game = Game(box(), frozenset(TWINS[0]))
-    for port in game.puzzle.grid.ports:
+    game = Game(box_of(), frozenset(TWINS[0]))
+    for port in game.box.grid.ports:
         game.fire(port)
     while (hint := give_hint(game, Help.CELL)).step:
         pass
@@ -121,21 +121,21 @@ def test_the_last_hint_says_where_a_twins_last_ball_can_be():
 
 @pytest.mark.parametrize("rules", RULES)
 def test_why_gives_the_least_mean_of_each_port(rules):
-    puzzle, compared = box(rules, (3, 5), 3), 0
-    total, _ = unpruned(puzzle)
+    box, compared = box_of(rules, (3, 5), 3), 0
+    total, _ = unpruned(box)
     for seed in range(6):
-        shots = played(puzzle, seed, 3).shots
-        boards = fitting(puzzle, shots)
-        if not (ports := open_ports(puzzle, boards)) or len(boards) > 30:
+        shots = played(box, seed, 3).shots
+        boards = fitting(box, shots)
+        if not (ports := open_ports(box, boards)) or len(boards) > 30:
             continue
         rays = {}
         for port in ports:
-            outcomes = {puzzle.fire(board, port) for board in boards}
-            parts = (tuple(b for b in boards if puzzle.fire(b, port) == o) for o in outcomes)
+            outcomes = {box.fire(board, port) for board in boards}
+            parts = (tuple(b for b in boards if box.fire(b, port) == o) for o in outcomes)
             rays[port] = 1 + sum(map(total, parts)) / len(boards)
         worst, hint = (
             max(ports, key=rays.get),
-            why_hint(Coach(puzzle), shots, max(ports, key=rays.get)),
+            why_hint(Coach(box), shots, max(ports, key=rays.get)),
         )
         text, least = ENGLISH(hint.message), min(rays.values())
         assert f"With port {hint.port}, the game takes {least:.2f} more rays" in text
@@ -150,7 +150,7 @@ def test_why_in_play_counts_as_help_and_names_a_wasted_ray(cli):
     lines = [*(str(port) for port, _ in EXAMPLE_SHOTS), "why 23", "why 99", "why me", "quit"]
     status, out, err = cli("play", "--board", EXAMPLE_CELLS, "--json", stdin="\n".join(lines))
     said = flat(out + err)
-    assert box().fire(EXAMPLE, 23) == 2
+    assert box_of().fire(EXAMPLE, 23) == 2
     assert "Port 23 would waste a ray, because its outcome is already certain (exit at 2)" in said
     assert "! port 99 does not exist" in said
     assert "! type why alone" in said

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 from support.marks import slow
-from support.reference import RULES, TWINS, box, fitting, hidden, some_shots
+from support.reference import RULES, TWINS, box_of, fitting, hidden, some_shots
 
 import boite_noire
 from boite_noire._base.language import LANGUAGES, Language
@@ -23,7 +23,7 @@ from boite_noire._reasons.desk import Desk
 from boite_noire._reasons.known import Known, cells_of
 from boite_noire._reasons.sketch import sketch_of
 from boite_noire._reasons.steps import Level, Technique
-from boite_noire._reasons.ways import Search, evident_fates
+from boite_noire._reasons.ways import WayFinder, evident_fates
 from boite_noire._reasons.wording import as_text, closing, lines_of, title
 
 ENGLISH = Language("en")
@@ -42,32 +42,30 @@ BOXES = [
 
 
 @cache
-def chains(puzzle, games):
-    cases = [
-        some_shots(puzzle, seed, min(2 + seed % 6, 4 * puzzle.grid.rows)) for seed in range(games)
-    ]
-    return [(shots, explain(deduce(puzzle, shots, 0))) for shots in cases]
+def chains(box, games):
+    cases = [some_shots(box, seed, min(2 + seed % 6, 4 * box.grid.rows)) for seed in range(games)]
+    return [(shots, explain(deduce(box, shots, 0))) for shots in cases]
 
 
 @cache
-def with_hard_ones(puzzle, games):
+def with_hard_ones(box, games):
     """A small box seldom needs a hard step, so some are also asked for where easy ones exist."""
-    steps = [step for _, (chain, _) in chains(puzzle, games) for step in chain]
-    for shots, (_, rest) in chains(puzzle, games)[:5]:
-        hard = several_rays.HardSteps(Desk(puzzle, shots, rest.certain))
+    steps = [step for _, (chain, _) in chains(box, games) for step in chain]
+    for shots, (_, rest) in chains(box, games)[:5]:
+        hard = several_rays.HardSteps(Desk(box, shots, rest.certain))
         for find in (hard.many_ways, hard.dead_ends, hard.cross_checks, hard.suppositions):
             steps += islice(find(), 1)
     return steps
 
 
 @cache
-def giving(puzzle, shot):
-    return set(fitting(puzzle, [shot] if shot else []))
+def giving(box, shot):
+    return set(fitting(box, [shot] if shot else []))
 
 
-def boards_with(puzzle, known, shots=()):
-    balls, empty = (set(cells_of(puzzle.grid, cells)) for cells in known)
-    boards = giving(puzzle, None).intersection(*(giving(puzzle, shot) for shot in shots))
+def boards_with(box, known, shots=()):
+    balls, empty = (set(cells_of(box.grid, cells)) for cells in known)
+    boards = giving(box, None).intersection(*(giving(box, shot) for shot in shots))
     return {board for board in boards if balls <= board and not empty & board}
 
 
@@ -78,8 +76,8 @@ def text_of(step, say=ENGLISH):
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls", "games"), BOXES)
 def test_each_step_follows_and_together_they_settle_the_certain_cells(rules, size, balls, games):
-    puzzle = box(rules, size, balls)
-    for shots, (steps, _) in chains(puzzle, games):
+    box = box_of(rules, size, balls)
+    for shots, (steps, _) in chains(box, games):
         known = Known()
         for step in steps:
             assert step.before == known
@@ -87,37 +85,37 @@ def test_each_step_follows_and_together_they_settle_the_certain_cells(rules, siz
             assert not step.found.cells & known.cells
             assert set(step.shots) <= set(shots)
             assert len(step.shots) <= 3 or step.technique is Technique.BOARDS_LEFT
-            boards = boards_with(puzzle, known, step.shots)
+            boards = boards_with(box, known, step.shots)
             assert all(step.balls <= board and not step.empty & board for board in boards)
             known = known.plus(step.found)
-        boards = fitting(puzzle, shots)
-        certain = [c for c in puzzle.grid.cells if len({c in board for board in boards}) == 1]
-        assert cells_of(puzzle.grid, known.cells) == certain
+        boards = fitting(box, shots)
+        certain = [c for c in box.grid.cells if len({c in board for board in boards}) == 1]
+        assert cells_of(box.grid, known.cells) == certain
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls", "games"), BOXES)
 def test_the_ways_that_a_step_lists_are_real_and_are_all(rules, size, balls, games):
-    puzzle = box(rules, size, balls)
+    box = box_of(rules, size, balls)
 
     def check(shot, known, cases):
         covered = set()
         for way, then in cases:
-            board = frozenset(cells_of(puzzle.grid, way.balls))
-            assert puzzle.fire(board, shot[0]) == shot[1]
-            assert len(board) <= puzzle.counts[-1]
-            covered |= boards_with(puzzle, way)
+            board = frozenset(cells_of(box.grid, way.balls))
+            assert box.fire(board, shot[0]) == shot[1]
+            assert len(board) <= box.counts[-1]
+            covered |= boards_with(box, way)
             if then:
                 check(then.shot, way, then.cases)
-        assert boards_with(puzzle, known, [shot]) <= covered
-        if not cases and (fates := evident_fates(puzzle, shot, known, puzzle.counts[-1])):
+        assert boards_with(box, known, [shot]) <= covered
+        if not cases and (fates := evident_fates(box, shot, known, box.counts[-1])):
             port = fates[0][0]
-            seen = {(port, puzzle.fire(board, port)) for board in boards_with(puzzle, known)}
+            seen = {(port, box.fire(board, port)) for board in boards_with(box, known)}
             assert seen <= set(fates)
-            assert fates[0][1] == puzzle.fire(frozenset(cells_of(puzzle.grid, known.balls)), port)
+            assert fates[0][1] == box.fire(frozenset(cells_of(box.grid, known.balls)), port)
 
-    for step in with_hard_ones(puzzle, games):
-        boards = boards_with(puzzle, step.before, step.shots)
+    for step in with_hard_ones(box, games):
+        boards = boards_with(box, step.before, step.shots)
         assert all(step.balls <= board and not step.empty & board for board in boards)
         if step.cases and step.about:
             check(step.about[0], step.before, step.cases)
@@ -128,9 +126,9 @@ def test_the_ways_that_a_step_lists_are_real_and_are_all(rules, size, balls, gam
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize(("size", "balls"), [((3, 3), 4), ((3, 3), (1, 3)), slow((3, 4), 3)])
 def test_a_step_that_leaves_out_the_number_of_balls_holds_with_any(rules, size, balls):
-    puzzle, counted = box(rules, size, balls), Counter()
-    anything = replace(puzzle, counts=range(puzzle.grid.area + 1))
-    for _, (steps, _) in chains(puzzle, 20):
+    box, counted = box_of(rules, size, balls), Counter()
+    anything = replace(box, counts=range(box.grid.area + 1))
+    for _, (steps, _) in chains(box, 20):
         for step in steps:
             counted[uses_number(step)] += 1
             mention = re.search(r"\d balls?\b|number of balls|last ball|no ball is", text_of(step))
@@ -146,10 +144,10 @@ def test_the_small_boxes_meet_every_technique_in_both_languages_and_in_a_sketch(
     met = set()
     for rules in RULES:
         for size, balls, games in (((3, 3), 4, 10), ((3, 5), 3, 20), ((4, 4), 4, 12)):
-            puzzle = box(rules, size, balls)
-            steps = with_hard_ones(puzzle, games)
+            box = box_of(rules, size, balls)
+            steps = with_hard_ones(box, games)
             told = [title(step) for step in steps] + [as_text(lines_of(step)) for step in steps]
-            told += [as_text(closing(rest)) for _, (_, rest) in chains(puzzle, games)]
+            told += [as_text(closing(rest)) for _, (_, rest) in chains(box, games)]
             for say in map(Language, LANGUAGES):
                 text = "\n".join(map(say, told)).replace("\n  - ", "\n")
                 assert not re.findall(r".*(?:[{}<\[]|None|  |[.,:]\.).*", text)
@@ -160,19 +158,19 @@ def test_the_small_boxes_meet_every_technique_in_both_languages_and_in_a_sketch(
 
 
 def test_a_paused_search_narrows_to_what_a_new_one_finds():
-    puzzle, known = box("left-turn", (5, 5), 3), Known(1 << 12, 0b111)
-    for shot in some_shots(puzzle, 1, 6):
-        paused = Search.of(puzzle, shot, Known(), 3)
+    box, known = box_of("left-turn", (5, 5), 3), Known(1 << 12, 0b111)
+    for shot in some_shots(box, 1, 6):
+        paused = WayFinder.of(box, shot, Known(), 3)
         assert not paused.finishes(1000, 20)
-        ways = Search.of(puzzle, shot, known, 3).ways(1000, 10**6)
+        ways = WayFinder.of(box, shot, known, 3).ways(1000, 10**6)
         assert paused.given(known).ways(1000, 10**6) == ways
         for way in ways:
-            board = frozenset(cells_of(puzzle.grid, way.balls))
-            assert follow(puzzle.grid, puzzle.rules, board, shot[0]).shot == shot
+            board = frozenset(cells_of(box.grid, way.balls))
+            assert follow(box.grid, box.rules, board, shot[0]).shot == shot
 
 
 def test_the_words_of_the_example():
-    steps = list(steps_of(deduce(box(), [(2, 23), (31, 29), (16, 16)], 0)))
+    steps = list(steps_of(deduce(box_of(), [(2, 23), (31, 29), (16, 16)], 0)))
     assert text_of(steps[2]) == (
         "The ray from 16 was reflected. A ball on its first cell, (8,8), would have absorbed it "
         "instead. So (8,8) is empty."
@@ -180,30 +178,30 @@ def test_the_words_of_the_example():
     assert text_of(steps[3]).startswith(
         "The ray from 2 has only one way left to come out at 23. It goes straight through."
     )
-    placed = next(step for step in steps_of(deduce(box("classic"), [(1, 32)], 0)) if step.balls)
+    placed = next(step for step in steps_of(deduce(box_of("classic"), [(1, 32)], 0)) if step.balls)
     assert "It turns at (1,1) because of a ball at (2,2)." in text_of(placed)
     assert "(2,2) holds a ball" in text_of(placed)
 
 
 def test_with_twins_the_last_ball_is_located():
-    puzzle, board = box(), frozenset(TWINS[0])
-    shots = [(port, puzzle.fire(board, port)) for port in puzzle.grid.ports]
-    text = ENGLISH(as_text(closing(explain(deduce(puzzle, shots, 0)).rest)))
+    box, board = box_of(), frozenset(TWINS[0])
+    shots = [(port, box.fire(board, port)) for port in box.grid.ports]
+    text = ENGLISH(as_text(closing(explain(deduce(box, shots, 0)).rest)))
     assert "twins" in text
     assert text.endswith("The last ball is at (1,3) or (8,1).")
 
 
 def test_with_no_short_argument_the_boards_left_are_shown(monkeypatch):
-    puzzle = box("classic", (4, 4), 4)
+    box = box_of("classic", (4, 4), 4)
     shots = next(
         shots
-        for shots, (steps, rest) in chains(puzzle, 20)
+        for shots, (steps, rest) in chains(box, 20)
         if len(rest.boards) > 1 and any(step.technique.level is Level.HARD for step in steps)
     )
     monkeypatch.setattr("boite_noire._reasons.desk.MOST_EFFORT", 0)
-    last = explain(deduce(puzzle, shots, 0)).steps[-1]
+    last = explain(deduce(box, shots, 0)).steps[-1]
     assert last.technique is Technique.BOARDS_LEFT
-    assert set(last.boards) == set(fitting(puzzle, shots))
+    assert set(last.boards) == set(fitting(box, shots))
     assert text_of(last).startswith("No argument from three shots or fewer was found")
     assert text_of(last).count("\n- ") == len(last.boards)
 
@@ -212,8 +210,8 @@ def test_with_no_short_argument_the_boards_left_are_shown(monkeypatch):
 @pytest.mark.parametrize("rules", RULES)
 def test_the_solvers_games_are_explained_by_short_steps(rules):
     """Too many boards for brute force, so the prover checks each step."""
-    puzzle, sizes = box(rules), Counter()
-    prover = Prover(puzzle)
+    box, sizes = box_of(rules), Counter()
+    prover = Prover(box)
 
     def facts(known):
         return [
@@ -222,9 +220,9 @@ def test_the_solvers_games_are_explained_by_short_steps(rules):
         ]
 
     for seed in range(12):
-        board = hidden(puzzle, seed)
-        shots = boite_noire.solve(lambda port, b=board: puzzle.fire(b, port), rules=rules).shots
-        for step in steps_of(deduce(puzzle, shots, 0)):
+        board = hidden(box, seed)
+        shots = boite_noire.solve(lambda port, b=board: box.fire(b, port), rules=rules).shots
+        for step in steps_of(deduce(box, shots, 0)):
             assert step.technique is not Technique.BOARDS_LEFT
             premises = prover.fits(step.shots) + facts(step.before)
             assert not any(prover.allows([*premises, -fact], None) for fact in facts(step.found))
@@ -234,9 +232,9 @@ def test_the_solvers_games_are_explained_by_short_steps(rules):
 
 @pytest.mark.slow
 def test_a_large_box_gets_its_easy_steps():
-    puzzle = box("classic", (12, 20), 15)
-    board = hidden(puzzle, 1)
-    shots = [(port, puzzle.fire(board, port)) for port in Random(0).sample(puzzle.grid.ports, 6)]
-    steps = list(steps_of(deduce(puzzle, shots, 0)))
+    box = box_of("classic", (12, 20), 15)
+    board = hidden(box, 1)
+    shots = [(port, box.fire(board, port)) for port in Random(0).sample(box.grid.ports, 6)]
+    steps = list(steps_of(deduce(box, shots, 0)))
     assert steps[0].technique is Technique.WAY_IN
     assert all(step.balls <= board and not step.empty & board for step in steps)

@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 import pytest
 from support import reference
-from support.reference import box, fitting, some_shots
+from support.reference import box_of, fitting, some_shots
 
 from boite_noire import Analysis, InputError, analyze
 from boite_noire._deduction import budget, unlisted
 
-PUZZLE = box("classic", (3, 4), (1, 4))
+PUZZLE = box_of("classic", (3, 4), (1, 4))
 OPTIONS = {"balls": (1, 4), "rules": "classic", "size": (3, 4)}
 SHOTS = [(2, None), (5, None), (12, None)]
 

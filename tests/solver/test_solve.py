@@ -3,38 +3,38 @@ from functools import partial
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box, exits, fitting, hidden
+from support.reference import EXAMPLE, RULES, SMALL_BOXES, TWINS, box_of, exits, fitting, hidden
 
 import boite_noire
 from boite_noire import InputError, StrategyError, analyze, solve, trace
 from boite_noire._deduction import budget, unlisted
 
 
-def play(puzzle, board, **options):
-    settings = {"rules": puzzle.rules.name, "size": puzzle.size}
-    return solve(partial(puzzle.fire, board), puzzle.balls, **settings, **options)
+def play(box, board, **options):
+    settings = {"rules": box.rules.name, "size": box.size}
+    return solve(partial(box.fire, board), box.balls, **settings, **options)
 
 
-def assert_a_perfect_ending(puzzle, board, solution):
+def assert_a_perfect_ending(box, board, solution):
     for done, (port, outcome) in enumerate(solution.shots):
-        assert outcome == puzzle.fire(board, port)
-        assert port in reference.open_ports(puzzle, fitting(puzzle, solution.shots[:done]))
-    left = fitting(puzzle, solution.shots)
-    assert not reference.open_ports(puzzle, left)
+        assert outcome == box.fire(board, port)
+        assert port in reference.open_ports(box, fitting(box, solution.shots[:done]))
+    left = fitting(box, solution.shots)
+    assert not reference.open_ports(box, left)
     assert solution.guess in left
     assert solution.candidates == len(left) or not solution.exact
     assert solution.certain_balls == frozenset.intersection(*left)
-    assert solution.certain_empty == set(puzzle.grid.cells).difference(*left)
+    assert solution.certain_empty == set(box.grid.cells).difference(*left)
 
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("strategy", ["entropy", slow("random")])
 @pytest.mark.parametrize(("size", "balls"), SMALL_BOXES)
 def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
-    puzzle = box(rules, size, balls)
+    box = box_of(rules, size, balls)
     for seed in range(5):
-        board = hidden(puzzle, seed)
-        assert_a_perfect_ending(puzzle, board, play(puzzle, board, strategy=strategy, seed=seed))
+        board = hidden(box, seed)
+        assert_a_perfect_ending(box, board, play(box, board, strategy=strategy, seed=seed))
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -48,10 +48,10 @@ def test_the_ending_is_exact_even_when_all_else_is_estimated(
     if give_up:
         # As on a large box where every proof that may be given up is.
         monkeypatch.setattr(budget.Deducer, "limit", lambda *_: budget.ProofLimit(0, 1))
-    puzzle = box(rules, size, balls)
+    box = box_of(rules, size, balls)
     for seed in range(10):
-        board = hidden(puzzle, seed)
-        assert_a_perfect_ending(puzzle, board, play(puzzle, board))
+        board = hidden(box, seed)
+        assert_a_perfect_ending(box, board, play(box, board))
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -64,11 +64,11 @@ def test_the_ending_is_exact_even_when_all_else_is_estimated(
     ],
 )
 def test_full_size_games(rules, size, balls):
-    puzzle = box(rules, size, balls)
-    board = hidden(puzzle, 2)
-    solution = play(puzzle, board)
+    box = box_of(rules, size, balls)
+    board = hidden(box, 2)
+    solution = play(box, board)
     assert len(solution.guess) == balls
-    assert exits(puzzle, solution.guess) == exits(puzzle, board)
+    assert exits(box, solution.guess) == exits(box, board)
     assert solution.certain_balls <= board
     assert not solution.certain_empty & board
 
@@ -87,29 +87,29 @@ def test_analyze_advises_what_solve_plays():
 
 
 def test_a_seed_repeats_the_random_strategy():
-    puzzle = box(balls=2)
-    games = [play(puzzle, hidden(puzzle, 0), strategy="random", seed=s).shots for s in (1, 1, 2)]
+    box = box_of(balls=2)
+    games = [play(box, hidden(box, 0), strategy="random", seed=s).shots for s in (1, 1, 2)]
     assert games[0] == games[1] != games[2]
 
 
 def test_what_a_strategy_is_shown():
-    puzzle, seen = box("classic", (3, 5), 3), []
+    box, seen = box_of("classic", (3, 5), 3), []
 
     def last_open_port(position):
         seen.append(position)
         return position.open_ports[-1]
 
-    solution = play(puzzle, hidden(puzzle, 1), strategy=last_open_port)
+    solution = play(box, hidden(box, 1), strategy=last_open_port)
     assert len(seen) == solution.rays > 1
     for done, position in enumerate(seen):
-        boards = fitting(puzzle, solution.shots[:done])
+        boards = fitting(box, solution.shots[:done])
         assert (position.rules, position.size, position.balls) == ("classic", (3, 5), 3)
         assert list(position.shots) == solution.shots[:done]
         assert (position.candidates, position.exact) == (len(boards), True)
-        chances = reference.chances(puzzle, boards, 2)
+        chances = reference.chances(box, boards, 2)
         assert position.outcomes(2) == pytest.approx(chances)
         flat = [p for row in position.probabilities for p in row]
-        assert flat == pytest.approx(reference.probabilities(puzzle, boards))
+        assert flat == pytest.approx(reference.probabilities(box, boards))
 
 
 @pytest.mark.parametrize("port", [2, 0, 99, None, "3", 3.0])

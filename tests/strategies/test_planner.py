@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import RULES, all_exits, box, fitting, hidden, some_shots, unpruned
+from support.reference import RULES, all_exits, box_of, fitting, hidden, some_shots, unpruned
 
 from boite_noire import ContradictionError, analyze, bench, solve, trace
 from boite_noire._base.time_limit import TimeLimit, time_limit
@@ -38,8 +38,8 @@ def _every_stage(monkeypatch):
 @pytest.mark.parametrize("rules", [slow("left-turn"), "classic"])
 def test_playouts_are_the_games_that_entropy_plays(rules, balls, monkeypatch):
     monkeypatch.setattr(disorder, "OUTCOMES_A_CHUNK", 300)
-    puzzle = box(rules, (3, 4), balls)
-    start = deduce(puzzle, (), 0)
+    box = box_of(rules, (3, 4), balls)
+    start = deduce(box, (), 0)
     exits, weights = start.listed(1000)
     rays = playouts(exits, [2, 5], uneven(weights))
     for i in range(0, len(exits), 7):
@@ -51,8 +51,8 @@ def test_playouts_are_the_games_that_entropy_plays(rules, balls, monkeypatch):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_few_boards_are_played_as_well_as_can_be(rules):
-    puzzle = box(rules, (3, 3), 3)
-    total, worst = (least(tuple(all_exits(puzzle))) for least in unpruned(puzzle))
+    box = box_of(rules, (3, 3), 3)
+    total, worst = (least(tuple(all_exits(box))) for least in unpruned(box))
     assert bench("best", 3, rules=rules, size=(3, 3)).total_rays == total
     assert bench("safest", 3, rules=rules, size=(3, 3)).worst == worst
 
@@ -75,15 +75,15 @@ def test_looking_ahead_beats_entropy(rules):
 @pytest.mark.parametrize("name", ["best", "safest"])
 @pytest.mark.slow
 def test_bench_plays_the_games_of_solve_at_every_stage(name):
-    puzzle, options = box("classic", (3, 4), 3), {"rules": "classic", "size": (3, 4)}
-    games = (solve(partial(puzzle.fire, b), 3, strategy=name, **options) for b in all_exits(puzzle))
+    box, options = box_of("classic", (3, 4), 3), {"rules": "classic", "size": (3, 4)}
+    games = (solve(partial(box.fire, b), 3, strategy=name, **options) for b in all_exits(box))
     assert bench(name, 3, **options).histogram == Counter(game.rays for game in games)
 
 
-def assert_the_same_advice(puzzle, seed):
-    options = {"balls": puzzle.balls, "rules": puzzle.rules.name, "size": puzzle.size}
-    shots = solve(partial(puzzle.fire, hidden(puzzle, seed)), seed=1, **options).shots
-    coach = Coach(puzzle, seed=2)
+def assert_the_same_advice(box, seed):
+    options = {"balls": box.balls, "rules": box.rules.name, "size": box.size}
+    shots = solve(partial(box.fire, hidden(box, seed)), seed=1, **options).shots
+    coach = Coach(box, seed=2)
     for done, (port, _) in enumerate(shots):
         assert coach.advice(tuple(shots[:done])) == port
         assert analyze(shots[:done][::-1], seed=3, **options).next == port
@@ -92,16 +92,16 @@ def assert_the_same_advice(puzzle, seed):
 @pytest.mark.usefixtures("_every_stage")
 @pytest.mark.parametrize("balls", [4, slow((2, 4))])
 def test_solve_analyze_and_hints_agree_whatever_the_seed_and_the_order(balls):
-    assert_the_same_advice(box("classic", (4, 4), balls), 0)
+    assert_the_same_advice(box_of("classic", (4, 4), balls), 0)
 
 
 @pytest.mark.slow
 def test_they_agree_on_a_full_size_box():
-    assert_the_same_advice(box("left-turn", (8, 8), 6), 1)
+    assert_the_same_advice(box_of("left-turn", (8, 8), 6), 1)
 
 
 def test_playouts_are_the_same_where_the_default_integer_has_32_bits(monkeypatch):
-    exits, _ = deduce(box(size=(4, 4), balls=2), (), 0).listed(1000)
+    exits, _ = deduce(box_of(size=(4, 4), balls=2), (), 0).listed(1000)
     ports = [1, 2, 3]
     wide = playouts(exits, ports, None)
     monkeypatch.setattr(np, "arange", partial(np.arange, dtype=np.int32))
@@ -111,7 +111,7 @@ def test_playouts_are_the_same_where_the_default_integer_has_32_bits(monkeypatch
 
 
 def test_a_sample_follows_the_weights_and_not_the_order():
-    exits, weights = deduce(box(size=(3, 4), balls=(1, 2)), (), 0).listed(100)
+    exits, weights = deduce(box_of(size=(3, 4), balls=(1, 2)), (), 0).listed(100)
     order = np.random.default_rng(0).permutation(len(exits))
     sample = sample_of(exits, weights, 1000)
     assert (sample == sample_of(exits[order], weights[order], 1000)).all()
@@ -122,19 +122,19 @@ def test_a_sample_follows_the_weights_and_not_the_order():
 @pytest.mark.slow
 @pytest.mark.parametrize("balls", [1, 2, 4])
 def test_a_lying_box_is_caught_at_the_first_answer_that_cannot_be(balls):
-    puzzle, caught = box(balls=balls), 0
+    box, caught = box_of(balls=balls), 0
     for seed in range(6):
         random, shots = Random(seed), []
 
         def lie(port, random=random, shots=shots):
-            shots.append((port, random.choice([None, *puzzle.grid.ports])))
+            shots.append((port, random.choice([None, *box.grid.ports])))
             return shots[-1][1]
 
         try:
             guess = solve(lie, balls).guess
         except ContradictionError:
             caught += 1
-            assert deduce(puzzle, shots[:-1], 0).count
+            assert deduce(box, shots[:-1], 0).count
         else:
             assert [(port, trace(guess, port)) for port, _ in shots] == shots
     assert caught
@@ -142,23 +142,23 @@ def test_a_lying_box_is_caught_at_the_first_answer_that_cannot_be(balls):
 
 @pytest.mark.parametrize("balls", [2, slow(4), slow(5)])
 def test_skipping_down_the_tree_plays_the_same_game(balls):
-    puzzle = box("classic", balls=balls)
-    fire = partial(puzzle.fire, hidden(puzzle, 4))
-    *_, last = play(deduce(puzzle, (), 0), fire, load_strategy("best", puzzle), 0)
+    box = box_of("classic", balls=balls)
+    fire = partial(box.fire, hidden(box, 4))
+    *_, last = play(deduce(box, (), 0), fire, load_strategy("best", box), 0)
     assert solve(fire, balls, rules="classic").shots == list(last.shots)
 
 
 @pytest.mark.parametrize("name", ["best", "entropy"])
 @pytest.mark.parametrize("depth", [1, 2, slow(30)])
 def test_a_tree_unfolds_by_levels_as_it_does_by_positions(name, depth):
-    puzzle = box("classic", (6, 6), 2)
-    table, strategy = whole_table(puzzle, 1, reference.quiet), load_strategy(name, puzzle)
+    box = box_of("classic", (6, 6), 2)
+    table, strategy = whole_table(box, 1, reference.quiet), load_strategy(name, box)
     assert as_json(branches(table, strategy, depth)) == as_json(outline(table, strategy, 0, depth))
 
 
 def test_a_table_and_a_game_list_the_boards_in_the_same_order():
-    puzzle = box("classic", (3, 4), 3)
-    shots = some_shots(puzzle, 1, 1)
-    table = whole_table(puzzle, 1, reference.quiet).after(shots[0])
-    assert table.boards(1000) == deduce(puzzle, shots, 0).boards(1000)
-    assert set(table.boards(1000)) == set(fitting(puzzle, shots))
+    box = box_of("classic", (3, 4), 3)
+    shots = some_shots(box, 1, 1)
+    table = whole_table(box, 1, reference.quiet).after(shots[0])
+    assert table.boards(1000) == deduce(box, shots, 0).boards(1000)
+    assert set(table.boards(1000)) == set(fitting(box, shots))

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 from support import reference
 from support.marks import slow
-from support.reference import DATA, RULES, all_exits, box, exits, fitting, some_shots, unpruned
+from support.reference import DATA, RULES, all_exits, box_of, exits, fitting, some_shots, unpruned
 
 from boite_noire import InputError, analyze, solve
 from boite_noire._deduction.deduce import deduce
@@ -37,7 +37,7 @@ def saved(plan, **changes):
 @pytest.mark.parametrize(("rules", "balls"), [p if p[1] < 3 else slow(*p) for p in SHIPPED])
 @pytest.mark.parametrize("name", ["best", "safest"])
 def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
-    plan = shipped_plan(box(rules, balls=balls), "mean" if name == "best" else "worst")
+    plan = shipped_plan(box_of(rules, balls=balls), "mean" if name == "best" else "worst")
     score = cli("verify", name, "--rules", rules, "--balls", balls, "--json").json
     assert (score["total_rays"], score["worst"]) == (plan.total_rays, plan.worst)
 
@@ -51,17 +51,17 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
 )
 def test_shipped_trees_have_these_figures(rules, totals, worsts):
     for balls, total in enumerate(totals, 1):
-        best, safest = (shipped_plan(box(rules, balls=balls), o) for o in ("mean", "worst"))
+        best, safest = (shipped_plan(box_of(rules, balls=balls), o) for o in ("mean", "worst"))
         assert (best.total_rays, safest.worst) == (total, worsts[balls - 1])
         assert best.proven == safest.proven == (balls < 5)
 
 
 @pytest.mark.parametrize(("rules", "balls"), SHIPPED)
 def test_solve_follows_the_shipped_tree(rules, balls):
-    puzzle = box(rules, balls=balls)
-    plan, board = shipped_plan(puzzle, "worst"), reference.hidden(puzzle, 1)
-    game = solve(partial(puzzle.fire, board), balls, rules=rules, strategy="safest")
-    assert exits(puzzle, game.guess) == exits(puzzle, board)
+    box = box_of(rules, balls=balls)
+    plan, board = shipped_plan(box, "worst"), reference.hidden(box, 1)
+    game = solve(partial(box.fire, board), balls, rules=rules, strategy="safest")
+    assert exits(box, game.guess) == exits(box, board)
     assert game.rays <= plan.worst
     for done, (port, _) in enumerate(game.shots):
         assert plan.tree.locate(tuple(game.shots[:done]))[0] in (port, *[None] * plan.compact)
@@ -83,11 +83,11 @@ def test_bench_uses_the_best_tree_by_default(cli):
 @pytest.mark.parametrize("compact", [[], ["--compact"]], ids=["whole", "compact"])
 @pytest.mark.slow
 def test_solve_bench_and_verify_agree_on_a_strategy_file(cli, compact):
-    puzzle = box("classic", (3, 4), 3)
+    box = box_of("classic", (3, 4), 3)
     found = cli("optimize", "--size", "3x4", "--balls", 3, "--rules", "classic", "--json", *compact)
     path = Path(found.json["file"])
     options = {"rules": "classic", "size": (3, 4), "strategy": path}
-    games = Counter(solve(partial(puzzle.fire, b), 3, **options).rays for b in all_exits(puzzle))
+    games = Counter(solve(partial(box.fire, b), 3, **options).rays for b in all_exits(box))
     for command in (["verify", path], ["bench", "--strategy", path]):
         score = cli(*command, "--json").json
         assert score["histogram"] == {str(rays): n for rays, n in games.items()}
@@ -126,9 +126,7 @@ def test_verify_names_a_board_on_which_the_tree_stops_early(cli):
     cells = [(int(r), int(c)) for r, c in re.findall(r"\((\d),(\d)\)", err)]
     port = int(re.search(r"port (\d+)", err)[1])
     assert status == 1
-    assert plan.puzzle.fire(frozenset(cells[:3]), port) != plan.puzzle.fire(
-        frozenset(cells[3:]), port
-    )
+    assert plan.box.fire(frozenset(cells[:3]), port) != plan.box.fire(frozenset(cells[3:]), port)
 
 
 def test_verify_catches_a_wasted_ray_and_a_false_total(cli):
@@ -179,9 +177,9 @@ def test_damage_under_a_fresh_checksum_never_crashes():
 @pytest.mark.parametrize("strategy", ["best", "safest", "entropy"])
 @pytest.mark.slow
 def test_the_json_tree_can_be_followed_to_the_end(cli, strategy):
-    puzzle, options = box("classic", balls=2), ("--rules", "classic", "--balls", 2, "--json")
+    box, options = box_of("classic", balls=2), ("--rules", "classic", "--balls", 2, "--json")
     root, total = cli("tree", "--strategy", strategy, *options).json, 0
-    for answers in all_exits(puzzle).values():
+    for answers in all_exits(box).values():
         node = root
         while node:
             total += 1
@@ -202,7 +200,7 @@ def test_the_crib(cli):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_replaying_no_tree_is_entropy(cli, rules):
-    table = all_exits(box(rules, (4, 4), 4))
+    table = all_exits(box_of(rules, (4, 4), 4))
     matrix = np.array([[out or 0 for out in row] for row in table.values()], np.uint8)
     histogram = sum(
         (solved(level, i) for i, level in enumerate(replay(matrix, NO_TREE))), Counter()
@@ -215,19 +213,18 @@ def test_replaying_no_tree_is_entropy(cli, rules):
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.slow
 def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
-    puzzle, checked = box(rules, (4, 4), 4), 0
-    total, worst = unpruned(puzzle)
+    box, checked = box_of(rules, (4, 4), 4), 0
+    total, worst = unpruned(box)
     for seed in range(12):
-        shots = some_shots(puzzle, seed, 3)
-        candidates = deduce(puzzle, shots, 0)
+        shots = some_shots(box, seed, 3)
+        candidates = deduce(box, shots, 0)
         if candidates.count > 70:
             continue
         for port, cost in zip(
             candidates.open_ports, costs(candidates, candidates.open_ports), strict=True
         ):
             parts = [
-                tuple(fitting(puzzle, [*shots, (port, o or None)]))
-                for o in candidates.chances(port)
+                tuple(fitting(box, [*shots, (port, o or None)])) for o in candidates.chances(port)
             ]
             assert cost.exact
             assert cost.mean == pytest.approx(1 + sum(map(total, parts)) / candidates.count)
@@ -241,7 +238,7 @@ def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
 def test_advice_off_the_tree_is_the_cheapest_port_and_not_always_entropys(cli):
     differs = 0
     for seed in range(8):
-        shots = some_shots(box(balls=2), seed, 2)
+        shots = some_shots(box_of(balls=2), seed, 2)
         state = cli("analyze", "-", "--balls", 2, "--costs", "--json", stdin=str(shots)).json
         rays = {cost["port"]: cost["rays"] for cost in state["costs"]}
         assert rays.get(state["next"]) == min(rays.values(), default=None)
@@ -250,13 +247,13 @@ def test_advice_off_the_tree_is_the_cheapest_port_and_not_always_entropys(cli):
 
 
 def test_the_trees_shots_count_in_any_order():
-    puzzle = box()
-    shots = solve(partial(puzzle.fire, reference.EXAMPLE)).shots
+    box = box_of()
+    shots = solve(partial(box.fire, reference.EXAMPLE)).shots
     assert analyze(shots[2::-1]).next == shots[3][0]
 
 
 @pytest.mark.slow
 def test_costs_from_a_sample_are_close_to_those_from_every_board():
-    candidates = deduce(box(), [(2, 23)], 0)
+    candidates = deduce(box_of(), [(2, 23)], 0)
     [whole] = played_out(candidates.exits(candidates.count), [7])
     assert costs(candidates, [7])[0].mean == pytest.approx(whole.mean, abs=0.25)

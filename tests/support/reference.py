@@ -7,7 +7,7 @@ from math import comb
 from pathlib import Path
 from random import Random
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 
 DATA = Path(__file__).parents[1] / "data"
 RULES = ["left-turn", "classic"]
@@ -32,75 +32,75 @@ FIXED_BOXES = [
 SMALL_BOXES = [*FIXED_BOXES, ((3, 4), (1, 4)), ((3, 3), (0, 9))]
 
 
-def exits(puzzle, board):
-    return tuple(puzzle.fire(board, port) for port in puzzle.grid.ports)
+def exits(box, board):
+    return tuple(box.fire(board, port) for port in box.grid.ports)
 
 
 @cache
-def all_exits(puzzle):
+def all_exits(box):
     """The plain tracer is slow, so a test is cheapest on a box that another test has used."""
-    if len(puzzle.counts) > 1:
-        tables = (all_exits(replace(puzzle, counts=range(n, n + 1))) for n in puzzle.counts)
+    if len(box.counts) > 1:
+        tables = (all_exits(replace(box, counts=range(n, n + 1))) for n in box.counts)
         return {board: row for table in tables for board, row in table.items()}
-    boards = map(frozenset, combinations(puzzle.grid.cells, puzzle.counts[0]))
-    return {board: exits(puzzle, board) for board in boards}
+    boards = map(frozenset, combinations(box.grid.cells, box.counts[0]))
+    return {board: exits(box, board) for board in boards}
 
 
-def fitting(puzzle, shots):
-    table = all_exits(puzzle)
+def fitting(box, shots):
+    table = all_exits(box)
     return [board for board in table if all(table[board][p - 1] == out for p, out in shots)]
 
 
-def open_ports(puzzle, boards):
-    table = all_exits(puzzle)
-    return tuple(p for p in puzzle.grid.ports if len({table[b][p - 1] for b in boards}) > 1)
+def open_ports(box, boards):
+    table = all_exits(box)
+    return tuple(p for p in box.grid.ports if len({table[b][p - 1] for b in boards}) > 1)
 
 
-def weights(puzzle, boards):
-    priors = [1 / comb(puzzle.grid.area, len(board)) for board in boards]
+def weights(box, boards):
+    priors = [1 / comb(box.grid.area, len(board)) for board in boards]
     total = sum(priors)
     return {board: prior / total for board, prior in zip(boards, priors, strict=True)}
 
 
-def probabilities(puzzle, boards):
-    weight = weights(puzzle, boards)
-    return [sum(weight[b] for b in boards if cell in b) for cell in puzzle.grid.cells]
+def probabilities(box, boards):
+    weight = weights(box, boards)
+    return [sum(weight[b] for b in boards if cell in b) for cell in box.grid.cells]
 
 
-def chances(puzzle, boards, port):
+def chances(box, boards, port):
     found = {}
-    for board, weight in weights(puzzle, boards).items():
-        outcome = all_exits(puzzle)[board][port - 1]
+    for board, weight in weights(box, boards).items():
+        outcome = all_exits(box)[board][port - 1]
         found[outcome] = found.get(outcome, 0) + weight
     return found
 
 
-def hidden(puzzle, seed):
-    return puzzle.deal(Random(seed))[0]
+def hidden(box, seed):
+    return box.deal(Random(seed))[0]
 
 
-def some_shots(puzzle, seed, number=None):
+def some_shots(box, seed, number=None):
     """True shots at a random board."""
-    random, board, ports = Random(seed), hidden(puzzle, seed), puzzle.grid.ports
+    random, board, ports = Random(seed), hidden(box, seed), box.grid.ports
     number = random.randint(0, min(6, len(ports))) if number is None else number
-    return [(port, puzzle.fire(board, port)) for port in random.sample(ports, number)]
+    return [(port, box.fire(board, port)) for port in random.sample(ports, number)]
 
 
 def quiet():
     """Takes the notice that a kernel is being compiled."""
 
 
-def box(rules="left-turn", size=(8, 8), balls=4):
-    return Puzzle.of(rules, size, balls)
+def box_of(rules="left-turn", size=(8, 8), balls=4):
+    return Box.of(rules, size, balls)
 
 
 @cache
-def unpruned(puzzle):
+def unpruned(box):
     """Two functions of a tuple of boards: its least total, and its least worst case."""
-    table = all_exits(puzzle)
+    table = all_exits(box)
 
     def ways(boards):
-        for port in open_ports(puzzle, boards):
+        for port in open_ports(box, boards):
             parts = {}
             for board in boards:
                 parts.setdefault(table[board][port - 1], []).append(board)

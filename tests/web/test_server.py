@@ -16,7 +16,7 @@ from support.terminal import at_terminal, finish, posix
 
 from boite_noire import InputError
 from boite_noire._base.language import catalogue
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._game.state import Game, Mark
 from boite_noire._web import app, store
 from boite_noire._web.notes import Notes
@@ -184,9 +184,9 @@ def test_the_counts_that_watch_keeps_are_those_of_brute_force(server):
     game = server.new_game(size="3x5", cells=[(1, 3), (3, 1), (3, 5)], watch=True)
     while server.post(f"{game}/questions", {"ask": "step"})[1]["next"]:
         pass
-    scene, puzzle = server.get(game)[1]["game"], Puzzle.of("left-turn", (3, 5), 3)
+    scene, box = server.get(game)[1]["game"], Box.of("left-turn", (3, 5), 3)
     shots = [(shot["entry"], shot["exit"]) for shot in scene["shots"]]
-    counts = [str(len(fitting(puzzle, shots[:rays]))) for rays in range(len(shots) + 1)]
+    counts = [str(len(fitting(box, shots[:rays]))) for rays in range(len(shots) + 1)]
     assert [count["figure"] for count in scene["counts"]] == counts
 
 
@@ -241,14 +241,14 @@ def test_the_store_keeps_to_its_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "MOST_GAMES", 2)
     monkeypatch.setattr(store, "MOST_BYTES", 400)
     (tmp_path / "mine.json").touch()
-    kept, puzzle = store.Store(tmp_path), Puzzle.of("classic", (8, 8), 4)
-    games = [Game(puzzle, EXAMPLE) for _ in range(3)]
+    kept, box = store.Store(tmp_path), Box.of("classic", (8, 8), 4)
+    games = [Game(box, EXAMPLE) for _ in range(3)]
     for age, game in enumerate(games):
         kept.add(game, Notes(watched=age == 0))
         os.utime(tmp_path / f"{game.name}.json", (age, age))
     assert {path.stem for path in tmp_path.iterdir()} == {"mine", games[1].name, games[2].name}
     with pytest.raises(ValueError, match="may not grow"), kept.changing(game.name) as changed:
-        changed.mark(Mark.EMPTY, puzzle.grid.cells)
+        changed.mark(Mark.EMPTY, box.grid.cells)
     assert kept.load(game.name).marks == {}
     with pytest.raises(InputError, match="cannot write"):
         store.Store(tmp_path / "mine.json")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._strategies.planner import Planner
 from boite_noire._strategies.replay import replay, solved
@@ -15,21 +15,21 @@ from boite_noire._table.whole import TABLE_BYTES, has_table, table_bytes, whole_
 BOARDS_A_REPORT = 1000
 
 
-def require_table(puzzle: Puzzle) -> None:
-    if len(puzzle.counts) > 1:
+def require_table(box: Box) -> None:
+    if len(box.counts) > 1:
         raise bad_input("bench_range")
-    if not has_table(puzzle):
+    if not has_table(box):
         raise bad_input(
             "bench_large",
-            puzzle=puzzle.description,
-            boards=Amount(puzzle.boards),
-            needed=Amount(-(-table_bytes(puzzle) // 10**9)),
+            box=box.description,
+            boards=Amount(box.boards),
+            needed=Amount(-(-table_bytes(box) // 10**9)),
             most=TABLE_BYTES // 10**9,
         )
 
 
 def on_every_board(
-    puzzle: Puzzle, strategy: Strategy, seed: int, jobs: int, compiling: Callable[[], None]
+    box: Box, strategy: Strategy, seed: int, jobs: int, compiling: Callable[[], None]
 ) -> Generator[Counter[int], None, None]:
     """Yield boards by number of rays, a few at a time. The box must have a table."""
     if strategy in (entropy, random):
@@ -37,14 +37,14 @@ def on_every_board(
         from boite_noire._table.walk import walk_table
 
         with workers(jobs, compiling) as pool:
-            yield from walk_table(puzzle, seed if strategy is random else None, pool)
+            yield from walk_table(box, seed if strategy is random else None, pool)
     elif isinstance(strategy, Planner) and strategy.plan:
-        exits = whole_table(puzzle, jobs, compiling).exits(puzzle.boards)
+        exits = whole_table(box, jobs, compiling).exits(box.boards)
         yield from (
             solved(level, rays) for rays, level in enumerate(replay(exits, strategy.plan.tree))
         )
     else:
-        yield from walk_in_python(whole_table(puzzle, jobs, compiling), strategy, seed)
+        yield from walk_in_python(whole_table(box, jobs, compiling), strategy, seed)
 
 
 def walk_in_python(start: Candidates, strategy: Strategy, seed: int) -> Iterator[Counter[int]]:

@@ -7,13 +7,13 @@ from math import inf
 
 from boite_noire._bench.every_board import on_every_board, require_table
 from boite_noire._bench.score import Comparison, Score, comparison_of, gathered
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._strategies.by_name import Entrant, NamedStrategy, load_strategy, name_of
 
 
 @dataclass(frozen=True)
 class Trial:
-    puzzle: Puzzle
+    box: Box
     entrants: Sequence[Entrant]
     """The strategy to measure, and then perhaps the one to compare it with."""
     seed: int
@@ -24,22 +24,22 @@ class Trial:
 
     def __post_init__(self) -> None:
         if self.games is None:
-            self.puzzle.require_searchable()
-            require_table(self.puzzle)
+            self.box.require_searchable()
+            require_table(self.box)
         # A misspelt name must not wait until the other strategy has been measured.
         for entrant in self.entrants:
-            load_strategy(entrant, self.puzzle)
+            load_strategy(entrant, self.box)
 
     @property
     def steps(self) -> int:
-        return self.games or self.puzzle.boards * len(self.entrants)
+        return self.games or self.box.boards * len(self.entrants)
 
     def score(self, advance: Callable[[int], object], compiling: Callable[[], None]) -> Score:
         if self.games is not None:
             return replace(self._on_random_boards(self.games, advance, compiling), seed=self.seed)
-        strategies = (load_strategy(entrant, self.puzzle) for entrant in self.entrants)
+        strategies = (load_strategy(entrant, self.box) for entrant in self.entrants)
         walks = (
-            on_every_board(self.puzzle, strategy, self.seed, self.jobs, compiling)
+            on_every_board(self.box, strategy, self.seed, self.jobs, compiling)
             for strategy in strategies
         )
         score, *others = (Score(gathered(walk, advance), exhaustive=True) for walk in walks)
@@ -57,7 +57,7 @@ class Trial:
         from boite_noire._bench.random_games import on_random_boards
 
         parts = on_random_boards(
-            self.puzzle, self.entrants, self.seed, games, self.jobs, compiling, self.seconds
+            self.box, self.entrants, self.seed, games, self.jobs, compiling, self.seconds
         )
         results, histogram = gathered(parts, advance), Counter[int]()
         for rays, boards in results.items():

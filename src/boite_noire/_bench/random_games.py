@@ -17,8 +17,8 @@ from typing import NamedTuple, TypeAlias
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.budget import is_history_free
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
@@ -36,7 +36,7 @@ Results: TypeAlias = Counter[tuple[int, ...]]
 """Boards, by the rays that each strategy fired at them."""
 
 
-class Game(NamedTuple):
+class Deal(NamedTuple):
     number: int
     board: Board
     seed: int
@@ -45,7 +45,7 @@ class Game(NamedTuple):
 
 
 def on_random_boards(
-    puzzle: Puzzle,
+    box: Box,
     entrants: Sequence[Entrant],
     seed: int,
     games: int,
@@ -59,14 +59,14 @@ def on_random_boards(
     """
     names = [entrant.name for entrant in entrants if isinstance(entrant, NamedStrategy)]
     can_spawn = threading.current_thread() is threading.main_thread()
-    strategies = [load_strategy(entrant, puzzle) for entrant in entrants]
-    if has_table(puzzle):
-        start = whole_table(puzzle, jobs, compiling)
+    strategies = [load_strategy(entrant, box) for entrant in entrants]
+    if has_table(box):
+        start = whole_table(box, jobs, compiling)
         yield from play_games(start, strategies, seed, range(games), inf)
     elif jobs > 1 and len(names) == len(entrants) and can_spawn:
-        yield from play_in_processes(puzzle, names, seed, games, jobs, seconds)
+        yield from play_in_processes(box, names, seed, games, jobs, seconds)
     else:
-        yield from play_by_deduction(puzzle, strategies, seed, range(games), seconds)
+        yield from play_by_deduction(box, strategies, seed, range(games), seconds)
 
 
 def play_games(
@@ -75,8 +75,8 @@ def play_games(
     players = range(len(strategies))
     for first in numbers[::GAMES_TOGETHER]:
         batch = range(first, min(first + GAMES_TOGETHER, numbers.stop))
-        dealt = {number: start.puzzle.deal(Random(f"{seed} {number}")) for number in batch}
-        games = [Game(number, *dealt[number], player) for number in batch for player in players]
+        dealt = {number: start.box.deal(Random(f"{seed} {number}")) for number in batch}
+        games = [Deal(number, *dealt[number], player) for number in batch for player in players]
         rays = defaultdict[int, dict[int, int]](dict)
         for fired, over in play_together(start, strategies, games, seconds):
             for game in over:
@@ -88,10 +88,10 @@ def play_games(
 
 
 def play_together(
-    candidates: Candidates, strategies: list[Strategy], games: list[Game], seconds: float
-) -> Iterator[tuple[int, list[Game]]]:
+    candidates: Candidates, strategies: list[Strategy], games: list[Deal], seconds: float
+) -> Iterator[tuple[int, list[Deal]]]:
     """Yield games as they end, with their rays. They share positions while they share shots."""
-    by_shot, ports = defaultdict[Shot, list[Game]](list), dict[int, int]()
+    by_shot, ports = defaultdict[Shot, list[Deal]](list), dict[int, int]()
     with time_limit(TimeLimit(seconds)):
         for game in games if candidates.evident_ports else ():
             strategy = strategies[game.player]
@@ -101,7 +101,7 @@ def play_together(
             ):
                 ports[game.player] = choose_port(strategy, candidates, game.seed)
             port = ports[game.player]
-            by_shot[port, candidates.puzzle.fire(game.board, port)].append(game)
+            by_shot[port, candidates.box.fire(game.board, port)].append(game)
     if not by_shot:
         yield len(candidates.shots), games
     for shot, alike in by_shot.items():
@@ -114,22 +114,20 @@ opening = lru_cache(maxsize=1)(deduce)
 
 
 def play_by_deduction(
-    puzzle: Puzzle, strategies: list[Strategy], seed: int, numbers: range, seconds: float
+    box: Box, strategies: list[Strategy], seed: int, numbers: range, seconds: float
 ) -> Iterator[Results]:
-    if is_history_free(puzzle):
-        yield from play_games(opening(puzzle, (), seed), strategies, seed, numbers, seconds)
+    if is_history_free(box):
+        yield from play_games(opening(box, (), seed), strategies, seed, numbers, seconds)
         return
     # What the prover learnt in one game would change the next, and the result with the jobs.
     for number in numbers:
         one = range(number, number + 1)
-        yield from play_games(deduce(puzzle, (), seed), strategies, seed, one, seconds)
+        yield from play_games(deduce(box, (), seed), strategies, seed, one, seconds)
 
 
-def play_task(
-    puzzle: Puzzle, names: list[str], seed: int, numbers: range, seconds: float
-) -> Results:
-    strategies = [load_strategy(name, puzzle) for name in names]
-    return sum(play_by_deduction(puzzle, strategies, seed, numbers, seconds), Counter())
+def play_task(box: Box, names: list[str], seed: int, numbers: range, seconds: float) -> Results:
+    strategies = [load_strategy(name, box) for name in names]
+    return sum(play_by_deduction(box, strategies, seed, numbers, seconds), Counter())
 
 
 @contextmanager
@@ -162,7 +160,7 @@ def start_worker() -> None:
 
 
 def play_in_processes(
-    puzzle: Puzzle, names: list[str], seed: int, games: int, jobs: int, seconds: float
+    box: Box, names: list[str], seed: int, games: int, jobs: int, seconds: float
 ) -> Iterator[Results]:
     step = -(-games // MOST_TASKS)
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
@@ -173,7 +171,7 @@ def play_in_processes(
         try:
             with interrupt_deferred():
                 tasks = [
-                    pool.submit(play_task, puzzle, names, seed, share, seconds) for share in shares
+                    pool.submit(play_task, box, names, seed, share, seconds) for share in shares
                 ]
             yield from (task.result() for task in as_completed(tasks))
         except BrokenProcessPool:

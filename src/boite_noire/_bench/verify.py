@@ -14,47 +14,45 @@ from boite_noire._base.errors import CheckError, bad_input
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount, Message
 from boite_noire._bench.score import Score
+from boite_noire._box.box import Box
 from boite_noire._box.grid import cell_name
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch
 from boite_noire._deduction.candidates import Exits
 from boite_noire._deduction.maze import maze_of
-from boite_noire._strategies.replay import TWINS, Level, replay, solved
+from boite_noire._strategies.replay import TWINS, Round, replay, solved
 from boite_noire._strategies.tree import OFF_TREE, RatedTree
 
 BOARDS_A_BATCH = 1 << 16
 MOST_BOARDS = 1 << 28
 
 
-def every_board(puzzle: Puzzle) -> Iterator[tuple[int, ...]]:
-    return combinations(range(puzzle.grid.area), puzzle.counts[0])
+def every_board(box: Box) -> Iterator[tuple[int, ...]]:
+    return combinations(range(box.grid.area), box.counts[0])
 
 
-def trace_all(puzzle: Puzzle) -> Exits:
-    needed = puzzle.boards * (len(puzzle.grid.ports) + 100)
-    if needed > memory_bytes() or puzzle.boards > MOST_BOARDS:
-        raise bad_input(
-            "verify_memory", puzzle=puzzle.description, needed=Amount(-(-needed // 10**9))
-        )
-    exits = np.empty((puzzle.boards, len(puzzle.grid.ports)), np.uint8)
-    boards, maze = every_board(puzzle), maze_of(puzzle.rules, puzzle.grid)
+def trace_all(box: Box) -> Exits:
+    needed = box.boards * (len(box.grid.ports) + 100)
+    if needed > memory_bytes() or box.boards > MOST_BOARDS:
+        raise bad_input("verify_memory", box=box.description, needed=Amount(-(-needed // 10**9)))
+    exits = np.empty((box.boards, len(box.grid.ports)), np.uint8)
+    boards, maze = every_board(box), maze_of(box.rules, box.grid)
     for first in range(0, len(exits), BOARDS_A_BATCH):
         rows = exits[first : first + BOARDS_A_BATCH]
         cells = np.fromiter(chain.from_iterable(islice(boards, len(rows))), np.intp)
-        flags = np.zeros((puzzle.grid.area, len(rows)), np.bool_)
-        flags[cells, np.arange(len(rows)).repeat(puzzle.counts[0])] = True
+        flags = np.zeros((box.grid.area, len(rows)), np.bool_)
+        flags[cells, np.arange(len(rows)).repeat(box.counts[0])] = True
         rows[:] = Batch(maze, flags).exits(slice(None))
     return exits
 
 
-def board_name(puzzle: Puzzle, number: int) -> str:
-    board = next(islice(every_board(puzzle), number, None))
-    return " ".join(cell_name(puzzle.grid.cells[place]) for place in board)
+def board_name(box: Box, number: int) -> str:
+    board = next(islice(every_board(box), number, None))
+    return " ".join(cell_name(box.grid.cells[place]) for place in board)
 
 
-def check_level(plan: RatedTree, exits: Exits, level: Level, rays: int) -> None:
+def check_level(plan: RatedTree, exits: Exits, level: Round, rays: int) -> None:
     def name(board: int) -> str:
-        return board_name(plan.puzzle, board)
+        return board_name(plan.box, board)
 
     on_tree = level.nodes != OFF_TREE
     if not plan.compact and len(early := np.flatnonzero(~on_tree & (level.ports != TWINS))):

@@ -2,8 +2,8 @@
 
 from itertools import product
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import Action, Rule, Spot, at_port
 
 SPOTS = {(spot.ahead, spot.left): spot for spot in Spot}
@@ -20,26 +20,26 @@ def survives_mirror(rule: Rule) -> bool:
     return True
 
 
-def symmetries(puzzle: Puzzle) -> list[list[int]]:
+def symmetries(box: Box) -> list[list[int]]:
     """Each is the new outcome for each old one, so also for each port. The identity is first."""
-    grid = puzzle.grid
+    grid = box.grid
     last = grid.ports[-1]
     # Rules speak of "ahead" and "left", so they all survive a rotation.
     found = [
         [0, *((p - 1 + turn) % last + 1 for p in grid.ports)]
         for turn in range(0, last, grid.rotation)
     ]
-    if survives_mirror(at_port) and survives_mirror(puzzle.rules.in_cell):
+    if survives_mirror(at_port) and survives_mirror(box.rules.in_cell):
         squares = (grid.start(port)[0] for port in grid.ports)
         flip = [0, *(grid.port_at[grid.rows + 1 - row, column] for row, column in squares)]
         found += [[flip[outcome] for outcome in rotation] for rotation in found]
     return found
 
 
-def lowest_alike(puzzle: Puzzle, shots: Shots) -> dict[int, int]:
+def lowest_alike(box: Box, shots: Shots) -> dict[int, int]:
     """For each port, the lowest that a symmetry of these shots makes alike to it."""
     known = {(entry, end or 0) for entry, end in shots}
-    if puzzle.rules.reversible:
+    if box.rules.reversible:
         known |= {(end, entry) for entry, end in known if end}
-    maps = [m for m in symmetries(puzzle) if {(m[entry], m[end]) for entry, end in known} == known]
-    return {port: min(moved[port] for moved in maps) for port in puzzle.grid.ports}
+    maps = [m for m in symmetries(box) if {(m[entry], m[end]) for entry, end in known} == known]
+    return {port: min(moved[port] for moved in maps) for port in box.grid.ports}

@@ -6,7 +6,7 @@ from boite_noire._box.grid import Board, Cell, Grid, Heading, Outcome, Shot
 from boite_noire._box.rules import Action, Rule, RuleSet, Spot, at_port
 
 
-class Step(NamedTuple):
+class Visit(NamedTuple):
     """What a ray does on a square that it reaches with this heading."""
 
     cell: Cell
@@ -23,11 +23,11 @@ class Step(NamedTuple):
 class Ray(NamedTuple):
     entry: int
     outcome: Outcome
-    steps: tuple[Step, ...]
+    steps: tuple[Visit, ...]
     """The first is on the port's own square."""
 
     @property
-    def turns(self) -> list[Step]:
+    def turns(self) -> list[Visit]:
         return [step for step in self.steps if step.turns]
 
     @property
@@ -40,7 +40,7 @@ class Ray(NamedTuple):
         return {ball for step in self.steps for ball in step.balls}
 
 
-def step_on(board: Board, rule: Rule, cell: Cell, heading: Heading) -> Step:
+def step_on(board: Board, rule: Rule, cell: Cell, heading: Heading) -> Visit:
     seen: list[Cell] = []
 
     def ball(spot: Spot) -> bool:
@@ -49,7 +49,7 @@ def step_on(board: Board, rule: Rule, cell: Cell, heading: Heading) -> Step:
             seen.append(square)
         return square in board
 
-    return Step(cell, heading, rule(ball), tuple(seen))
+    return Visit(cell, heading, rule(ball), tuple(seen))
 
 
 def follow(grid: Grid, rules: RuleSet, board: Board, port: int) -> Ray:

@@ -51,5 +51,5 @@ class GridCommand(Command):
         return Settings(self.rules, self.size, self.balls)
 
 
-class PuzzleCommand(GridCommand):
+class BoxCommand(GridCommand):
     balls = option("N|LOW-HIGH", parse_balls, None)

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
-from boite_noire._box.puzzle import DEFAULT_BALLS, Puzzle
-from boite_noire._cli.command import PuzzleCommand
+from boite_noire._box.box import DEFAULT_BALLS, Box
+from boite_noire._cli.command import BoxCommand
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.options import option
 from boite_noire._cli.values import whole_number
@@ -15,11 +15,11 @@ from boite_noire._strategies.by_name import BEST, NamedStrategy
 from boite_noire._views.unfinished import UnfinishedView
 
 
-class StrategyCommand(PuzzleCommand):
+class StrategyCommand(BoxCommand):
     strategy = option("NAME", NamedStrategy, BEST)
     seed = option("N", whole_number("--seed"), None)
 
-    def asked_puzzle(self, console: Console, ask: Callable[[str], str] | None) -> Puzzle:
+    def asked_box(self, console: Console, ask: Callable[[str], str] | None) -> Box:
         """If nothing gives the number of balls, `ask` does."""
         settings = self.strategy.completing(self.asked)
         cells = settings.grid_or_default.area
@@ -30,10 +30,10 @@ class StrategyCommand(PuzzleCommand):
             except EOFError:
                 raise bad_input("no_answer") from None
             try:
-                return replace(settings, counts=parse_balls(answer or str(offer))).puzzle()
+                return replace(settings, counts=parse_balls(answer or str(offer))).box()
             except InputError as error:
                 console.tell(console.say(message_of(error)))
-        return settings.puzzle()
+        return settings.box()
 
 
 @contextmanager

@@ -12,8 +12,8 @@ import numpy as np
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import seconds_allowed
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, TooManyError, narrow_all, rank
 
@@ -48,12 +48,12 @@ QUICK = ProofLimit(100, 8)
 THOROUGH = ProofLimit(1000, 12)
 
 
-def is_history_free(puzzle: Puzzle) -> bool:
+def is_history_free(box: Box) -> bool:
     """Whether the boards sampled at a position depend on its shots alone.
 
     Elsewhere a good sample needs certain cells, and which are proven depends on earlier proofs.
     """
-    return puzzle.grid.area <= PROVEN_IN_FULL or puzzle.boards <= SAMPLED_UNAIDED
+    return box.grid.area <= PROVEN_IN_FULL or box.boards <= SAMPLED_UNAIDED
 
 
 class Knowledge(NamedTuple):
@@ -74,11 +74,11 @@ def in_order(shots: Shots) -> Shots:
 
 @lru_cache(maxsize=1)
 def afresh(
-    puzzle: Puzzle, shots: Shots, certain: frozenset[tuple[int, bool]], most: int, seed: int
+    box: Box, shots: Shots, certain: frozenset[tuple[int, bool]], most: int, seed: int
 ) -> Partials:
     """What fits the shots, thinned if need be. Empty if thinning loses it all, twice."""
     # Starting from the certain cells spares most splits, and makes thinning far more accurate.
-    start, rng = Partials.given(puzzle, dict(certain)), generator(seed, "thin", shots)
+    start, rng = Partials.given(box, dict(certain)), generator(seed, "thin", shots)
     found = narrow_all(start, shots, Cap(most, rng))
     return found if len(found) else narrow_all(start, shots, Cap(4 * most, rng))
 
@@ -86,12 +86,12 @@ def afresh(
 class Deducer:
     """What all the positions of one game share."""
 
-    def __init__(self, puzzle: Puzzle, seed: int) -> None:
-        if puzzle.boards > MOST_BOARDS:
-            raise UnfinishedError(Message("error.too_many_boards", puzzle=puzzle.description))
-        self.puzzle, self._seed = puzzle, seed
+    def __init__(self, box: Box, seed: int) -> None:
+        if box.boards > MOST_BOARDS:
+            raise UnfinishedError(Message("error.too_many_boards", box=box.description))
+        self.box, self._seed = box, seed
         # By the time allowed and not by the clock, so that a seed still repeats the game.
-        comfortable = 1 + puzzle.grid.area * puzzle.counts[-1] / 30
+        comfortable = 1 + box.grid.area * box.counts[-1] / 30
         self._haste = min(8, max(1, comfortable / max(seconds_allowed(), 0.001)))
 
     @cached_property
@@ -99,13 +99,13 @@ class Deducer:
         # Loaded here because the default game never needs it.
         from boite_noire._deduction.prover import Prover
 
-        return Prover(self.puzzle)
+        return Prover(self.box)
 
     def limit(self, limit: ProofLimit) -> ProofLimit | None:
-        return limit if self.puzzle.grid.area > PROVEN_IN_FULL else None
+        return limit if self.box.grid.area > PROVEN_IN_FULL else None
 
     def nothing_known(self) -> Knowledge:
-        return Knowledge((), Partials.given(self.puzzle, {}), {})
+        return Knowledge((), Partials.given(self.box, {}), {})
 
     def extend(self, before: Knowledge, new: Iterable[Shot], *, whole: bool = False) -> Knowledge:
         """Apply the `new` shots to what fits the others, and start afresh if that is not exact.
@@ -127,15 +127,15 @@ class Deducer:
             example = self.prover.find(self.prover.fits(shots))
             if example is None:
                 return Knowledge(shots, replace(rough, exact=True), before.certain)
-            cells = {place: cell in example for place, cell in enumerate(self.puzzle.grid.cells)}
-            rough = replace(Partials.given(self.puzzle, cells), exact=False)
+            cells = {place: cell in example for place, cell in enumerate(self.box.grid.cells)}
+            rough = replace(Partials.given(self.box, cells), exact=False)
         if rough.exact:
             return Knowledge(shots, rough, before.certain)
         knowledge = Knowledge(shots, rough, before.certain)
         # A fresh start would apply absorptions last as well, so it gains little far from the end.
         last = before.shots and all(rank(shot) == 2 for shot in new)
         ample = len(rough) > room / 4 and rough.copies.sum() > 20 * room
-        if last and ample and not is_history_free(self.puzzle):
+        if last and ample and not is_history_free(self.box):
             return knowledge
         return self._estimated(self.proven(knowledge, self.limit(QUICK)), most, 0)
 
@@ -154,9 +154,9 @@ class Deducer:
     def to_sample(self, knowledge: Knowledge) -> Partials:
         """Where it can be done, the same partial boards however these shots were reached."""
         shots, partials, certain = knowledge
-        if not is_history_free(self.puzzle):
+        if not is_history_free(self.box):
             return partials
-        if self.puzzle.grid.area > PROVEN_IN_FULL:
+        if self.box.grid.area > PROVEN_IN_FULL:
             certain = {}
         elif partials.exact:
             certain = partials.agreed()
@@ -166,7 +166,7 @@ class Deducer:
         """Exact, if `most` partial boards hold all the boards that fit."""
         shots, partials, certain = knowledge
         cells = frozenset(certain.items())
-        found = afresh(self.puzzle, in_order(shots), cells, self._room(most), seed)
+        found = afresh(self.box, in_order(shots), cells, self._room(most), seed)
         return Knowledge(shots, found if len(found) else partials, certain)
 
     def counted(self, knowledge: Knowledge) -> Knowledge:
@@ -176,7 +176,7 @@ class Deducer:
             return knowledge
         shots, _, certain = knowledge = self.proven(knowledge, self.limit(THOROUGH))
         try:
-            start = Partials.given(self.puzzle, certain)
+            start = Partials.given(self.box, certain)
             return Knowledge(shots, narrow_all(start, shots, Cap(self._budget)), certain)
         except TooManyError:
             return knowledge
@@ -185,9 +185,9 @@ class Deducer:
         return max(2, int(min(most, self._budget // 4) / self._haste))
 
     def _choosing(self, before: Partials) -> int:
-        slow = self.puzzle.grid.area > LARGE and not is_history_free(self.puzzle)
+        slow = self.box.grid.area > LARGE and not is_history_free(self.box)
         return CHOOSING // 3 if slow and before.count > FAR_FROM_THE_END else CHOOSING
 
     @property
     def _budget(self) -> int:
-        return BUDGET // -(-self.puzzle.grid.area // 64)
+        return BUDGET // -(-self.box.grid.area // 64)

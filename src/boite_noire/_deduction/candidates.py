@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount, count_of
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Outcome, Shot, Shots, whole
-from boite_noire._box.puzzle import Puzzle
 
 if TYPE_CHECKING:
     import numpy as np
@@ -39,7 +39,7 @@ def whole_at_least(name: str, value: object, least: int) -> int:
 class Candidates(ABC):
     """Never changes. An absorbed ray is None, as in a shot; only in arrays is it 0."""
 
-    puzzle: Puzzle
+    box: Box
     shots: Shots
 
     @property
@@ -68,7 +68,7 @@ class Candidates(ABC):
     @property
     def closed_ports(self) -> tuple[int, ...]:
         """Ports proven to have one outcome."""
-        return tuple(port for port in self.puzzle.grid.ports if port not in self.open_ports)
+        return tuple(port for port in self.box.grid.ports if port not in self.open_ports)
 
     @abstractmethod
     def chances(self, port: int) -> dict[Outcome, float]:
@@ -81,7 +81,7 @@ class Candidates(ABC):
     def boards(self, limit: object) -> list[Board]:
         """Boards that fit: all of them, or else as many as a user's `limit`."""
         wanted = whole_at_least("limit", limit, 0)
-        most = MOST_BALLS_LISTED // max(5, self.puzzle.counts[-1])
+        most = MOST_BALLS_LISTED // max(5, self.box.counts[-1])
         if min(wanted, self.count) > most:
             raise bad_input(
                 "boards_many", most=Amount(most), boards=count_of(self.count, self.exact)

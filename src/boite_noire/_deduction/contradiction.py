@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._deduction.prover import Prover
 from boite_noire._deduction.sat import Formula
@@ -25,20 +25,20 @@ class Diagnosis(NamedTuple):
     other_counts: list[int]
 
 
-def diagnose(puzzle: Puzzle, shots: Sequence[Shot], reach: int) -> Diagnosis:
+def diagnose(box: Box, shots: Sequence[Shot], reach: int) -> Diagnosis:
     """Other numbers of balls are tried up to `reach` away from the box's."""
     shots = list(dict.fromkeys(shots))
-    culprits, smallest = blame(puzzle, shots)
+    culprits, smallest = blame(box, shots)
     return Diagnosis(
-        tuple(culprits), smallest, other_rules(puzzle, shots), other_counts(puzzle, shots, reach)
+        tuple(culprits), smallest, other_rules(box, shots), other_counts(box, shots, reach)
     )
 
 
-def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
+def blame(box: Box, shots: list[Shot]) -> tuple[list[Shot], bool]:
     culprits = shots
     try:
         with time_limit(TimeLimit(SECONDS)):
-            prover = Prover(puzzle)
+            prover = Prover(box)
 
             def find(some: list[Shot]) -> Board | None:
                 return prover.find(prover.fits(some))
@@ -47,13 +47,13 @@ def blame(puzzle: Puzzle, shots: list[Shot]) -> tuple[list[Shot], bool]:
             for shot in shots:
                 if find(rest := [other for other in culprits if other != shot]) is None:
                     culprits = rest
-            return smaller_set(puzzle, shots, len(culprits), find) or culprits, True
+            return smaller_set(box, shots, len(culprits), find) or culprits, True
     except UnfinishedError:
         return culprits, False
 
 
 def smaller_set(
-    puzzle: Puzzle, shots: list[Shot], below: int, find: Callable[[list[Shot]], Board | None]
+    box: Box, shots: list[Shot], below: int, find: Callable[[list[Shot]], Board | None]
 ) -> list[Shot] | None:
     """A smallest contradictory set, if it has fewer than `below` shots.
 
@@ -65,7 +65,7 @@ def smaller_set(
     more_than = choice.counter(list(chosen.values()), below)
 
     def explained(board: Board) -> list[Shot]:
-        return [shot for shot in shots if puzzle.fire(board, shot[0]) == shot[1]]
+        return [shot for shot in shots if box.fire(board, shot[0]) == shot[1]]
 
     for size in range(1, below):
         while (model := choice.model([-more_than[size]])) is not None:
@@ -81,26 +81,26 @@ def smaller_set(
     return None
 
 
-def other_rules(puzzle: Puzzle, shots: list[Shot]) -> list[str]:
+def other_rules(box: Box, shots: list[Shot]) -> list[str]:
     names = []
     for rules in RULE_SETS.values():
-        if rules != puzzle.rules:
+        if rules != box.rules:
             with suppress(UnfinishedError), time_limit(TimeLimit(SECONDS)):
-                prover = Prover(replace(puzzle, rules=rules))
+                prover = Prover(replace(box, rules=rules))
                 if prover.find(prover.fits(shots)) is not None:
                     names.append(rules.name)
     return names
 
 
-def other_counts(puzzle: Puzzle, shots: list[Shot], reach: int) -> list[int]:
-    low, high = puzzle.counts[0] - reach, puzzle.counts[-1] + reach
-    every_count = range(max(0, low), min(puzzle.grid.area, high) + 1)
+def other_counts(box: Box, shots: list[Shot], reach: int) -> list[int]:
+    low, high = box.counts[0] - reach, box.counts[-1] + reach
+    every_count = range(max(0, low), min(box.grid.area, high) + 1)
     counts = []
     with suppress(UnfinishedError), time_limit(TimeLimit(SECONDS)):
-        prover = Prover(replace(puzzle, counts=every_count))
+        prover = Prover(replace(box, counts=every_count))
         given = [prover.gives(shot) for shot in shots]
         # Nearest first: those are the likely slips, should time run out.
-        for count in sorted(every_count, key=lambda count: abs(count - puzzle.counts[0])):
+        for count in sorted(every_count, key=lambda count: abs(count - box.counts[0])):
             if prover.find(given + prover.counts(range(count, count + 1))) is not None:
                 counts.append(count)
     return sorted(counts)

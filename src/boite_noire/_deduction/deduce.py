@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from boite_noire._base.errors import ContradictionError, InputError, message_of
 from boite_noire._base.language import Message
+from boite_noire._box.box import Box, span_name
 from boite_noire._box.grid import Shot, shot_message
-from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._deduction.candidates import Candidates, Deduced
 
 C = TypeVar("C", bound=Candidates)
@@ -16,29 +16,29 @@ NEARBY, FAR = 1, 64
 """How far from its own the numbers of balls go that are tried on a contradiction."""
 
 
-def deduce(puzzle: Puzzle, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
+def deduce(box: Box, shots: Sequence[Shot], seed: int, *, brief: bool = False) -> Deduced:
     """The boards that fit these shots. Raises ContradictionError if there is none."""
     # Loaded here so that tracing does not wait for NumPy.
     from boite_noire._deduction.unlisted import candidates_for
 
-    return possible(candidates_for(puzzle, tuple(shots), seed), brief=brief)
+    return possible(candidates_for(box, tuple(shots), seed), brief=brief)
 
 
 def possible(candidates: C, *, brief: bool = False) -> C:
     """A `brief` diagnosis, for someone who waits at a prompt, tries only nearby ball counts."""
     if not candidates.count:
-        raise contradiction(candidates.puzzle, candidates.shots, brief)
+        raise contradiction(candidates.box, candidates.shots, brief)
     return candidates
 
 
-def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> ContradictionError:
+def contradiction(box: Box, shots: Sequence[Shot], brief: bool) -> ContradictionError:
     from boite_noire._deduction.contradiction import diagnose
 
     try:
-        diagnosis = diagnose(puzzle, shots, NEARBY if brief else FAR)
+        diagnosis = diagnose(box, shots, NEARBY if brief else FAR)
     except InputError as error:
         # The prover is missing, but that no board fits is known without it.
-        facts = {"puzzle": puzzle.description, "cause": message_of(error)}
+        facts = {"box": box.description, "cause": message_of(error)}
         return ContradictionError(Message("contradiction.unexplained", **facts), tuple(shots))
     hints = [Message("contradiction.rules", rules=name) for name in diagnosis.other_rules]
     if counts := diagnosis.other_counts:
@@ -52,7 +52,7 @@ def contradiction(puzzle: Puzzle, shots: Sequence[Shot], brief: bool) -> Contrad
     kind = "smallest" if diagnosis.smallest else "some"
     message = Message(
         "contradiction.whole",
-        puzzle=puzzle.description,
+        box=box.description,
         blame=Message(f"contradiction.{kind}", n=len(culprits)),
         culprits=culprits,
         hints=hints,

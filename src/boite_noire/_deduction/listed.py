@@ -6,8 +6,8 @@ from math import comb
 
 import numpy as np
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.candidates import Deduced, Exits, Weights
 from boite_noire._deduction.listing import every_board
@@ -17,23 +17,23 @@ from boite_noire._deduction.partial import Indexes, Partials, pack
 
 class Listed(Deduced):
     def __init__(
-        self, puzzle: Puzzle, shots: Shots, batch: Batch, tiers: list[tuple[int, float]]
+        self, box: Box, shots: Shots, batch: Batch, tiers: list[tuple[int, float]]
     ) -> None:
         """`tiers` holds the fitting boards by number of balls: a set, and the weight of each."""
-        self.puzzle, self.shots = puzzle, shots
+        self.box, self.shots = box, shots
         self._batch = batch
         self._tiers = [(boards, weight) for boards, weight in tiers if boards]
         self._chances: dict[int, dict[Outcome, float]] = {}
 
     @classmethod
     def of(cls, partials: Partials, shots: Shots) -> "Listed":
-        puzzle, boards = partials.puzzle, every_board(partials)
-        batch = Batch(maze_of(puzzle.rules, puzzle.grid), boards)
-        if len(puzzle.counts) == 1:
-            return cls(puzzle, shots, batch, [(batch.everything, 1)])
+        box, boards = partials.box, every_board(partials)
+        batch = Batch(maze_of(box.rules, box.grid), boards)
+        if len(box.counts) == 1:
+            return cls(box, shots, batch, [(batch.everything, 1)])
         balls = boards.sum(axis=0)
-        tiers = [(as_set(balls == n), 1 / comb(puzzle.grid.area, n)) for n in puzzle.counts]
-        return cls(puzzle, shots, batch, tiers)
+        tiers = [(as_set(balls == n), 1 / comb(box.grid.area, n)) for n in box.counts]
+        return cls(box, shots, batch, tiers)
 
     @cached_property
     def count(self) -> int:
@@ -42,7 +42,7 @@ class Listed(Deduced):
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
         fired = {port for port, _ in self.shots}
-        unfired = (port for port in self.puzzle.grid.ports if port not in fired)
+        unfired = (port for port in self.box.grid.ports if port not in fired)
         return tuple(port for port in unfired if self.count > 1 and self._splits(port))
 
     def _splits(self, port: int) -> bool:
@@ -66,7 +66,7 @@ class Listed(Deduced):
         """The likeliest first, and then in the order of the outcome table."""
         if not self.count:
             return []
-        batch, cells = self._batch, self.puzzle.grid.cells
+        batch, cells = self._batch, self.box.grid.cells
         members = np.flatnonzero(batch.as_flags(self._fitting))
         flags = np.array([batch.as_flags(boards)[members] for boards in batch.with_ball])
         order = np.lexsort((*pack(flags), -self._weights(members)))[:most]
@@ -90,7 +90,7 @@ class Listed(Deduced):
     def after(self, shot: Shot) -> "Listed":
         fitting = self._batch.outcomes(shot[0]).get(shot[1], 0)
         tiers = [(boards & fitting, weight) for boards, weight in self._tiers]
-        return Listed(self.puzzle, (*self.shots, shot), self._batch, tiers)
+        return Listed(self.box, (*self.shots, shot), self._batch, tiers)
 
     def certain(self) -> dict[int, bool]:
         fitting = self._fitting
@@ -104,7 +104,7 @@ class Listed(Deduced):
 
     def likeliest(self, probabilities: list[float]) -> Board:
         """Of the likeliest boards here, the one that is expected to have the most cells right."""
-        batch, grid = self._batch, self.puzzle.grid
+        batch, grid = self._batch, self.box.grid
         members = np.flatnonzero(batch.as_flags(self._fitting))
         balls, scores = np.zeros(len(members), np.intp), np.zeros(len(members))
         for boards, probability in zip(batch.with_ball, probabilities, strict=True):

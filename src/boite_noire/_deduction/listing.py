@@ -13,7 +13,7 @@ from boite_noire._deduction.partial import Partials, chance_table, unpack
 
 
 def every_board(partials: Partials) -> NDArray[np.bool_]:
-    area = partials.puzzle.grid.area
+    area = partials.box.grid.area
     boards = np.empty((area, partials.count), np.bool_)
     filled = 0
     kinds = partials.placed * (area + 1) + partials.free
@@ -22,7 +22,7 @@ def every_board(partials: Partials) -> NDArray[np.bool_]:
     for alike in filter(len, np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1)):
         placed, free = divmod(int(kinds[alike[0]]), area + 1)
         group = partials.take(alike)
-        for count in partials.puzzle.counts:
+        for count in partials.box.counts:
             missing = count - placed
             if not 0 <= missing <= free:
                 continue
@@ -43,8 +43,8 @@ def every_board(partials: Partials) -> NDArray[np.bool_]:
 
 def one_by_one(partials: Partials) -> Iterator[Board]:
     """As sets of cells, however many there are, the likeliest numbers of balls first."""
-    grid, placed = partials.puzzle.grid, partials.placed
-    for count in sorted(partials.puzzle.counts, key=lambda count: comb(grid.area, count)):
+    grid, placed = partials.box.grid, partials.placed
+    for count in sorted(partials.box.counts, key=lambda count: comb(grid.area, count)):
         for i in np.flatnonzero((placed <= count) & (count <= placed + partials.free)).tolist():
             check_time()
             words = np.column_stack([partials.balls[:, i], ~partials.known[:, i]])
@@ -55,7 +55,7 @@ def one_by_one(partials: Partials) -> Iterator[Board]:
 
 def sample_boards(partials: Partials, size: int, rng: "np.random.Generator") -> NDArray[np.bool_]:
     """Independent draws, each board as often as it is likely to be the hidden one."""
-    area, table = partials.puzzle.grid.area, chance_table(partials.puzzle)
+    area, table = partials.box.grid.area, chance_table(partials.box)
     drawn = partials.take(
         rng.choice(len(partials), size, p=partials.chances / partials.chances.sum())
     )

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 
 Words: TypeAlias = NDArray[np.uint64]
 """Sets of cells, one a column: cell c is bit c % 64 of row c // 64."""
@@ -41,12 +41,12 @@ def cells_in(words: Words) -> Indexes:
 
 
 @lru_cache(maxsize=8)
-def chance_table(puzzle: Puzzle) -> Floats:
+def chance_table(box: Box) -> Floats:
     """`[placed, free]`: the chance, before any ray, that the hidden board fits a partial board."""
-    area = puzzle.grid.area
-    table = np.zeros((puzzle.counts[-1] + 2, area + 1))
-    for count in puzzle.counts:
-        table[count, 0] = 1 / (comb(area, count) * len(puzzle.counts))
+    area = box.grid.area
+    table = np.zeros((box.counts[-1] + 2, area + 1))
+    for count in box.counts:
+        table[count, 0] = 1 / (comb(area, count) * len(box.counts))
     for free in range(1, area + 1):
         table[:-1, free] = table[:-1, free - 1] + table[1:, free - 1]
     return table
@@ -54,7 +54,7 @@ def chance_table(puzzle: Puzzle) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Partials:
-    puzzle: Puzzle
+    box: Box
     balls: Words
     known: Words
     copies: Floats
@@ -62,12 +62,12 @@ class Partials:
     exact: bool
 
     @classmethod
-    def given(cls, puzzle: Puzzle, certain: dict[int, bool]) -> "Partials":
+    def given(cls, box: Box, certain: dict[int, bool]) -> "Partials":
         """Every board that has a ball, or none, in these cells."""
-        balls, known = np.zeros((2, puzzle.grid.area, 1), np.bool_)
+        balls, known = np.zeros((2, box.grid.area, 1), np.bool_)
         for cell, ball in certain.items():
             balls[cell], known[cell] = ball, True
-        return cls(puzzle, pack(balls), pack(known), np.ones(1), exact=True)
+        return cls(box, pack(balls), pack(known), np.ones(1), exact=True)
 
     def __len__(self) -> int:
         return len(self.copies)
@@ -83,7 +83,7 @@ class Partials:
     @staticmethod
     def join(parts: "list[Partials]") -> "Partials":
         return Partials(
-            parts[0].puzzle,
+            parts[0].box,
             np.concatenate([part.balls for part in parts], axis=1),
             np.concatenate([part.known for part in parts], axis=1),
             np.concatenate([part.copies for part in parts]),
@@ -96,28 +96,28 @@ class Partials:
 
     @cached_property
     def free(self) -> Indexes:
-        return self.puzzle.grid.area - cells_in(self.known)
+        return self.box.grid.area - cells_in(self.known)
 
     @cached_property
     def chances(self) -> Floats:
-        return chance_table(self.puzzle)[self.placed, self.free] * self.copies
+        return chance_table(self.box)[self.placed, self.free] * self.copies
 
     @cached_property
     def count(self) -> int:
         """The number of boards; once thinned, an unbiased estimate of it."""
-        stride = self.puzzle.grid.area + 1
+        stride = self.box.grid.area + 1
         kinds = np.bincount(self.placed * stride + self.free, self.copies)
         total = 0
         for kind in np.flatnonzero(kinds).tolist():
             placed, free = divmod(kind, stride)
-            boards = sum(comb(free, n - placed) for n in self.puzzle.counts if n >= placed)
+            boards = sum(comb(free, n - placed) for n in self.box.counts if n >= placed)
             top, bottom = kinds[kind].as_integer_ratio()
             total += (boards * top + bottom // 2) // bottom
         return total
 
     def agreed(self) -> dict[int, bool]:
         """For each cell on which all these boards agree, whether it holds a ball."""
-        area, counts = self.puzzle.grid.area, self.puzzle.counts
+        area, counts = self.box.grid.area, self.box.counts
 
         def in_any(words: Words) -> NDArray[np.bool_]:
             return unpack(np.bitwise_or.reduce(words, axis=1, keepdims=True), area)[:, 0]
@@ -147,9 +147,9 @@ class Partials:
 
     def probabilities(self) -> Floats:
         """Each cell's chance of holding a ball."""
-        table = chance_table(self.puzzle)
+        table = chance_table(self.box)
         if_free = table[self.placed + 1, np.maximum(self.free - 1, 0)] * self.copies
-        sums = np.empty(self.puzzle.grid.area)
+        sums = np.empty(self.box.grid.area)
         for cell in range(len(sums)):
             check_time()
             word, bit = cell // 64, np.uint64(1 << cell % 64)

@@ -8,8 +8,8 @@ end but its own: rays never loop, so that one must be reached.
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.maze import Fork, maze_of
 from boite_noire._deduction.sat import Formula
 
@@ -19,12 +19,12 @@ Literals = tuple[int, ...]
 class Prover:
     """Conditions on the hidden board are literals; `find` looks for a board that meets some."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, box: Box) -> None:
         self.formula = Formula()
-        self._puzzle = puzzle
-        self._maze = maze_of(puzzle.rules, puzzle.grid)
-        self._cells = self.formula.new(puzzle.grid.area)
-        self._more_than = self.formula.counter(self._cells, puzzle.counts[-1] + 1)
+        self._box = box
+        self._maze = maze_of(box.rules, box.grid)
+        self._cells = self.formula.new(box.grid.area)
+        self._more_than = self.formula.counter(self._cells, box.counts[-1] + 1)
         self._moves = [
             (place, unless, target)
             for place, fork in self._maze.forks.items()
@@ -47,7 +47,7 @@ class Prover:
         if shot not in self._shots:
             port, outcome = shot
             ways = [shot]
-            if self._puzzle.rules.reversible and outcome and outcome != port:
+            if self._box.rules.reversible and outcome and outcome != port:
                 ways.append((outcome, port))
             literal = self.formula.new(1)[0]
             for entry, end in ways:
@@ -64,17 +64,17 @@ class Prover:
 
     def fits(self, shots: Iterable[Shot]) -> list[int]:
         """The board is one of the box's and gives these shots."""
-        return [*self.counts(self._puzzle.counts), *map(self.gives, shots)]
+        return [*self.counts(self._box.counts), *map(self.gives, shots)]
 
     def find(self, conditions: Iterable[int]) -> Board | None:
         model = self.formula.model(conditions)
         if model is None:
             return None
-        return frozenset(cell for i, cell in enumerate(self._puzzle.grid.cells) if model[i] > 0)
+        return frozenset(cell for i, cell in enumerate(self._box.grid.cells) if model[i] > 0)
 
     def others(self, conditions: list[int], found: Iterable[Board]) -> Iterator[Board]:
         """Every board that meets the conditions, except those already found."""
-        differs, cells = self.formula.new(1)[0], self._puzzle.grid.cells
+        differs, cells = self.formula.new(1)[0], self._box.grid.cells
 
         def exclude(board: Board) -> None:
             self.formula.require_room()
@@ -116,7 +116,7 @@ class Prover:
 
     def _hardness(self, place: int) -> tuple[int, int]:
         """Proofs come sooner near the rim, and one hard cell must not always stand in the way."""
-        (row, column), grid = self._puzzle.grid.cells[place], self._puzzle.grid
+        (row, column), grid = self._box.grid.cells[place], self._box.grid
         return self._given_up[place], min(
             row, column, grid.rows + 1 - row, grid.columns + 1 - column
         )

@@ -107,7 +107,7 @@ class RaysInFlight:
         self._fill(partials, 0)
 
     def _fill(self, partials: Partials, needed: int) -> None:
-        self._puzzle, self._exact = partials.puzzle, partials.exact
+        self._box, self._exact = partials.box, partials.exact
         self._used = size = len(partials)
         self._room = size + max(needed, size // 2) + 8000
         self._balls: Words = np.empty((len(partials.balls), self._room), np.uint64)
@@ -116,17 +116,17 @@ class RaysInFlight:
         self._placed, self._seen = np.empty((2, self._room), np.int16)
         self._balls[:, :size], self._known[:, :size] = partials.balls, partials.known
         self._copies[:size], self._placed[:size] = partials.copies, partials.placed
-        self._seen[:size] = partials.puzzle.grid.area - partials.free
+        self._seen[:size] = partials.box.grid.area - partials.free
         self.moving: Indexes = np.arange(size)
 
     def partials(self, among_moving: Indexes | slice) -> Partials:
         chosen = self.moving[among_moving]
         balls, known = self._balls.take(chosen, axis=1), self._known.take(chosen, axis=1)
-        return Partials(self._puzzle, balls, known, self._copies.take(chosen), self._exact)
+        return Partials(self._box, balls, known, self._copies.take(chosen), self._exact)
 
     def chance(self, among_moving: Indexes) -> float:
-        chosen, puzzle = self.moving.take(among_moving), self._puzzle
-        each = chance_table(puzzle)[self._placed[chosen], puzzle.grid.area - self._seen[chosen]]
+        chosen, box = self.moving.take(among_moving), self._box
+        each = chance_table(box)[self._placed[chosen], box.grid.area - self._seen[chosen]]
         return float((each * self._copies[chosen]).sum())
 
     def step(self, arrays: MazeArrays, onward: Indexes, at: Indexes) -> Indexes:
@@ -141,12 +141,12 @@ class RaysInFlight:
         if not len(free):
             return following
         # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
-        puzzle, split = self._puzzle, self.moving.take(free)
+        box, split = self._box, self.moving.take(free)
         placed, seen = self._placed.take(split), self._seen.take(split)
-        following[free[seen - placed >= puzzle.grid.area - puzzle.counts[0]]] = NO_ROOM
+        following[free[seen - placed >= box.grid.area - box.counts[0]]] = NO_ROOM
         self._known.reshape(-1)[spots.take(free)] |= bit.take(free)
         self._seen[split] = seen + 1
-        with_ball = free[placed < puzzle.counts[-1]]
+        with_ball = free[placed < box.counts[-1]]
         parents, new = self.moving.take(with_ball), slice(self._used, self._used + len(with_ball))
         for rows in (self._balls, self._known):
             rows[:, new] = rows.take(parents, axis=1)
@@ -162,8 +162,8 @@ def spread(
     partials: Partials, port: int, ends: Sequence[int], cap: Cap
 ) -> Iterator[tuple[Partials, Indexes]]:
     """Yield the pieces in which the ray comes to one of these ends, each with its end."""
-    puzzle = partials.puzzle
-    arrays = arrays_of(maze_of(puzzle.rules, puzzle.grid))
+    box = partials.box
+    arrays = arrays_of(maze_of(box.rules, box.grid))
     # One longer, so that NO_ROOM finds False.
     wanted = np.isin(np.arange(arrays.ends + 1), ends)
     jumps = arrays.shortcuts(partials)
@@ -189,7 +189,7 @@ def spread(
 
 def narrow(partials: Partials, port: int, outcome: Outcome, cap: Cap) -> Partials:
     """The boards that give this outcome."""
-    ends = maze_of(partials.puzzle.rules, partials.puzzle.grid).ends(port, outcome)
+    ends = maze_of(partials.box.rules, partials.box.grid).ends(port, outcome)
     kept, size = [], 0
     for pieces, _ in spread(partials, port, ends, cap):
         kept.append(pieces)
@@ -213,7 +213,7 @@ def narrow_all(partials: Partials, shots: Iterable[Shot], cap: Cap) -> Partials:
 
 def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[Outcome, float]:
     """The chance of each outcome that some board gives."""
-    reflected = maze_of(partials.puzzle.rules, partials.puzzle.grid).reflected
+    reflected = maze_of(partials.box.rules, partials.box.grid).reflected
     chances = np.zeros(reflected + 1)
     for pieces, ends in spread(partials, port, range(reflected + 1), cap):
         chances += np.bincount(

@@ -5,8 +5,8 @@ from functools import cached_property, partial
 from itertools import islice
 from math import comb
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction import budget
 from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.budget import (
@@ -31,18 +31,18 @@ SAMPLE = 8_000
 """Boards drawn to estimate the chances of a port's outcomes."""
 
 
-def most_listed(puzzle: Puzzle) -> int:
-    return LISTED_CELLS // puzzle.grid.area
+def most_listed(box: Box) -> int:
+    return LISTED_CELLS // box.grid.area
 
 
-def candidates_for(puzzle: Puzzle, shots: Shots, seed: int) -> Deduced:
-    deducer = Deducer(puzzle, seed)
+def candidates_for(box: Box, shots: Shots, seed: int) -> Deduced:
+    deducer = Deducer(box, seed)
     return hold(deducer, deducer.extend(deducer.nothing_known(), shots), frozenset())
 
 
 def hold(deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
     shots, partials, _ = knowledge
-    if partials.exact and partials.count <= most_listed(deducer.puzzle):
+    if partials.exact and partials.count <= most_listed(deducer.box):
         return Listed.of(partials, shots)
     return Unlisted(deducer, knowledge, closed)
 
@@ -50,9 +50,9 @@ def hold(deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> Dedu
 class Unlisted(Deduced):
     def __init__(self, deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> None:
         """`closed` are ports already proven to have one outcome."""
-        self.puzzle, self.shots = deducer.puzzle, knowledge.shots
+        self.box, self.shots = deducer.box, knowledge.shots
         self._deducer, self._knowledge, self._partials = deducer, knowledge, knowledge.partials
-        exits = (end for _, end in self.shots if end and self.puzzle.rules.reversible)
+        exits = (end for _, end in self.shots if end and self.box.rules.reversible)
         self._closed = closed | {port for port, _ in self.shots} | set(exits)
 
     @property
@@ -73,12 +73,12 @@ class Unlisted(Deduced):
 
     @cached_property
     def _seen_open(self) -> tuple[int, ...]:
-        unproven = (port for port in self.puzzle.grid.ports if port not in self._closed)
+        unproven = (port for port in self.box.grid.ports if port not in self._closed)
         return tuple(port for port in unproven if len(self.chances(port)) > 1)
 
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
-        unproven = [port for port in self.puzzle.grid.ports if port not in self._closed]
+        unproven = [port for port in self.box.grid.ports if port not in self._closed]
         ports = set(self._seen_open)
         limit = self._deducer.limit(QUICK)
         failures = 0
@@ -103,16 +103,16 @@ class Unlisted(Deduced):
 
     def counts(self, port: int) -> dict[Outcome, float]:
         chances = self.chances(port)
-        if len(self.puzzle.counts) == 1:
+        if len(self.box.counts) == 1:
             return {outcome: chance * self.count for outcome, chance in chances.items()}
         if self._opening:
             extend = partial(self._deducer.extend, self._knowledge)
             return {outcome: extend([(port, outcome)]).partials.count for outcome in chances}
         # The less likely a board is to be drawn, the more boards its draw stands for.
         batch, balls = self._drawn
-        boards = {n: comb(self.puzzle.grid.area, n) for n in self.puzzle.counts}
+        boards = {n: comb(self.box.grid.area, n) for n in self.box.counts}
         tiers = [(as_set(balls == n), boards[n] / max(boards.values())) for n in boards]
-        shares = Listed(self.puzzle, self.shots, batch, tiers).chances(port)
+        shares = Listed(self.box, self.shots, batch, tiers).chances(port)
         return {outcome: share * self.count for outcome, share in shares.items()}
 
     def probabilities(self) -> list[float]:
@@ -176,7 +176,7 @@ class Unlisted(Deduced):
         """Once the game is over, every certain cell is found, whatever it takes."""
         if self.exact or (self._deducer.limit(QUICK) and not self.open_ports):
             return self._deducer.proven(self._knowledge, None).certain
-        if is_history_free(self.puzzle):
+        if is_history_free(self.box):
             return self._knowledge.certain
         # The choice of a ray does without some proofs, which are made up for here.
         return self._deducer.proven(self._knowledge, self._deducer.limit(QUICK)).certain
@@ -186,19 +186,19 @@ class Unlisted(Deduced):
         """A sample, and the number of balls on each of its boards."""
         partials = self._deducer.to_sample(self._knowledge)
         boards = sample_boards(partials, SAMPLE, generator("sample", in_order(self.shots)))
-        return Batch(maze_of(self.puzzle.rules, self.puzzle.grid), boards), boards.sum(axis=0)
+        return Batch(maze_of(self.box.rules, self.box.grid), boards), boards.sum(axis=0)
 
     @cached_property
     def _sample(self) -> Listed:
         batch, _ = self._drawn
-        return Listed(self.puzzle, self.shots, batch, [(batch.everything, 1)])
+        return Listed(self.box, self.shots, batch, [(batch.everything, 1)])
 
     @cached_property
     def _opening(self) -> dict[int, dict[Outcome, float]]:
         """Exact chances for the first ray if they are cheap: ports a rotation apart are alike."""
         if self.shots:
             return {}
-        step, last = self.puzzle.grid.rotation, self.puzzle.grid.ports[-1]
+        step, last = self.box.grid.rotation, self.box.grid.ports[-1]
         cap = Cap(budget.CHOOSING)
         try:
             side = [outcome_chances(self._partials, port, cap) for port in range(1, step + 1)]

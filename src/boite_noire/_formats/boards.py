@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
+from boite_noire._box.box import ball_counts, span_name
 from boite_noire._box.grid import Board, Cell, Grid
-from boite_noire._box.puzzle import ball_counts, span_name
 from boite_noire._formats.drawings import is_drawn, read_drawing
 from boite_noire._formats.files import located, read_text, reading, tidy
 from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
@@ -43,7 +43,7 @@ def read_board(
     """`argument` is a file, `-`, or the board itself."""
     if hidden := typed_name(argument):
         named(hidden)
-        return hidden.board, asked.over(hidden.puzzle)
+        return hidden.board, asked.over(hidden.box)
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
     if is_typed and not argument.strip():
@@ -85,7 +85,7 @@ def parse_board(
         text, data = data["code"], None
     if data is None and (hidden := parse_hidden(text)):
         named(hidden)
-        return hidden.board, asked.over(hidden.puzzle)
+        return hidden.board, asked.over(hidden.box)
     if data is not None:
         settings = asked.over(Settings.from_json(data))
         values = json_list(data, "real")

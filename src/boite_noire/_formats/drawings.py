@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import DEFAULT_SIZE
 from boite_noire._box.grid import Board, Grid
-from boite_noire._box.puzzle import DEFAULT_SIZE
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.lines import Line, Skipped
 from boite_noire._formats.prose import set_aside

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.grid import Grid, whole
-from boite_noire._box.puzzle import (
+from boite_noire._box.box import (
     DEFAULT_BALLS,
     DEFAULT_RULES,
     DEFAULT_SIZE,
-    Puzzle,
+    Box,
     ball_counts,
     span_name,
 )
+from boite_noire._box.grid import Grid, whole
 from boite_noire._box.rules import RuleSet, rule_set
 
 FORMAT = 1
@@ -74,7 +74,7 @@ class Settings:
             ball_counts(data["balls"]) if "balls" in data else None,
         )
 
-    def over(self, recorded: "Settings | Puzzle") -> "Settings":
+    def over(self, recorded: "Settings | Box") -> "Settings":
         """These options, with a file's settings for those not given.
 
         Other rules or ball counts are a fair "what if", but another size would renumber the ports.
@@ -83,7 +83,7 @@ class Settings:
             raise bad_input("size_differs", found=recorded.grid, asked=self.grid)
         return self.filled_from(recorded)
 
-    def filled_from(self, other: "Settings | Puzzle") -> "Settings":
+    def filled_from(self, other: "Settings | Box") -> "Settings":
         return Settings(
             self.rules or other.rules, self.grid or other.grid, self.counts or other.counts
         )
@@ -96,9 +96,9 @@ class Settings:
     def grid_or_default(self) -> Grid:
         return self.grid or Grid(*DEFAULT_SIZE)
 
-    def puzzle(self) -> Puzzle:
+    def box(self) -> Box:
         counts = self.counts or ball_counts(DEFAULT_BALLS)
-        return Puzzle(self.rules_or_default, self.grid_or_default, counts)
+        return Box(self.rules_or_default, self.grid_or_default, counts)
 
 
 UNSAID = Settings()
@@ -118,18 +118,18 @@ def check_format(version: object) -> None:
         raise bad_input("format", version=repr(version), known=FORMAT)
 
 
-def stamp(puzzle: Puzzle, **more: object) -> str:
+def stamp(box: Box, **more: object) -> str:
     """The last line of a text that can be read back."""
-    fields = {"rules": puzzle.rules.name, "size": puzzle.grid, "balls": span_name(puzzle.counts)}
+    fields = {"rules": box.rules.name, "size": box.grid, "balls": span_name(box.counts)}
     return f"# boite-noire format={FORMAT} " + " ".join(
         f"{k}={v}" for k, v in (fields | more).items()
     )
 
 
-def json_stamp(puzzle: Puzzle) -> dict[str, object]:
+def json_stamp(box: Box) -> dict[str, object]:
     return {
         "format": FORMAT,
-        "rules": puzzle.rules.name,
-        "size": puzzle.size,
-        "balls": puzzle.balls,
+        "rules": box.rules.name,
+        "size": box.size,
+        "balls": box.balls,
     }

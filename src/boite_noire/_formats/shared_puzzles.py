@@ -6,8 +6,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.lines import Line
 from boite_noire._formats.prose import undated
@@ -26,7 +26,7 @@ NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 
 
 class SharedPuzzle(NamedTuple):
-    puzzle: Puzzle
+    box: Box
     board: Board
     shots: Shots = ()
     guess: Board = frozenset()
@@ -55,8 +55,8 @@ def bare_name(text: str) -> str | None:
 def read_name(name: str) -> SharedPuzzle:
     if not LIKE_ANY_CODE.fullmatch(name):
         return SharedPuzzle(*read_id(name))
-    puzzle, board, shots = read_any_code(name)
-    return SharedPuzzle(puzzle, board, shots, given=len(shots))
+    box, board, shots = read_any_code(name)
+    return SharedPuzzle(box, board, shots, given=len(shots))
 
 
 def typed_name(argument: str) -> SharedPuzzle | None:
@@ -70,7 +70,7 @@ def typed_name(argument: str) -> SharedPuzzle | None:
 def parse_hidden(text: str) -> SharedPuzzle | None:
     if save := read_save(text):
         shots, guess = tuple(save.shots), frozenset(save.guess)
-        return SharedPuzzle(save.puzzle, save.board, shots, guess, save.revealed)
+        return SharedPuzzle(save.box, save.board, shots, guess, save.revealed)
     if not re.search(r"(?i)[whmlc]\d", text) or STAMP.search(text):
         return None
     lines = text.split("\n")
@@ -81,7 +81,7 @@ def parse_hidden(text: str) -> SharedPuzzle | None:
     with located(line_name(number)):
         hidden = read_name(name)
     lines[number - 1] = ""
-    sheet = sort_lines("\n".join(lines), Settings(), id, Settings().over(hidden.puzzle))
+    sheet = sort_lines("\n".join(lines), Settings(), id, Settings().over(hidden.box))
     rest = sorted(line for part in sheet.parts.values() for line in part)
     # Anything but a title may be shots or cells, which would be dropped in silence.
     for line in [*(Line(*other) for other in more), *rest]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import LANGUAGES
-from boite_noire._box.puzzle import span_name
+from boite_noire._box.box import span_name
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._formats.files import folded
 from boite_noire._formats.lines import Line, Skipped, lines_of

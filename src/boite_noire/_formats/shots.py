@@ -9,8 +9,8 @@ from math import inf
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import ball_counts
 from boite_noire._box.grid import Grid, Shot
-from boite_noire._box.puzzle import ball_counts
 from boite_noire._formats.boards import board_of
 from boite_noire._formats.drawings import is_drawn
 from boite_noire._formats.files import located, read_text, reading
@@ -42,7 +42,7 @@ def read_shots(
     read: Callable[[str], str] = read_text,
 ) -> tuple[list[Shot], Settings]:
     if hidden := typed_name(source):
-        return list(hidden.shots), asked.over(hidden.puzzle)
+        return list(hidden.shots), asked.over(hidden.box)
     text = read(source)
     with reading(source, seconds):
         return parse_shots(text, asked, skipped)
@@ -64,7 +64,7 @@ def parse_shots(
                 shots.append(settings.grid_or_default.check_shot(shot))
         return shots, settings
     if hidden := parse_hidden(text):
-        return list(hidden.shots), asked.over(hidden.puzzle)
+        return list(hidden.shots), asked.over(hidden.box)
     sheet = sort_lines(text, asked, skipped)
     settings = asked.over(sheet.said)
     # A report from elsewhere shows its box only by its grids.

@@ -6,8 +6,8 @@ from hashlib import sha1
 from itertools import count, islice
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell
-from boite_noire._box.puzzle import Puzzle
 
 LIKE_AN_ID = re.compile(r"((?:[whmM]\d+)+)(?:([:#])(.*))?", re.ASCII)
 
@@ -38,21 +38,21 @@ def masked(half: bytes, key: bytes) -> bytes:
     return bytes(a ^ b for a, b in zip(half, mask, strict=False))
 
 
-def read_type(text: str) -> Puzzle:
+def read_type(text: str) -> Box:
     """From `w8h8m3M6`. As in his program, what is left out is 8x8 with 5 balls."""
     fields = {"w": 8, "h": 8, "m": 5, "M": 5}
     fields |= {name: int(value[:9]) for name, value in re.findall(r"([whmM])([0-9]+)", text)}
     # He lets the most balls exceed the cells.
     most = min(fields["M"], max(fields["m"], fields["h"] * fields["w"]))
-    return Puzzle.of("classic", (fields["h"], fields["w"]), (fields["m"], most))
+    return Box.of("classic", (fields["h"], fields["w"]), (fields["m"], most))
 
 
-def read_layout(puzzle: Puzzle, digits: str) -> Board:
-    grid = puzzle.grid
+def read_layout(box: Box, digits: str) -> Board:
+    grid = box.grid
     if not re.fullmatch("[0-9a-fA-F]*", digits):
         raise bad_input("tatham_digits")
-    if len(digits) % 4 or len(digits) // 4 - 1 not in puzzle.counts:
-        raise bad_input("tatham_length", n=len(digits), puzzle=puzzle.description)
+    if len(digits) % 4 or len(digits) // 4 - 1 not in box.counts:
+        raise bad_input("tatham_length", n=len(digits), box=box.description)
     data = bytes.fromhex(digits)
     front, back = data[: len(data) // 2], data[len(data) // 2 :]
     back = masked(back, front)
@@ -63,35 +63,35 @@ def read_layout(puzzle: Puzzle, digits: str) -> Board:
     return grid.check_board(cells)
 
 
-def seeded_layout(puzzle: Puzzle, seed: str) -> Board:
-    rng, counts, board = Dice(seed.encode(errors="replace")), puzzle.counts, set[Cell]()
+def seeded_layout(box: Box, seed: str) -> Board:
+    rng, counts, board = Dice(seed.encode(errors="replace")), box.counts, set[Cell]()
     balls = counts[rng.below(len(counts)) if len(counts) > 1 else 0]
     while len(board) < balls:
-        column = rng.below(puzzle.grid.columns) + 1
-        board.add((rng.below(puzzle.grid.rows) + 1, column))
+        column = rng.below(box.grid.columns) + 1
+        board.add((rng.below(box.grid.rows) + 1, column))
     return frozenset(board)
 
 
-def read_id(text: str) -> tuple[Puzzle, Board]:
+def read_id(text: str) -> tuple[Box, Board]:
     match = LIKE_AN_ID.fullmatch(text)
     if not match or not match[2]:
         raise bad_input("tatham_type", text=repr(text[:60]))
-    puzzle = read_type(match[1])
+    box = read_type(match[1])
     if match[2] == ":":
-        return puzzle, read_layout(puzzle, match[3].strip())
+        return box, read_layout(box, match[3].strip())
     # A draw among more counts than we kept would place other balls.
-    if any(int(most[:9]) > puzzle.grid.area for most in re.findall(r"M(\d+)", match[1])):
-        raise bad_input("tatham_seed", size=puzzle.grid)
-    return puzzle, seeded_layout(puzzle, match[3])
+    if any(int(most[:9]) > box.grid.area for most in re.findall(r"M(\d+)", match[1])):
+        raise bad_input("tatham_seed", size=box.grid)
+    return box, seeded_layout(box, match[3])
 
 
-def write_id(puzzle: Puzzle, board: Board) -> str | None:
+def write_id(box: Box, board: Board) -> str | None:
     """None for a box that his program refuses. An ID does not say which rules to play by."""
-    grid, low = puzzle.grid, max(1, puzzle.counts[0])
-    if min(puzzle.size) < 2 or not board or low >= grid.area:
+    grid, low = box.grid, max(1, box.counts[0])
+    if min(box.size) < 2 or not board or low >= grid.area:
         return None
     plain = bytes([grid.columns, grid.rows, *(n - 1 for r, c in sorted(board) for n in (c, r))])
     front, back = plain[: len(plain) // 2], plain[len(plain) // 2 :]
     front = masked(front, back)
     layout = (front + masked(back, front)).hex()
-    return f"w{grid.columns}h{grid.rows}m{low}M{puzzle.counts[-1]}:{layout}"
+    return f"w{grid.columns}h{grid.rows}m{low}M{box.counts[-1]}:{layout}"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.tatham_ids import Dice, read_layout, read_type
 
@@ -30,8 +30,8 @@ class Record(NamedTuple):
 class Replay:
     """The position that his program shows after some moves."""
 
-    def __init__(self, puzzle: Puzzle, board: Board) -> None:
-        self.puzzle, self.board = puzzle, board
+    def __init__(self, box: Box, board: Board) -> None:
+        self.box, self.board = box, board
         self.shots: list[Shot] = []
         self.guess: set[Cell] = set()
         self.revealed = False
@@ -40,7 +40,7 @@ class Replay:
 
     def move(self, text: str) -> bool:
         """Whether his program allows this move."""
-        grid, match = self.puzzle.grid, MOVE.fullmatch(text)
+        grid, match = self.box.grid, MOVE.fullmatch(text)
         if not match or self.revealed:
             return False
         if text == "R":
@@ -51,7 +51,7 @@ class Replay:
             cell = int(match[5]), int(match[4])
             (self.guess if match[3] == "T" else self._locks).symmetric_difference_update([cell])
             return cell in grid
-        at, along = int(match[2]), range(1, max(self.puzzle.size) + 1)
+        at, along = int(match[2]), range(1, max(self.box.size) + 1)
         cells = ((i, at) if match[1] == "LC" else (at, i) for i in along)
         line = {cell for cell in cells if cell in grid}
         unlock = len(line & self._locks) > len(line) // 2
@@ -59,9 +59,9 @@ class Replay:
         return bool(line)
 
     def _fire(self, port: int) -> bool:
-        if port not in self.puzzle.grid.ports or port in self._labels:
+        if port not in self.box.grid.ports or port in self._labels:
             return False
-        outcome = self.puzzle.fire(self.board, port)
+        outcome = self.box.fire(self.board, port)
         self.shots.append((port, outcome))
         if outcome is None or outcome == port:
             self._labels[port] = REFLECTED if outcome else ABSORBED
@@ -72,18 +72,18 @@ class Replay:
 
     def _check(self) -> bool:
         """A wrong guess that fits every shot makes him fire a ray, which the file leaves out."""
-        puzzle, guess = self.puzzle, frozenset(self.guess)
-        if len(guess) not in puzzle.counts:
+        box, guess = self.box, frozenset(self.guess)
+        if len(guess) not in box.counts:
             return False
-        if all(puzzle.fire(guess, port) == outcome for port, outcome in self.shots):
-            ports = puzzle.telling_ports(self.board, guess)[::-1]
+        if all(box.fire(guess, port) == outcome for port, outcome in self.shots):
+            ports = box.telling_ports(self.board, guess)[::-1]
             self.revealed = not ports
             if ports:
                 self._fire(ports[Dice(self._memory()).below(len(ports))])
         return True
 
     def _memory(self) -> bytes:
-        grid = self.puzzle.grid
+        grid = self.box.grid
         words = [
             self._labels.get(grid.port_at.get(square, 0), 0)
             + GUESS * (square in self.guess)
@@ -140,15 +140,15 @@ def read_save(text: str) -> Replay | None:
         raise bad_input("tatham_cut", found=len(history), n=states - 1)
     kind, layout = field("CPARAMS"), field("DESC")
     with located(line_name(kind.line)):
-        puzzle = read_type(kind.value)
+        box = read_type(kind.value)
     with located(line_name(layout.line)):
-        replay = Replay(puzzle, read_layout(puzzle, layout.value))
+        replay = Replay(box, read_layout(box, layout.value))
     # The moves past STATEPOS were undone.
     for line, key, value in history[: number("STATEPOS", states) - 1]:
         check_time()
         with located(line_name(line)):
             if key == "RESTART":
-                replay = Replay(puzzle, read_layout(puzzle, value))
+                replay = Replay(box, read_layout(box, value))
             elif value == "S":
                 replay.revealed = True
             elif not replay.move(value):

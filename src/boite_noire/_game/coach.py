@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import possible
 from boite_noire._solver.results import Analysis, analysis_with
@@ -16,14 +16,12 @@ if TYPE_CHECKING:
 
 
 class Coach:
-    def __init__(
-        self, puzzle: Puzzle, strategy: "NamedStrategy | None" = None, seed: int = 0
-    ) -> None:
+    def __init__(self, box: Box, strategy: "NamedStrategy | None" = None, seed: int = 0) -> None:
         # Loaded here so that firing a ray does not wait for NumPy.
         from boite_noire._strategies.by_name import BEST
 
-        self.puzzle, self.seed = puzzle, seed
-        self.strategy = (strategy or BEST).load(puzzle)
+        self.box, self.seed = box, seed
+        self.strategy = (strategy or BEST).load(box)
         self.busy = threading.Lock()
         """For threads that share a coach, since it thinks of one thing at a time."""
         self._positions: dict[Shots, Deduced] = {}
@@ -46,7 +44,7 @@ class Coach:
         if shots in self._positions:
             return self._positions[shots]
         before = self._positions.get(shots[:-1])
-        found = before.after(shots[-1]) if before else candidates_for(self.puzzle, shots, self.seed)
+        found = before.after(shots[-1]) if before else candidates_for(self.box, shots, self.seed)
         if found.count:
             # The others can be large, and only these are likely to be asked for again.
             near = {old: kept for old, kept in self._positions.items() if old in ((), shots[:-1])}
@@ -79,4 +77,4 @@ class Coach:
         return analysis_with(self.counted(shots), self.advice(shots))
 
 
-CoachFor: TypeAlias = Callable[[Puzzle], Coach]
+CoachFor: TypeAlias = Callable[[Box], Coach]

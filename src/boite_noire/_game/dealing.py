@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import MOST_CELLS, Box
 from boite_noire._box.grid import Board, Cell, Shots
-from boite_noire._box.puzzle import MOST_CELLS, Puzzle
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
@@ -21,92 +21,92 @@ SETBACKS = 0.05
 """The share of bad moves that are kept, so that the search gets out of a corner."""
 
 
-def every_shot(puzzle: Puzzle, board: Board) -> Shots:
-    return tuple((port, puzzle.fire(board, port)) for port in puzzle.grid.ports)
+def every_shot(box: Box, board: Board) -> Shots:
+    return tuple((port, box.fire(board, port)) for port in box.grid.ports)
 
 
-def with_every_ray(puzzle: Puzzle, board: Board) -> Deduced:
+def with_every_ray(box: Box, board: Board) -> Deduced:
     """The board and its twins."""
-    return deduce(puzzle, every_shot(puzzle, board), 0)
+    return deduce(box, every_shot(box, board), 0)
 
 
 class Rivals:
     """Finds another board that gives the same shots."""
 
-    def __init__(self, puzzle: Puzzle, *, few_shots: bool = False) -> None:
-        self._puzzle, area = puzzle, puzzle.grid.area
-        crowded = puzzle.boards > 10**8 and area <= 20 * puzzle.counts[-1]
+    def __init__(self, box: Box, *, few_shots: bool = False) -> None:
+        self._box, area = box, box.grid.area
+        crowded = box.boards > 10**8 and area <= 20 * box.counts[-1]
         # One prover for all the questions is then many times faster than deducing each afresh.
-        self._proves = crowded or (few_shots and puzzle.boards > 10**7 and area <= MOST_CELLS)
+        self._proves = crowded or (few_shots and box.boards > 10**7 and area <= MOST_CELLS)
 
     @cached_property
     def _prover(self) -> "Prover":
         from boite_noire._deduction.prover import Prover
 
-        return Prover(self._puzzle)
+        return Prover(self._box)
 
     def one_of(self, board: Board, shots: Shots | None = None) -> Board | None:
         """With no `shots`, a twin."""
         check_time()
-        shots = every_shot(self._puzzle, board) if shots is None else shots
+        shots = every_shot(self._box, board) if shots is None else shots
         if self._proves:
             return next(self._prover.others(self._prover.fits(shots), [board]), None)
         if near := self._one_ball_away(board, shots):
             return near
-        return next((b for b in deduce(self._puzzle, shots, 0).boards(2) if b != board), None)
+        return next((b for b in deduce(self._box, shots, 0).boards(2) if b != board), None)
 
     def _one_ball_away(self, board: Board, shots: Shots) -> Board | None:
         """The usual rival, and on a small box the quickest to find."""
-        puzzle = self._puzzle
-        free = [cell for cell in puzzle.grid.cells if cell not in board]
+        box = self._box
+        free = [cell for cell in box.grid.cells if cell not in board]
         for ball in sorted(board) if len(board) * len(free) <= FEW_MOVES else ():
             # The shots that need this ball are the likeliest to refuse a move.
-            ordered = sorted(shots, key=lambda s: puzzle.fire(board - {ball}, s[0]) == s[1])
+            ordered = sorted(shots, key=lambda s: box.fire(board - {ball}, s[0]) == s[1])
             for moved in (board - {ball} | {cell} for cell in free):
-                if all(puzzle.fire(moved, port) == outcome for port, outcome in ordered):
+                if all(box.fire(moved, port) == outcome for port, outcome in ordered):
                     return moved
         return None
 
 
-def has_twin(puzzle: Puzzle, board: Board) -> bool:
-    return Rivals(puzzle).one_of(board) is not None
+def has_twin(box: Box, board: Board) -> bool:
+    return Rivals(box).one_of(board) is not None
 
 
-def idle_balls(puzzle: Puzzle, board: Board) -> list[Cell]:
+def idle_balls(box: Box, board: Board) -> list[Cell]:
     """Those that could be taken away with no outcome changed: the usual cause of twins."""
-    rays = [follow(puzzle.grid, puzzle.rules, board, port) for port in puzzle.grid.ports]
+    rays = [follow(box.grid, box.rules, board, port) for port in box.grid.ports]
     acting = [(ray.shot, ray.acting_balls) for ray in rays]
     return [
         ball
         for ball in sorted(board)
-        if all(puzzle.fire(board - {ball}, p) == end for (p, end), on in acting if ball in on)
+        if all(box.fire(board - {ball}, p) == end for (p, end), on in acting if ball in on)
     ]
 
 
-def untwinned(puzzle: Puzzle, board: Board, rivals: Rivals, random: Random) -> Board | None:
+def untwinned(box: Box, board: Board, rivals: Rivals, random: Random) -> Board | None:
     """Move the balls that no ray pins down, one at a time, until the board has no twin."""
-    loose = idle_balls(puzzle, board)
+    loose = idle_balls(box, board)
     for _ in range(MOST_MOVES):
         check_time()
         if not loose:
             if (twin := rivals.one_of(board)) is None:
                 return board
             loose = sorted(board - twin or board)
-        if not (loose and (free := [cell for cell in puzzle.grid.cells if cell not in board])):
+        if not (loose and (free := [cell for cell in box.grid.cells if cell not in board])):
             return None
         moved = board - {random.choice(loose)} | {random.choice(free)}
-        if len(idle := idle_balls(puzzle, moved)) <= len(loose) or random.random() < SETBACKS:
+        if len(idle := idle_balls(box, moved)) <= len(loose) or random.random() < SETBACKS:
             board, loose = moved, idle
     return None
 
 
-def hide(puzzle: Puzzle, seed: int | None, *, unique: bool) -> Board:
+def hide(box: Box, seed: int | None, *, unique: bool) -> Board:
     """One seed hides the same board as in `solve`, unless that one must be passed over."""
-    random, rivals, drawn = Random(seed), Rivals(puzzle), []
+    random, rivals, drawn = Random(seed), Rivals(box), []
     for _ in range(MOST_DRAWS):
-        drawn.append(board := puzzle.deal(random)[0])
+        drawn.append(board := box.deal(random)[0])
         if not unique or rivals.one_of(board) is None:
             return board
-    if (found := untwinned(puzzle, min(drawn, key=len), rivals, random)) is None:
-        raise bad_input("no_unique", draws=MOST_DRAWS, moves=MOST_MOVES, puzzle=puzzle.description)
+    if (found := untwinned(box, min(drawn, key=len), rivals, random)) is None:
+        raise bad_input("no_unique", draws=MOST_DRAWS, moves=MOST_MOVES, box=box.description)
     return found

@@ -6,19 +6,19 @@ from boite_noire._base.language import Message, count_of
 from boite_noire._box.grid import Cell, Shots, cell_name
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Event, Game, Help, Mark
-from boite_noire._game.why import Comparison, outlook
+from boite_noire._game.why import Advice, outlook
 from boite_noire._reasons.chain import rest_of, steps_of
 from boite_noire._reasons.known import Known, cells_of
 from boite_noire._reasons.phrases import named
 from boite_noire._reasons.steps import Level, Step, Technique
-from boite_noire._reasons.wording import Line, as_text, closing, lines_of, paragraph, title
+from boite_noire._reasons.wording import Paragraph, as_text, closing, lines_of, paragraph, title
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
 
 
 class Hint(NamedTuple):
     kind: Help
-    lines: list[Line]
+    lines: list[Paragraph]
     step: Step | None = None
     port: int | None = None
     mistake: Cell | None = None
@@ -38,7 +38,7 @@ def told_in(game: Game, hint: Hint) -> Message:
     )
 
 
-class Progress(NamedTuple):
+class Standing(NamedTuple):
     """Of the cells that the shots prove, and so never of the hidden board itself."""
 
     right: Known
@@ -46,8 +46,8 @@ class Progress(NamedTuple):
     told: Known
 
     @classmethod
-    def of(cls, game: Game) -> "Progress":
-        grid, certain = game.puzzle.grid, Known.of(game.coach.counted(game.shots).certain())
+    def of(cls, game: Game) -> "Standing":
+        grid, certain = game.box.grid, Known.of(game.coach.counted(game.shots).certain())
         marks = Known.of({grid.place(cell): mark is Mark.BALL for cell, mark in game.marks.items()})
         told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
         wrong = certain.among(marks.cells).beyond(marks)
@@ -61,7 +61,7 @@ class Progress(NamedTuple):
 def next_step(game: Game) -> Help:
     """Each ray starts the steps again. After the last, the reasoning goes on."""
     given = {event.kind for event in game.events if event.rays == len(game.shots)}
-    if game.given or (game.marks and Progress.of(game).wrong.cells):
+    if game.given or (game.marks and Standing.of(game).wrong.cells):
         return Help.CELL
     return next((step for step in STEPS if step not in given), Help.CELL)
 
@@ -90,26 +90,26 @@ def hint_for(game: Game, step: Help) -> Hint:
 
 def reasoned_hint(game: Game) -> Hint:
     """It starts from what the player has, so one hint costs one step however late in the game."""
-    position, (right, wrong, told) = game.coach.counted(game.shots), Progress.of(game)
+    position, (right, wrong, told) = game.coach.counted(game.shots), Standing.of(game)
     granted = right.plus(told.beyond(wrong))
     if wrong.cells:
         return mistake_hint(game, granted, right, wrong)
     if step := next(steps_of(position, granted), None):
         return Hint(Help.CELL, told_step(step, right), step)
     lines = [paragraph(Message("coach.nothing_new"))] if granted.cells else []
-    if unplaced := cells_of(game.puzzle.grid, told.beyond(right).balls):
+    if unplaced := cells_of(game.box.grid, told.beyond(right).balls):
         lines.append(paragraph(Message("coach.unplaced", cells=named(unplaced), n=len(unplaced))))
     rest = rest_of(position)
     return Hint(Help.CELL, lines + (closing(rest) if rest.boards or not lines else []))
 
 
-def told_step(step: Step, marked: Known, *before: Message) -> list[Line]:
+def told_step(step: Step, marked: Known, *before: Message) -> list[Paragraph]:
     first, *others = lines_of(step)
     titled = Message("coach.step", title=title(step), lines=first.message)
     unmarked = step.technique is not Technique.WAY_IN and step.before.beyond(marked).cells
     return [
         *([paragraph(*before)] if before else []),
-        Line(0, titled),
+        Paragraph(0, titled),
         *others,
         *([paragraph(Message("coach.builds_on"))] if unmarked else []),
     ]
@@ -124,7 +124,7 @@ def mistake_hint(game: Game, granted: Known, right: Known, wrong: Known) -> Hint
             break
     shown = wrong.among(steps[-1].found.cells)
     fact = (shown if shown.cells else wrong).one_by_one()[0]
-    [cell] = cells_of(game.puzzle.grid, fact.cells)
+    [cell] = cells_of(game.box.grid, fact.cells)
     key = "coach.mistake_empty" if fact.balls else "coach.mistake_ball"
     said = [Message(key, cell=cell_name(cell)), *[Message("coach.mistake_far")] * (not shown.cells)]
     step = steps[-1] if shown.cells else steps[0]
@@ -148,6 +148,6 @@ def why_hint(coach: Coach, shots: Shots, other: int | None = None) -> Hint:
     port = coach.advice(shots)
     if port is None:
         return ray_hint(coach, shots)
-    first, *others = Comparison.of(coach.counted(shots), coach.strategy, port).messages(other)
+    first, *others = Advice.of(coach.counted(shots), coach.strategy, port).messages(other)
     fire = Message("hint.fire", port=port, why=first)
     return Hint(Help.RAY, [paragraph(fire), paragraph(*others)][: 1 + bool(others)], port=port)

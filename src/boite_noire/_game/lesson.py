@@ -5,7 +5,7 @@ from typing import NamedTuple
 from boite_noire._base.language import Message
 from boite_noire._box.grid import Shot
 from boite_noire._deduction.candidates import Deduced
-from boite_noire._game.why import Comparison
+from boite_noire._game.why import Advice
 from boite_noire._reasons.chain import Rest, rest_of, steps_of
 from boite_noire._reasons.known import NOTHING
 from boite_noire._reasons.steps import Step
@@ -42,7 +42,7 @@ class Lesson:
             self.opening = steps
         else:
             shot = now.shots[-1]
-            compared = Comparison.of(before, self._strategy, shot[0])
+            compared = Advice.of(before, self._strategy, shot[0])
             ports = (port for port in (shot[0], compared.next_best) if port in compared.costs)
             expected = {port: compared.costs[port].mean for port in ports if port}
             why = compared.messages()

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._game.dealing import Rivals, every_shot
 from boite_noire._reasons.chain import short_steps
 from boite_noire._reasons.desk import Desk
@@ -42,10 +42,10 @@ class Flaw(StrEnum):
     USED = auto()
 
 
-def solution(puzzle: Puzzle, board: Board, shots: Shots, hardest: Level) -> list[Step] | None:
+def solution(box: Box, board: Board, shots: Shots, hardest: Level) -> list[Step] | None:
     """The steps that settle every cell, if there are such. They prove that no other board fits."""
-    whole = Known.of({i: cell in board for i, cell in enumerate(puzzle.grid.cells)})
-    desk, steps = Desk(puzzle, shots, whole), list[Step]()
+    whole = Known.of({i: cell in board for i, cell in enumerate(box.grid.cells)})
+    desk, steps = Desk(box, shots, whole), list[Step]()
     desk.most_effort, desk.long_lists = HARD_EFFORT, False
     for step in short_steps(desk, hardest):
         steps.append(step)
@@ -61,20 +61,20 @@ def level_of(steps: list[Step]) -> Level:
 class Setter:
     """Makes puzzles on boards that it has not used before."""
 
-    def __init__(self, puzzle: Puzzle, seed: int) -> None:
-        if puzzle.boards == 1:
-            raise bad_input("one_board", puzzle=puzzle.description)
-        self.puzzle, self._random = puzzle, Random(seed)
-        self._rivals = Rivals(puzzle, few_shots=True)
+    def __init__(self, box: Box, seed: int) -> None:
+        if box.boards == 1:
+            raise bad_input("one_board", box=box.description)
+        self.box, self._random = box, Random(seed)
+        self._rivals = Rivals(box, few_shots=True)
         self._used: set[Board] = set()
-        size = puzzle.grid.area * max(1, puzzle.counts[-1])
+        size = box.grid.area * max(1, box.counts[-1])
         self.tries = min(MOST_TRIES, max(FEWEST_TRIES, PATIENCE // size))
 
     def make(self, level: Level) -> GradedPuzzle:
         """Raises InputError, with the flaws found, if too many boards in a row give none."""
         flaws: dict[Board, Flaw] = {}
         for _ in range(self.tries):
-            if (board := self.puzzle.deal(self._random)[0]) in flaws:
+            if (board := self.box.deal(self._random)[0]) in flaws:
                 continue
             made = Flaw.USED if board in self._used else self._on(board, level)
             if isinstance(made, GradedPuzzle):
@@ -85,7 +85,7 @@ class Setter:
         raise bad_input(
             "no_puzzle",
             level=Message(f"level.{level}"),
-            puzzle=self.puzzle.description,
+            box=self.box.description,
             tries=len(flaws),
             causes=listed(causes),
         )
@@ -93,7 +93,7 @@ class Setter:
     def _on(self, board: Board, level: Level) -> GradedPuzzle | Flaw:
         shots = self._all_shots(board)
         # Trying the cheap techniques first turns most hopeless boards away at once.
-        steps = solution(self.puzzle, board, shots, Level.MEDIUM if level is Level.HARD else level)
+        steps = solution(self.box, board, shots, Level.MEDIUM if level is Level.HARD else level)
         if steps is None:
             return Flaw.TOO_HARD if self._rivals.one_of(board) is None else Flaw.TWINS
         if level is Level.HARD:
@@ -102,7 +102,7 @@ class Setter:
             shots = self._needed_to_be_solved(board, shots, level)
         # Graded as a player will meet it, since the order of the shots can change the steps.
         shots = tuple(sorted(shots, key=lambda shot: shot[0]))
-        if (steps := solution(self.puzzle, board, shots, level)) is None:
+        if (steps := solution(self.box, board, shots, level)) is None:
             return Flaw.TOO_HARD
         if level_of(steps) is not level:
             return Flaw.TOO_EASY
@@ -111,15 +111,15 @@ class Setter:
 
     def _all_shots(self, board: Board) -> Shots:
         """In random order, and a path that works both ways only once."""
-        shots = list(every_shot(self.puzzle, board))
+        shots = list(every_shot(self.box, board))
         self._random.shuffle(shots)
-        return tuple({frozenset(directions(self.puzzle, shot)): shot for shot in shots}.values())
+        return tuple({frozenset(directions(self.box, shot)): shot for shot in shots}.values())
 
     def _needed_to_be_unique(self, board: Board, shots: Shots) -> Shots:
         """None of them can be left out."""
         needed: Shots = ()
         while (rival := self._rivals.one_of(board, needed)) is not None:
-            needed += (next(s for s in shots if self.puzzle.fire(rival, s[0]) != s[1]),)
+            needed += (next(s for s in shots if self.box.fire(rival, s[0]) != s[1]),)
         for shot in needed[:-1]:
             if self._rivals.one_of(board, rest := without(needed, shot)) is None:
                 needed = rest
@@ -129,7 +129,7 @@ class Setter:
         """Most are not needed, so they go in batches. An easy puzzle keeps a few to spare."""
         for size in (8, 3) if level is Level.EASY else (8, 3, 1):
             for batch in list(batches(shots, size)):
-                if solution(self.puzzle, board, rest := without(shots, *batch), level):
+                if solution(self.box, board, rest := without(shots, *batch), level):
                     shots = rest
         return shots
 
@@ -143,14 +143,14 @@ def batches(shots: Shots, size: int) -> Iterator[Shots]:
 
 
 def puzzles_of(
-    puzzle: Puzzle,
+    box: Box,
     level: Level | None,
     count: int,
     seed: int,
     left_out: Callable[[InputError], object] = id,
 ) -> Iterator[GradedPuzzle]:
     """With no `level`, each in turn, leaving out any that the box turns out not to offer."""
-    setter, levels, made = Setter(puzzle, seed), [level] if level else list(Level), 0
+    setter, levels, made = Setter(box, seed), [level] if level else list(Level), 0
     while made < count:
         try:
             yield setter.make(levels[0])

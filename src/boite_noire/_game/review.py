@@ -52,7 +52,7 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
 
 def review_of(coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outcome]) -> Review:
     """The first `given` shots are a puzzle's. They are not reviewed, and no figure counts them."""
-    coach.puzzle.require_searchable()
+    coach.box.require_searchable()
     rays = []
     for i, shot in enumerate(shots[given:], given):
         announce(Message("stage.review", ray=i + 1, rays=len(shots)), i / (len(shots) + 1))

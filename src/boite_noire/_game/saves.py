@@ -27,7 +27,7 @@ def event_json(event: Event) -> dict[str, object]:
 
 
 def encode_game(game: Game) -> str:
-    data = {"kind": KIND} | json_stamp(game.puzzle)
+    data = {"kind": KIND} | json_stamp(game.box)
     data |= {
         "name": game.name,
         "code": None if game.hidden is None else game.code,
@@ -58,7 +58,7 @@ def parse_game(text: str, coach_for: CoachFor = Coach) -> Game:
 
 
 def game_from(hidden: SharedPuzzle, coach_for: CoachFor = Coach) -> Game:
-    game = Game(hidden.puzzle, hidden.board, coach_for=coach_for)
+    game = Game(hidden.box, hidden.board, coach_for=coach_for)
     game.shots, game.given = hidden.shots, hidden.given
     game.mark(Mark.BALL, hidden.guess)
     if hidden.revealed:
@@ -81,17 +81,17 @@ def game_of(data: dict[str, Any], coach_for: CoachFor) -> Game:
 
     for key in ("format", "rules", "size", "balls"):
         field(key, id)
-    puzzle = Settings.from_json(data).puzzle()
-    elsewhere = puzzle, None, ()
+    box = Settings.from_json(data).box()
+    elsewhere = box, None, ()
     coded, board, given = field("code", lambda c: elsewhere if c is None else read_any_code(c))
-    if coded != puzzle:
+    if coded != box:
         raise bad_input("game_field", key="code")
-    game, grid = Game(puzzle, board, field("name", checked_name), coach_for), puzzle.grid
+    game, grid = Game(box, board, field("name", checked_name), coach_for), box.grid
     game.shots, game.given = tuple(each("shots", grid.check_shot)), len(given)
     if game.shots[: game.given] != given:
         raise bad_input("game_field", key="shots")
     for shot in game.shots:
-        if board is not None and puzzle.fire(board, shot[0]) != shot[1]:
+        if board is not None and box.fire(board, shot[0]) != shot[1]:
             raise bad_input("game_shot", shot=shot_message(shot))
     game.edits = each("edits", lambda edit: Edit(Mark(edit[0]), grid.check_board(edit[1])))
     game.undone = each("undone", lambda edit: Edit(Mark(edit[0]), grid.check_board(edit[1])))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from boite_noire._base.errors import InputError, UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Outcome, Shot, Shots, outcome_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import NEARBY
@@ -29,22 +29,22 @@ SECONDS = 2.0
 class Conflict(NamedTuple):
     culprits: Shots
     """Shots that cannot all hold."""
-    boxes: list[Puzzle]
+    boxes: list[Box]
     """Under these rules or numbers of balls, every shot would."""
 
 
-def conflict_in(puzzle: Puzzle, shots: Shots) -> Conflict:
+def conflict_in(box: Box, shots: Shots) -> Conflict:
     """Of shots that no board fits."""
     # Loaded here because most games never need the prover.
     from boite_noire._deduction.contradiction import diagnose
 
     try:
-        found = diagnose(puzzle, shots, NEARBY)
+        found = diagnose(box, shots, NEARBY)
     except InputError:
         # The prover is not installed.
         return Conflict(shots, [])
-    boxes = [replace(puzzle, rules=rule_set(name)) for name in found.other_rules]
-    boxes += [replace(puzzle, counts=range(count, count + 1)) for count in found.other_counts]
+    boxes = [replace(box, rules=rule_set(name)) for name in found.other_rules]
+    boxes += [replace(box, counts=range(count, count + 1)) for count in found.other_counts]
     return Conflict(found.culprits, boxes)
 
 
@@ -63,7 +63,7 @@ def rivals_of(
     with suppress(UnfinishedError), time_limit(TimeLimit(SECONDS)):
         for doubted in game.shots:
             rest = tuple(shot for shot in game.shots if shot != doubted)
-            boards = candidates_for(game.puzzle, rest, game.coach.seed)
+            boards = candidates_for(game.box, rest, game.coach.seed)
             listed = boards.listed(RIVALS_TRIED)
             whole &= listed is not None
             rows = (listed[0] if listed else boards.exits(RIVALS_TRIED)).tolist()
@@ -79,10 +79,10 @@ def confirming_shots(game: Game) -> list[Shot]:
 
     There is none if no new ray could expose a single wrong answer.
     """
-    puzzle, fired, guess = game.puzzle, dict(game.shots), game.coach.counted(game.shots).guess()
+    box, fired, guess = game.box, dict(game.shots), game.coach.counted(game.shots).guess()
     # Even where paths can be reversed, an exit is worth a ray: it may have been misread.
-    ports = [port for port in puzzle.grid.ports if port not in fired]
-    rays = {port: follow(puzzle.grid, puzzle.rules, guess, port) for port in ports}
+    ports = [port for port in box.grid.ports if port not in fired]
+    rays = {port: follow(box.grid, box.rules, guess, port) for port in ports}
     rivals, whole = rivals_of(game, {port: ray.outcome for port, ray in rays.items()})
 
     def worth(port: int) -> tuple[float, int]:
@@ -103,6 +103,6 @@ def caution(game: Game, confirming: list[Shot]) -> list[Message]:
     messages = [Message("slip.agreed" if agreed else "slip.rests")]
     messages.append(Message("slip.confirm" if confirming else "slip.no_ray"))
     for shot in confirming:
-        side = side_of(shot[0], game.puzzle.grid)
+        side = side_of(shot[0], game.box.grid)
         messages.append(Message("slip.ray", port=shot[0], side=side, outcome=outcome_message(shot)))
     return messages

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import BoiteNoireError, bad_input
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box, span_name
 from boite_noire._box.grid import Board, Cell, Shot, Shots, shot_message
-from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._game.coach import Coach, CoachFor
 from boite_noire._game.dealing import with_every_ray
@@ -85,13 +85,13 @@ class Game:
 
     def __init__(
         self,
-        puzzle: Puzzle,
+        box: Box,
         hidden: Board | None,
         name: str | None = None,
         coach_for: CoachFor = Coach,
     ) -> None:
         """With no `hidden` board the box is elsewhere, and its answers are given to `record`."""
-        self.puzzle, self.hidden, self._coach_for = puzzle, hidden, coach_for
+        self.box, self.hidden, self._coach_for = box, hidden, coach_for
         self.name = name or new_name()
         """Tells this game's saves from those of another game on the same board."""
         self.shots: Shots = ()
@@ -105,7 +105,7 @@ class Game:
     @cached_property
     def coach(self) -> Coach:
         """Made when first needed, since a move needs none."""
-        return self._coach_for(self.puzzle)
+        return self._coach_for(self.box)
 
     @property
     def board(self) -> Board:
@@ -116,7 +116,7 @@ class Game:
     @property
     def code(self) -> str:
         """What starts this game again."""
-        return write_any_code(self.puzzle, self.board, self.shots[: self.given])
+        return write_any_code(self.box, self.board, self.shots[: self.given])
 
     @property
     def fired(self) -> Shots:
@@ -135,12 +135,12 @@ class Game:
     @property
     def known(self) -> dict[int, Shot]:
         """The ports with nothing left to tell, each with the shot that told it."""
-        both_ways = self.shots if self.puzzle.rules.reversible else ()
+        both_ways = self.shots if self.box.rules.reversible else ()
         return {shot[1]: shot for shot in both_ways if shot[1]} | {s[0]: s for s in self.shots}
 
     def fire(self, port: int) -> Shot:
         self.require_playing()
-        shot = port, self.puzzle.fire(self.board, self._new_port(port))
+        shot = port, self.box.fire(self.board, self._new_port(port))
         self.shots += (shot,)
         return shot
 
@@ -169,15 +169,15 @@ class Game:
         self.shots, last = self.shots[:-1], self.shots[-1]
         return last
 
-    def move_to(self, puzzle: Puzzle) -> None:
+    def move_to(self, box: Box) -> None:
         """Keep the answers of a box elsewhere, under other rules or another number of balls."""
-        assert puzzle.grid == self.puzzle.grid
-        self.shots, self.puzzle = self._answers(self.shots), puzzle
+        assert box.grid == self.box.grid
+        self.shots, self.box = self._answers(self.shots), box
         vars(self).pop("coach", None)
 
     def mark(self, mark: Mark, cells: Iterable[Cell]) -> None:
         self.require_playing()
-        marks, cells = self.marks, self.puzzle.grid.check_board(cells)
+        marks, cells = self.marks, self.box.grid.check_board(cells)
         if changed := frozenset(c for c in cells if marks.get(c, Mark.CLEAR) is not mark):
             self.edits.append(Edit(mark, changed))
             self.undone.clear()
@@ -201,21 +201,21 @@ class Game:
     def check(self) -> Disproof | None:
         """End the game if the guess is the board or a twin of it; else show why it is not."""
         self.require_playing()
-        guess, puzzle = self.guess, self.puzzle
-        if len(guess) not in puzzle.counts:
-            raise bad_input("guess_count", n=len(guess), balls=span_name(puzzle.counts))
-        telling = puzzle.telling_ports(self.board, guess)
+        guess, box = self.guess, self.box
+        if len(guess) not in box.counts:
+            raise bad_input("guess_count", n=len(guess), balls=span_name(box.counts))
+        telling = box.telling_ports(self.board, guess)
         if not telling:
             self.ending = Ending.WON
             return None
         shown = next((shot for shot in self.shots if shot[0] in telling), None)
         port = shown[0] if shown else telling[0]
         self.note(Event(Help.WRONG, len(self.shots), guess, port))
-        return Disproof(shown or self.fire(port), (port, puzzle.fire(guess, port)), not shown)
+        return Disproof(shown or self.fire(port), (port, box.fire(guess, port)), not shown)
 
     def is_right(self, answer: Board) -> bool:
-        puzzle = self.puzzle
-        return len(answer) in puzzle.counts and not puzzle.telling_ports(self.board, answer)
+        box = self.box
+        return len(answer) in box.counts and not box.telling_ports(self.board, answer)
 
     def give_up(self) -> None:
         self.require_playing()
@@ -233,13 +233,13 @@ class Game:
 
     def review(self) -> Review:
         self.require_over()
-        return review_of(self.coach, self.shots, self.given, partial(self.puzzle.fire, self.board))
+        return review_of(self.coach, self.shots, self.given, partial(self.box.fire, self.board))
 
     def twins(self) -> Solution | None:
         """Of a game that was won, if they can be counted while someone waits for the verdict."""
         if self.ending is Ending.WON:
             with suppress(BoiteNoireError), time_limit(TimeLimit(COUNTING_TWINS)):
-                return solution_of(with_every_ray(self.puzzle, self.board))
+                return solution_of(with_every_ray(self.box, self.board))
         return None
 
     def continues(self, earlier: "Game") -> bool:
@@ -263,9 +263,9 @@ class Game:
     def _answers(self, shots: Iterable[Shot]) -> Shots:
         if self.hidden is not None:
             raise bad_input("box_here")
-        return tuple(dict.fromkeys(map(self.puzzle.grid.check_shot, shots)))
+        return tuple(dict.fromkeys(map(self.box.grid.check_shot, shots)))
 
     def _new_port(self, port: int) -> int:
-        if shot := self.known.get(self.puzzle.grid.check_port(port)):
+        if shot := self.known.get(self.box.grid.check_port(port)):
             raise bad_input("port_known", port=port, shot=shot_message(shot))
         return port

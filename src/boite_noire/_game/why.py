@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from boite_noire._base.language import Message, count_of, rounded
+from boite_noire._box.box import MOST_CELLS
 from boite_noire._box.grid import outcome_message
-from boite_noire._box.puzzle import MOST_CELLS
 from boite_noire._box.symmetry import lowest_alike
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._strategies.by_name import port_costs
@@ -29,21 +29,21 @@ def outlook(position: Deduced, port: int) -> Message:
     )
 
 
-class Comparison(NamedTuple):
+class Advice(NamedTuple):
     position: Deduced
     advised: int
     costs: dict[int, Cost]
     """For each open port, the cheapest first. Empty on a grid too large to look ahead on."""
 
     @classmethod
-    def of(cls, position: Deduced, strategy: Strategy, advised: int) -> "Comparison":
-        small = position.puzzle.grid.area <= MOST_CELLS
+    def of(cls, position: Deduced, strategy: Strategy, advised: int) -> "Advice":
+        small = position.box.grid.area <= MOST_CELLS
         return cls(position, advised, port_costs(position, strategy, advised) if small else {})
 
     @property
     def alike(self) -> set[int]:
         """The advised port, and those that only a symmetry of the shots tells from it."""
-        lowest = lowest_alike(self.position.puzzle, self.position.shots)
+        lowest = lowest_alike(self.position.box, self.position.shots)
         return {port for port in self.costs if lowest[port] == lowest[self.advised]}
 
     @property

@@ -6,8 +6,8 @@ from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell, Outcome, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._judge.program import Evidence, Program, ProgramError
 from boite_noire._judge.protocol import board_line, parse_answer
 
@@ -39,21 +39,21 @@ class JudgedBox(NamedTuple):
 
 
 @lru_cache(maxsize=200_000)
-def expected(puzzle: Puzzle, board: Board, port: int) -> Outcome:
+def expected(box: Box, board: Board, port: int) -> Outcome:
     """Every program gets the same boards."""
-    return puzzle.fire(board, port)
+    return box.fire(board, port)
 
 
 class BoxTest:
-    def __init__(self, program: Program, puzzle: Puzzle, advance: Callable[[int], object]) -> None:
-        self._program, self._puzzle, self._advance = program, puzzle, advance
+    def __init__(self, program: Program, box: Box, advance: Callable[[int], object]) -> None:
+        self._program, self._box, self._advance = program, box, advance
         self._passed, self._costly = set[Board](), 0
 
     def run(self, boards: list[Board]) -> JudgedBox:
         command = self._program.command
         try:
             for number, board in enumerate(boards):
-                if found := self._try(board, self._puzzle.grid.ports):
+                if found := self._try(board, self._box.grid.ports):
                     if not (alone := self._alone(found)):
                         return JudgedBox(command, number, found, alone=False)
                     smallest = self._shrunk(alone)
@@ -66,21 +66,21 @@ class BoxTest:
         return JudgedBox(command, len(boards))
 
     def _try(self, board: Board, ports: Iterable[int]) -> Difference | None:
-        program, puzzle, shots, port = self._program, self._puzzle, list[Shot](), 1
+        program, box, shots, port = self._program, self._box, list[Shot](), 1
         try:
-            program.begin(board_line(puzzle, board))
+            program.begin(board_line(box, board))
             for port in ports:
                 program.send(f"fire {port}")
-                shots.append((port, parse_answer(program.receive(), puzzle.grid)))
+                shots.append((port, parse_answer(program.receive(), box.grid)))
         except ProgramError as error:
             program.stop()
             self._costly += error.is_costly
             return Difference(board, port, error, shots, program.evidence())
         for port, got in shots:
-            if got != expected(puzzle, board, port):
+            if got != expected(box, board, port):
                 program.stop()
                 return Difference(board, port, got, shots, program.evidence())
-        if len(shots) == len(puzzle.grid.ports):
+        if len(shots) == len(box.grid.ports):
             self._passed.add(board)
         return None
 
@@ -98,14 +98,14 @@ class BoxTest:
                 break
             self._advance(0)
             if board not in self._passed:
-                smaller = self._try(board, self._puzzle.grid.ports)
+                smaller = self._try(board, self._box.grid.ports)
                 if smaller and (smaller := self._alone(smaller)):
                     return self._shrunk(smaller)
         return found
 
     def _smaller(self, board: Board) -> Iterator[Board]:
         """Parts of the board, then every board of fewer balls where those are few enough."""
-        grid, balls = self._puzzle.grid, sorted(board)
+        grid, balls = self._box.grid, sorted(board)
         if 2 ** len(balls) <= MOST_SUBSETS:
             for count in range(len(balls)):
                 yield from map(frozenset[Cell], combinations(balls, count))
@@ -119,4 +119,4 @@ class BoxTest:
             yield from map(frozenset[Cell], combinations(grid.cells, count))
 
     def _untried(self, balls: int) -> int:
-        return comb(self._puzzle.grid.area, balls) - sum(len(b) == balls for b in self._passed)
+        return comb(self._box.grid.area, balls) - sum(len(b) == balls for b in self._passed)

@@ -5,17 +5,17 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from boite_noire._base.language import Message
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell, Grid, Heading, Outcome, Shot, cell_name, left_of
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import CORNERS, RULE_SETS, Action, Rule, Spot, at_port, left_turn
-from boite_noire._box.tracer import Ray, Step, follow, step_on
+from boite_noire._box.tracer import Ray, Visit, follow, step_on
 
 Move: TypeAlias = Heading | Action
 """The heading with which a ray leaves a square, or the action that ends it there."""
 Reading: TypeAlias = Callable[[Board, Cell, Heading], Move]
 
 
-def move_of(step: Step) -> Move:
+def move_of(step: Visit) -> Move:
     ends = step.action in (Action.ABSORB, Action.REFLECT)
     return step.action if ends else step.action.steer(step.heading)
 
@@ -89,25 +89,25 @@ class WrongRay(NamedTuple):
     """The one that applies at the first cell that matters."""
 
 
-def wrong_ray(puzzle: Puzzle, board: Board, shot: Shot, suspects: list[str]) -> WrongRay:
+def wrong_ray(box: Box, board: Board, shot: Shot, suspects: list[str]) -> WrongRay:
     """`suspects` are the readings that fit all the shots.
 
     The cell that matters is where the first of them leaves the true path. With no suspect, it is
     the first cell in which a ball acts.
     """
-    ray = follow(puzzle.grid, puzzle.rules, board, shot[0])
+    ray = follow(box.grid, box.rules, board, shot[0])
     steps = [step for step in ray.steps if step.action is not Action.STRAIGHT]
     if suspects:
-        moves = walk(puzzle.grid, READINGS[suspects[0]], board, shot[0])[1]
+        moves = walk(box.grid, READINGS[suspects[0]], board, shot[0])[1]
         steps = [s for s, move in zip(ray.steps, moves, strict=False) if move_of(s) != move]
-    rule = rule_at(puzzle, board, steps[0]) if steps else Message("because.untouched")
+    rule = rule_at(box, board, steps[0]) if steps else Message("because.untouched")
     return WrongRay(ray, shot[1], rule)
 
 
-def rule_at(puzzle: Puzzle, board: Board, step: Step) -> Message:
-    place = puzzle.rules.name if step.cell in puzzle.grid else "port"
+def rule_at(box: Box, board: Board, step: Visit) -> Message:
+    place = box.rules.name if step.cell in box.grid else "port"
     # The rule stops looking at the first ball that decides, but a reader should see them all.
-    every_corner = step.turns and puzzle.rules.in_cell is left_turn
+    every_corner = step.turns and box.rules.in_cell is left_turn
     balls = balls_at(CORNERS, board, step.cell, step.heading) if every_corner else step.balls
     return Message(
         f"because.{place}_{step.action.name.lower()}",

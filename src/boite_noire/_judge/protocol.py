@@ -3,21 +3,21 @@
 import re
 
 from boite_noire._base.errors import InputError, message_of
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Grid, Outcome
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._judge.program import ProgramError, shortened
 
 NUMBER = r"-?[0-9]{1,9}"
 
 
-def game_line(puzzle: Puzzle) -> str:
-    grid, counts = puzzle.grid, puzzle.counts
-    return f"game {grid.rows} {grid.columns} {counts[0]} {counts[-1]} {puzzle.rules.name}"
+def game_line(box: Box) -> str:
+    grid, counts = box.grid, box.counts
+    return f"game {grid.rows} {grid.columns} {counts[0]} {counts[-1]} {box.rules.name}"
 
 
-def board_line(puzzle: Puzzle, board: Board) -> str:
-    grid, cells = puzzle.grid, "".join(f" {row} {column}" for row, column in sorted(board))
-    return f"board {grid.rows} {grid.columns} {puzzle.rules.name} {len(board)}{cells}"
+def board_line(box: Box, board: Board) -> str:
+    grid, cells = box.grid, "".join(f" {row} {column}" for row, column in sorted(board))
+    return f"board {grid.rows} {grid.columns} {box.rules.name} {len(board)}{cells}"
 
 
 def quoted(line: str) -> str:

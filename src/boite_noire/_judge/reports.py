@@ -10,8 +10,8 @@ from pathlib import Path
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots, shot_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._formats.boards import settings_for
 from boite_noire._formats.files import read_text
@@ -42,7 +42,7 @@ class CheckedReport:
     problems: list[Message] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     """Remarks that are not held against the report."""
-    puzzle: Puzzle | None = None
+    box: Box | None = None
     real: Board = frozenset()
     rays: int | None = None
     """Those of the history."""
@@ -112,50 +112,48 @@ def check_report(file: str, asked: Settings, seconds: float) -> CheckedReport:
             if len(absent) == len(parts):
                 report.problems = [Message("judge.no_report")]
             return report
-        puzzle = settings_for(real, asked, settings).puzzle()
+        box = settings_for(real, asked, settings).box()
     except InputError as error:
         report.problems = [Message("judge.unreadable", cause=message_of(error))]
         return report
-    report.puzzle, report.real, report.rays = puzzle, real, len(shots)
-    judge_parts(report, puzzle, guess, count, tuple(shots), seconds)
+    report.box, report.real, report.rays = box, real, len(shots)
+    judge_parts(report, box, guess, count, tuple(shots), seconds)
     with attempt(seconds, "par", report.notes):
-        report.par = par_for(puzzle).on(real)
+        report.par = par_for(box).on(real)
     return report
 
 
 def judge_parts(
-    report: CheckedReport, puzzle: Puzzle, guess: Board, count: int, shots: Shots, seconds: float
+    report: CheckedReport, box: Box, guess: Board, count: int, shots: Shots, seconds: float
 ) -> None:
     real = report.real
-    report.problems = faults_in_shots(report, puzzle, guess, shots)
+    report.problems = faults_in_shots(report, box, guess, shots)
     report.shots_true, report.count_true = not report.wrong_rays, count == len(shots)
     if not report.count_true:
         report.problems.append(Message("judge.count", written=count, n=len(shots)))
     if report.shots_true:
         end = None
         with attempt(seconds, "wasted", report.notes):
-            end, report.settled, report.wasted = replay(par_for(puzzle).opening, shots)
-        verdict, why = judged(puzzle, real, guess, shots, seconds, end)
+            end, report.settled, report.wasted = replay(par_for(box).opening, shots)
+        verdict, why = judged(box, real, guess, shots, seconds, end)
         report.verdict = verdict if report.count_true else Verdict.INCONSISTENT
         report.guess_right = verdict.is_right
         report.problems += why
     else:
-        fault = fault_in_guess(puzzle, real, guess, ())
+        fault = fault_in_guess(box, real, guess, ())
         report.verdict, report.guess_right = Verdict.INCONSISTENT, not fault
         report.problems += [fault] if fault else []
 
 
-def faults_in_shots(
-    report: CheckedReport, puzzle: Puzzle, guess: Board, shots: Shots
-) -> list[Message]:
+def faults_in_shots(report: CheckedReport, box: Box, guess: Board, shots: Shots) -> list[Message]:
     """Also fills in the report's wrong rays."""
     real, times = report.real, Counter(shots)
-    truth = {port: puzzle.fire(real, port) for port in dict(shots)}
+    truth = {port: box.fire(real, port) for port in dict(shots)}
     if not (wrong := [shot for shot in times if truth[shot[0]] != shot[1]]):
         return []
-    suspects, faults = readings_that_fit(puzzle.grid, real, times), []
+    suspects, faults = readings_that_fit(box.grid, real, times), []
     for shot in wrong[:MOST_LISTED]:
-        report.wrong_rays.append(found := wrong_ray(puzzle, real, shot, suspects))
+        report.wrong_rays.append(found := wrong_ray(box, real, shot, suspects))
         faults.append(
             Message(
                 "judge.shot",
@@ -169,7 +167,7 @@ def faults_in_shots(
     if more := sum(times[shot] for shot in wrong) - len(faults):
         faults.append(Message("judge.more_shots", n=more))
     faults += [Message("judge.fits", reading=reading_message(name)) for name in suspects]
-    if all(puzzle.fire(guess, port) == outcome for port, outcome in times):
+    if all(box.fire(guess, port) == outcome for port, outcome in times):
         faults.append(Message("judge.fits_guess"))
     return faults
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from boite_noire._base.language import Message
 from boite_noire._bench.score import interval_of
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._judge.program import Evidence, Program, ProgramError
 from boite_noire._judge.protocol import game_line, parse_move
 from boite_noire._judge.verdicts import Verdict, judged
@@ -69,14 +69,14 @@ class Entrant:
         return estimate_of([len(g.shots) - par for g, par in pairs if g.guess is not None], -inf)
 
 
-def random_boards(puzzle: Puzzle, seed: int, games: int) -> list[Board]:
+def random_boards(box: Box, seed: int, games: int) -> list[Board]:
     """Those of `bench --games` with this seed. More games only add boards at the end."""
-    return [puzzle.deal(Random(f"{seed} {number}"))[0] for number in range(games)]
+    return [box.deal(Random(f"{seed} {number}"))[0] for number in range(games)]
 
 
-def first_line(program: Program, puzzle: Puzzle) -> str:
+def first_line(program: Program, box: Box) -> str:
     has_played = program.is_started
-    program.begin(game_line(puzzle))
+    program.begin(game_line(box))
     try:
         return program.receive()
     except ProgramError as error:
@@ -84,16 +84,16 @@ def first_line(program: Program, puzzle: Puzzle) -> str:
             raise
     # It left after its last guess, which it may.
     program.stop()
-    return first_line(program, puzzle)
+    return first_line(program, box)
 
 
-def guess_of(program: Program, puzzle: Puzzle, real: Board, shots: list[Shot]) -> Board:
+def guess_of(program: Program, box: Box, real: Board, shots: list[Shot]) -> Board:
     """Play one game, adding to `shots` as it goes."""
-    line = first_line(program, puzzle)
-    while isinstance(move := parse_move(line, puzzle.grid), int):
+    line = first_line(program, box)
+    while isinstance(move := parse_move(line, box.grid), int):
         if len(shots) == MOST_RAYS:
             raise ProgramError("endless", most=MOST_RAYS)
-        shots.append((move, outcome := puzzle.fire(real, move)))
+        shots.append((move, outcome := box.fire(real, move)))
         program.send(str(outcome or 0))
         line = program.receive()
     return move
@@ -101,7 +101,7 @@ def guess_of(program: Program, puzzle: Puzzle, real: Board, shots: list[Shot]) -
 
 def play_solver(
     program: Program,
-    puzzle: Puzzle,
+    box: Box,
     boards: list[Board],
     seconds: float,
     advance: Callable[[int], object],
@@ -115,13 +115,13 @@ def play_solver(
                 problems = [Message("failure.not_played", n=HOPELESS)]
             else:
                 try:
-                    guess = guess_of(program, puzzle, real, shots)
+                    guess = guess_of(program, box, real, shots)
                 except ProgramError as error:
                     program.stop()
                     problems = [error.message]
                     costly += error.is_costly and costly == len(games)
                 else:
-                    verdict, problems = judged(puzzle, real, guess, tuple(shots), seconds)
+                    verdict, problems = judged(box, real, guess, tuple(shots), seconds)
             evidence = None if verdict.is_right or verdict in shown else program.evidence()
             shown.add(verdict)
             games.append(PlayedGame(real, shots, guess, verdict, problems, evidence))

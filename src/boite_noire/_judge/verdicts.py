@@ -7,8 +7,8 @@ from enum import StrEnum, auto
 from boite_noire._base.errors import BoiteNoireError, message_of, missing_library
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box, span_name
 from boite_noire._box.grid import Board, Shots, outcome_message
-from boite_noire._box.puzzle import Puzzle, span_name
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 
@@ -45,21 +45,21 @@ def attempt(seconds: float, what: str, notes: list[Message]) -> Iterator[None]:
         notes.append(Message(f"unknown.{what}", cause=Message("error.memory")))
 
 
-def fault_in_guess(puzzle: Puzzle, real: Board, guess: Board, shots: Shots) -> Message | None:
+def fault_in_guess(box: Box, real: Board, guess: Board, shots: Shots) -> Message | None:
     """None for the board or a twin. A port that was fired makes the best evidence."""
-    if len(guess) not in puzzle.counts:
-        return Message("judge.guess_count", n=len(guess), balls=span_name(puzzle.counts))
-    if guess == real or not (ports := puzzle.telling_ports(real, guess)):
+    if len(guess) not in box.counts:
+        return Message("judge.guess_count", n=len(guess), balls=span_name(box.counts))
+    if guess == real or not (ports := box.telling_ports(real, guess)):
         return None
     fired = dict(shots)
     port = min(ports, key=lambda port: port not in fired)
-    on_real, on_guess = (outcome_message((port, puzzle.fire(b, port))) for b in (real, guess))
+    on_real, on_guess = (outcome_message((port, box.fire(b, port))) for b in (real, guess))
     key = "judge.guess_fired" if port in fired else "judge.guess_unfired"
     return Message(key, port=port, real=on_real, guess=on_guess)
 
 
 def judged(
-    puzzle: Puzzle,
+    box: Box,
     real: Board,
     guess: Board,
     shots: Shots,
@@ -67,13 +67,13 @@ def judged(
     end: Deduced | None = None,
 ) -> tuple[Verdict, list[Message]]:
     """For true shots: the verdict, and why it is not `settled`. `end` is where they lead."""
-    if fault := fault_in_guess(puzzle, real, guess, shots):
+    if fault := fault_in_guess(box, real, guess, shots):
         return Verdict.WRONG, [fault]
     distinct, notes = tuple(dict.fromkeys(shots)), list[Message]()
-    if len(distinct) == len(puzzle.grid.ports):
+    if len(distinct) == len(box.grid.ports):
         return Verdict.SETTLED, []
     with attempt(seconds, "settled", notes):
-        if ports := (end or deduce(puzzle, distinct, 0)).open_ports:
+        if ports := (end or deduce(box, distinct, 0)).open_ports:
             return Verdict.LUCKY, [Message("judge.lucky", port=ports[0])]
         return Verdict.SETTLED, []
     return Verdict.UNDECIDED, notes

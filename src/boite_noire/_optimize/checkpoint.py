@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._optimize.tasks import KERNELS, SOUND_SINCE, Result, Task
 
 FORMAT = 2
@@ -25,8 +25,8 @@ COMMIT_EVERY = 1.0
 """Seconds."""
 
 
-def subject_of(puzzle: Puzzle, objective: str) -> str:
-    return f"{puzzle.rules.name} {puzzle.grid} {puzzle.balls} {objective}"
+def subject_of(box: Box, objective: str) -> str:
+    return f"{box.rules.name} {box.grid} {box.balls} {objective}"
 
 
 def name_of(task: Task) -> str:
@@ -34,9 +34,9 @@ def name_of(task: Task) -> str:
 
 
 class Checkpoint:
-    def __init__(self, path: Path, puzzle: Puzzle, objective: str) -> None:
+    def __init__(self, path: Path, box: Box, objective: str) -> None:
         """Read and check the file if there is one; it is not touched unless it passes."""
-        self._path, self._subject = path, subject_of(puzzle, objective)
+        self._path, self._subject = path, subject_of(box, objective)
         self._results: dict[str, Result] = {}
         self._unsaved: list[str] = []
         self._saved_at = time.monotonic()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.hardware import usable_cores
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._optimize.options import row_width
 from boite_noire._optimize.tasks import CodedShots
 from boite_noire._table.fill import fill_table
@@ -30,9 +30,9 @@ class Classes(NamedTuple):
     """[class, port - 1], padded with zeros to whole vectors."""
     weight: NDArray[np.int32]
 
-    def exits(self, puzzle: Puzzle) -> NDArray[np.uint8]:
+    def exits(self, box: Box) -> NDArray[np.uint8]:
         """[board, port - 1]"""
-        return np.repeat(self.rows[:, : len(puzzle.grid.ports)], self.weight, axis=0)
+        return np.repeat(self.rows[:, : len(box.grid.ports)], self.weight, axis=0)
 
     def fitting(self, path: CodedShots) -> NDArray[np.intp]:
         keep = np.ones(len(self.rows), np.bool_)
@@ -42,10 +42,10 @@ class Classes(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def classes_of(puzzle: Puzzle) -> Classes:
-    table = np.zeros((puzzle.boards, row_width(puzzle)), np.uint8)
+def classes_of(box: Box) -> Classes:
+    table = np.zeros((box.boards, row_width(box)), np.uint8)
     with workers(usable_cores(), lambda: None) as pool:
-        fill_table(table, puzzle, pool)
+        fill_table(table, box, pool)
     # Sorted rows put twins side by side, and keep the members of a group close in memory.
     words = table.view(">u8")
     table = table.take(np.lexsort(words.T[::-1].astype(np.uint64)), axis=0)

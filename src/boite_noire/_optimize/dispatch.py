@@ -11,7 +11,7 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._optimize.checkpoint import Checkpoint
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.options import cache_bytes
@@ -29,14 +29,14 @@ MOST_RETRIES = 10
 class Job(NamedTuple):
     """One run of a search; a process keeps one engine for it."""
 
-    puzzle: Puzzle
+    box: Box
     cache_bytes: int
     token: str
     release: str
 
     @classmethod
-    def of(cls, puzzle: Puzzle, cache_cap: int) -> "Job":
-        return cls(puzzle, cache_bytes(puzzle, cache_cap), os.urandom(8).hex(), RELEASE)
+    def of(cls, box: Box, cache_cap: int) -> "Job":
+        return cls(box, cache_bytes(box, cache_cap), os.urandom(8).hex(), RELEASE)
 
 
 class Workers(NamedTuple):
@@ -59,7 +59,7 @@ def perform(job: Job, task: Task) -> Result:
             # Loads or compiles the kernels.
             from boite_noire._optimize.engine import Engine
 
-            engines[job] = Engine(job.puzzle, classes_of(job.puzzle), job.cache_bytes)
+            engines[job] = Engine(job.box, classes_of(job.box), job.cache_bytes)
         engine = engines.get(job)
     if engine is None or job in finished_jobs:
         engines.pop(job, None)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.errors import bad_input
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import Exits
 from boite_noire._optimize.tasks import SOUND_SINCE, Result
 from boite_noire._strategies.proof_file import ProofRecord, read_record, record_beside
@@ -24,13 +24,13 @@ class Earlier(NamedTuple):
     record: ProofRecord | None
 
 
-def earlier_at(output: str, puzzle: Puzzle, objective: str) -> Earlier:
+def earlier_at(output: str, box: Box, objective: str) -> Earlier:
     path, beside = Path(output), record_beside(output)
     plan = read_plan(output) if path.exists() and path.stat().st_size else None
     record = read_record(beside)
     for file, found in ((output, plan), (beside, record)):
-        if found and (found.puzzle, found.objective) != (puzzle, objective):
-            facts = {"puzzle": found.puzzle.description, "objective": found.objective}
+        if found and (found.box, found.objective) != (box, objective):
+            facts = {"box": found.box.description, "objective": found.objective}
             raise bad_input("plan_in_the_way", file=file, **facts)
     return Earlier(plan, record if record and record.kernels >= SOUND_SINCE else None)
 

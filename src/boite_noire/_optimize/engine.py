@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._box.symmetry import symmetries
 from boite_noire._optimize.classes import Classes, aligned
 from boite_noire._optimize.hardness import tiers, trials
@@ -34,9 +34,9 @@ SUBSETS_FROM = 500_000
 """Classes. On the groups of 4 balls, which are smaller, trying subsets costs more than it saves."""
 
 
-def class_keys(puzzle: Puzzle, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
+def class_keys(box: Box, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
     """[class, word]: a hash of the class as each symmetry moves it, and as many hashes as fit."""
-    moves, outcomes = symmetries(puzzle), len(puzzle.grid.ports) + 1
+    moves, outcomes = symmetries(box), len(box.grid.ports) + 1
     shape = outcomes, outcomes, WORDS // len(moves)
     random = np.random.default_rng(0).integers(2**32, size=shape, dtype=np.uint32)
     shots = np.concatenate([random[moved[1:]][:, moved] for moved in moves], axis=2)
@@ -60,8 +60,8 @@ def guessed_costs() -> NDArray[np.int64]:
 
 
 class Engine:
-    def __init__(self, puzzle: Puzzle, classes: Classes, cache_bytes: int) -> None:
-        self._ports, self._width = len(puzzle.grid.ports), classes.rows.shape[1]
+    def __init__(self, box: Box, classes: Classes, cache_bytes: int) -> None:
+        self._ports, self._width = len(box.grid.ports), classes.rows.shape[1]
         if self._ports + 2 > LOCAL_ITEMS or FEW > LOCAL_VECTORS:
             raise ValueError(f"the kernels' stack arrays are too short for {self._ports} ports")
         self._stop = np.zeros(1, np.uint8)
@@ -71,7 +71,7 @@ class Engine:
         self._shared: Fields = {
             "rows": classes.rows,
             "weight": classes.weight,
-            "class_keys": class_keys(puzzle, classes.rows),
+            "class_keys": class_keys(box, classes.rows),
             "cost": guessed_costs(),
             "every_outcome": every_outcome,
             "cache": aligned(np.int64, buckets, BUCKET),
@@ -83,7 +83,7 @@ class Engine:
         }
         self._local = threading.local()
         self._group = lru_cache(maxsize=4)(classes.fitting)
-        self._puzzle, self._rows = puzzle, classes.rows
+        self._box, self._rows = box, classes.rows
         self._ranking = threading.Lock()
 
     def stop(self) -> None:
@@ -114,7 +114,7 @@ class Engine:
     @cached_property
     def _tiers(self) -> NDArray[np.uint8]:
         hardness = np.zeros(len(self._rows), np.int32)
-        for trial in trials(self._puzzle, self._rows):
+        for trial in trials(self._box, self._rows):
             if self._stop[0]:
                 raise StoppedError
             hardness += trial

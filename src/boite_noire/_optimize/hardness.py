@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._box.symmetry import symmetries
 
 TRIALS = 32
@@ -15,14 +15,14 @@ FEWEST = 1000
 """Classes in the smallest subset. Each next one has twice as many."""
 
 
-def trials(puzzle: Puzzle, rows: NDArray[np.uint8]) -> Iterator[NDArray[np.int32]]:
+def trials(box: Box, rows: NDArray[np.uint8]) -> Iterator[NDArray[np.int32]]:
     """[class]: after some ports drawn at random, the sixteenths of a bit still to be learnt.
 
     Their sum is the hardness. Each draw is tried under every symmetry, and counted in whole
     numbers, so a subset by hardness is symmetric and the cache serves all its rotations.
     """
-    random, moves = np.random.default_rng(0), np.array(symmetries(puzzle))
-    words, ports = rows.view(np.uint64), len(puzzle.grid.ports)
+    random, moves = np.random.default_rng(0), np.array(symmetries(box))
+    words, ports = rows.view(np.uint64), len(box.grid.ports)
     for _ in range(TRIALS // len(moves)):
         for fired in moves[:, random.permutation(ports)[: round(PORTS_FIRED * ports)] + 1]:
             mask, answers = np.zeros(rows.shape[1], np.uint8), np.zeros(len(rows), np.uint64)

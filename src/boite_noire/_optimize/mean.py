@@ -75,8 +75,8 @@ class MeanSearch(Search):
             if part.was_solved and part.lower < part.upper:
                 part.found(part.lower, Task(BUILD, part.path, 0))
         self.update_bound()
-        for gap in GAPS if self._puzzle.boards >= STEPPED_FROM else [0]:
-            slack = round(gap * self._puzzle.boards)
+        for gap in GAPS if self._box.boards >= STEPPED_FROM else [0]:
+            slack = round(gap * self._box.boards)
             while self.lower_bound < (target := self.contenders()[0].upper - slack):
                 # The best opening goes alone, since a better tree in it lowers every target.
                 best, *rivals = self.contenders()

@@ -10,7 +10,7 @@ from boite_noire._optimize.classes import aligned
 from boite_noire._optimize.kernels.groups import TOGETHER
 from boite_noire._optimize.kernels.total_small import MEMO
 from boite_noire._optimize.kernels.vectors import LANES
-from boite_noire._optimize.kernels.work import BATCH, Level
+from boite_noire._optimize.kernels.work import BATCH, Frame
 
 Fields: TypeAlias = dict[str, NDArray[Any] | int]
 
@@ -46,7 +46,7 @@ class Scratch:
             "group": self.group,
             "room": room,
             "raised": np.ones(1, np.uint8),
-            "levels": np.stack([filled(Level, level) for level in self._levels]),
+            "levels": np.stack([filled(Frame, level) for level in self._levels]),
             "sums": aligned(np.uint8, BATCH, ports + 1, LANES),
             "memo": aligned(np.int64, 2 * MEMO),
             "tree": self.tree,

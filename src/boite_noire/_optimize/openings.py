@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from boite_noire._base.language import Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._box.symmetry import lowest_alike
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.counting import size_bound
@@ -113,10 +113,10 @@ class Opening:
         return self.boards + sum(part.lower for part in self.parts)
 
 
-def openings_of(puzzle: Puzzle, classes: Classes) -> Iterator[Opening]:
-    ports = len(puzzle.grid.ports)
-    for port in sorted(set(lowest_alike(puzzle, ()).values())):
+def openings_of(box: Box, classes: Classes) -> Iterator[Opening]:
+    ports = len(box.grid.ports)
+    for port in sorted(set(lowest_alike(box, ()).values())):
         sizes = np.bincount(classes.rows[:, port - 1]).tolist()
         if max(sizes) < len(classes.rows):
             parts = [Part(classes, ports, ((port, o),), n) for o, n in enumerate(sizes) if n > 1]
-            yield Opening(port, puzzle.boards, parts)
+            yield Opening(port, box.boards, parts)

@@ -6,7 +6,7 @@ from pathlib import Path
 from boite_noire._base.errors import bad_input
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 
 MOST_BOARDS = 100_000_000
 """Beyond this a total could overflow the kernels' 32 bits."""
@@ -18,7 +18,7 @@ LANES = 32
 
 @dataclass(frozen=True)
 class SearchOptions:
-    puzzle: Puzzle
+    box: Box
     objective: str
     checkpoint: Path
     jobs: int
@@ -28,28 +28,28 @@ class SearchOptions:
     scheduler: str | None = None
 
 
-def row_width(puzzle: Puzzle) -> int:
-    return -(-len(puzzle.grid.ports) // LANES) * LANES
+def row_width(box: Box) -> int:
+    return -(-len(box.grid.ports) // LANES) * LANES
 
 
-def cache_bytes(puzzle: Puzzle, cap: int) -> int:
+def cache_bytes(box: Box, cap: int) -> int:
     # A larger cache than a problem can fill would only cost time.
-    return min(cap, 2**25 + puzzle.boards**2 // 16)
+    return min(cap, 2**25 + box.boards**2 // 16)
 
 
-def require_room(puzzle: Puzzle, jobs: int, cache_cap: int) -> None:
-    if len(puzzle.counts) > 1:
+def require_room(box: Box, jobs: int, cache_cap: int) -> None:
+    if len(box.counts) > 1:
         raise bad_input("one_count", command="optimize")
-    puzzle.require_searchable()
+    box.require_searchable()
     # The table and its sorted copies, the keys, and each thread's stack and tree.
-    a_board = 4 * row_width(puzzle) + 64 + 32 * jobs
-    needed = puzzle.boards * a_board + cache_bytes(puzzle, cache_cap)
+    a_board = 4 * row_width(box) + 64 + 32 * jobs
+    needed = box.boards * a_board + cache_bytes(box, cache_cap)
     facts = {
-        "puzzle": puzzle.description,
-        "boards": Amount(puzzle.boards),
+        "box": box.description,
+        "boards": Amount(box.boards),
         "needed": Amount(-(-needed // 10**9)),
     }
     if needed > memory_bytes():
         raise bad_input("optimize_memory", most=int(memory_bytes() / 10**9), **facts)
-    if puzzle.boards > MOST_BOARDS:
+    if box.boards > MOST_BOARDS:
         raise bad_input("optimize_boards", most=Amount(MOST_BOARDS), **facts)

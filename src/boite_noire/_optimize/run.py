@@ -22,20 +22,20 @@ class Run(threading.Thread):
     def __init__(self, order: SearchOptions, earlier: Earlier) -> None:
         super().__init__(daemon=True)
         self.order, self.earlier = order, earlier
-        self.checkpoint = Checkpoint(order.checkpoint, order.puzzle, order.objective)
+        self.checkpoint = Checkpoint(order.checkpoint, order.box, order.objective)
         self.search: Search | None = None
         self.error: BaseException | None = None
         self.stopping, self.over = threading.Event(), threading.Event()
 
     def run(self) -> None:
         order = self.order
-        job = Job.of(order.puzzle, order.cache_cap)
+        job = Job.of(order.box, order.cache_cap)
         workers = cluster(job, order.scheduler) if order.scheduler else threads(job, order.jobs)
         try:
             with workers as pool:
                 dispatcher = Dispatcher(job, pool, self.checkpoint, self.stopping)
                 kind = MeanSearch if order.objective == "mean" else WorstSearch
-                self.search = kind(order.puzzle, classes_of(order.puzzle), dispatcher)
+                self.search = kind(order.box, classes_of(order.box), dispatcher)
                 try:
                     self.search.run(self.earlier, order.stages, prove=order.prove)
                 finally:
@@ -53,12 +53,12 @@ class Run(threading.Thread):
             return None
         (bound, record), order, earlier = self.search.proof, self.order, self.earlier.plan
         tree, figures = Tree.from_preorder(held.preorder), (held.total_rays, held.worst, bound)
-        plan = RatedTree(order.puzzle, order.objective, tree, False, *figures)
+        plan = RatedTree(order.box, order.objective, tree, False, *figures)
         if earlier and earlier.compact and held is self.search.earlier_tree:
             plan = replace(plan, tree=earlier.tree, compact=True)
         false = bound > plan.reached or isinstance(self.error, FalseRecordError)
         return None if false else (plan, record)
 
     def compacted(self, plan: RatedTree) -> RatedTree:
-        exits = classes_of(plan.puzzle).exits(plan.puzzle)
+        exits = classes_of(plan.box).exits(plan.box)
         return replace(plan, tree=compacted(exits, plan.tree), compact=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import CheckError
 from boite_noire._base.language import Amount, Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.earlier import Earlier, branches
@@ -59,11 +59,11 @@ class Search(ABC):
 
     objective: str
 
-    def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
-        self.dispatcher, self._puzzle, self._classes = dispatcher, puzzle, classes
-        self.openings = list(openings_of(puzzle, classes))
+    def __init__(self, box: Box, classes: Classes, dispatcher: Dispatcher) -> None:
+        self.dispatcher, self._box, self._classes = dispatcher, box, classes
+        self.openings = list(openings_of(box, classes))
         self.held: BestTree | None = None if self.openings else BestTree(0, 0, b"")
-        self.proof = Proof(0, ProofRecord(puzzle, self.objective, KERNELS, {}))
+        self.proof = Proof(0, ProofRecord(box, self.objective, KERNELS, {}))
         self.earlier_tree: BestTree | None = None
         self.earlier_branches: dict[tuple[int, int], Result] = {}
         """The tree that was at the output, by first ray and outcome."""
@@ -110,7 +110,7 @@ class Search(ABC):
             self.proof = Proof(0, replace(self.proof.record, kernels=kernels))
         self.update_bound()
         if earlier.plan and len(tree := earlier.plan.tree):
-            port, below = int(tree.port[0]), branches(self._classes.exits(self._puzzle), tree)
+            port, below = int(tree.port[0]), branches(self._classes.exits(self._box), tree)
             self.earlier_branches = {(port, outcome): part for outcome, part in below.items()}
             self._hold_branches(port, below)
             self.earlier_tree = self.held
@@ -167,7 +167,7 @@ class Search(ABC):
     def _hold_branches(self, port: int, below: dict[int, Result]) -> None:
         # Each part was built as a tree of its own, so its root lacks the outcome that leads to it.
         trees = (bytes([1, outcome]) + below[outcome].tree[2:] for outcome in sorted(below))
-        total = self._puzzle.boards + sum(result.value for result in below.values())
+        total = self._box.boards + sum(result.value for result in below.values())
         self.hold(Result(total, 0, bytes([0, 0, port]) + b"".join(trees)))
 
     def publish(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.openings import Opening, Part, openings_of
@@ -30,14 +30,14 @@ QUICK_BREADTH = 6
 class WorstSearch(Search):
     objective = "worst"
 
-    def __init__(self, puzzle: Puzzle, classes: Classes, dispatcher: Dispatcher) -> None:
-        super().__init__(puzzle, classes, dispatcher)
+    def __init__(self, box: Box, classes: Classes, dispatcher: Dispatcher) -> None:
+        super().__init__(box, classes, dispatcher)
         self._all_openings = self.openings
         self._stages_done = 0
         self._needs: dict[Part, dict[int, int]] = {}
         """The claims: for some parts, the rays that each line is proven to need."""
         for part in (opening.parts[0] for opening in self.openings if opening.parts):
-            rays = next(n for n in count(1) if (len(puzzle.grid.ports) + 1) ** n >= part.size)
+            rays = next(n for n in count(1) if (len(box.grid.ports) + 1) ** n >= part.size)
             self._claim(part, 0, rays)
 
     def _claim(self, part: Part, line: int, rays: int) -> None:
@@ -104,7 +104,7 @@ class WorstSearch(Search):
         totals = self.dispatcher.values(
             [Task(IMPROVE, (), port, NO_LIMIT, GREEDY) for port in ports]
         )
-        fresh = {opening.port: opening for opening in openings_of(self._puzzle, self._classes)}
+        fresh = {opening.port: opening for opening in openings_of(self._box, self._classes)}
         self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
         for stage in STAGES[: max(1, self._stages_done)]:
             self.try_stage(stage)

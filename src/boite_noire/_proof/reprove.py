@@ -85,8 +85,8 @@ class Reprover:
                 confirm(claim, rays)
             return claim
 
-        job = Job.of(self.record.puzzle, self.cache_cap)
-        require_room(job.puzzle, self.jobs, self.cache_cap)
+        job = Job.of(self.record.box, self.cache_cap)
+        require_room(job.box, self.jobs, self.cache_cap)
         with threads(job, self.jobs) as (pool, _), suppress(TimeoutError):
             # The clock leaves out compiling.
             pool.submit(perform, job, Task(PROVE, (claims[0][:2],), 0, 0)).result()

@@ -1,7 +1,7 @@
 """Whether an argument would hold with any number of balls. Only if not does it mention them."""
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._reasons.known import Known, shared
 from boite_noire._reasons.steps import Case, Step, Technique, left_standing
 from boite_noire._reasons.ways import free_ways
@@ -10,16 +10,16 @@ EFFORT = 3_000
 """Moves. An argument that would need more to do without the number is said to use it."""
 
 
-def are_all_ways(puzzle: Puzzle, shot: Shot, known: Known, ways: list[Known]) -> bool:
-    return free_ways(puzzle, shot, known, len(ways), EFFORT) == ways
+def are_all_ways(box: Box, shot: Shot, known: Known, ways: list[Known]) -> bool:
+    return free_ways(box, shot, known, len(ways), EFFORT) == ways
 
 
-def holds_anyway(puzzle: Puzzle, case: Case) -> bool:
+def holds_anyway(box: Box, case: Case) -> bool:
     if case.then is None:
         return True
     shot, cases = case.then
-    return are_all_ways(puzzle, shot, case.known, [way for way, _ in cases]) and all(
-        holds_anyway(puzzle, below) for below in cases
+    return are_all_ways(box, shot, case.known, [way for way, _ in cases]) and all(
+        holds_anyway(box, below) for below in cases
     )
 
 
@@ -36,6 +36,6 @@ def uses_number(step: Step) -> bool:
         return True
     ways = [way for way, _ in step.cases]
     return not (
-        all(are_all_ways(step.puzzle, shot, step.before, ways) for shot in step.about)
-        and all(holds_anyway(step.puzzle, case) for case in step.cases)
+        all(are_all_ways(step.box, shot, step.before, ways) for shot in step.about)
+        and all(holds_anyway(step.box, case) for case in step.cases)
     )

@@ -54,7 +54,7 @@ def few_boards(position: Deduced) -> tuple[Board, ...]:
 
 def steps_of(position: Deduced, granted: Known = NOTHING, aim: int = 0) -> Iterator[Step]:
     """Together they settle every cell that is proven certain, except those taken for `granted`."""
-    desk = Desk(position.puzzle, position.shots, Known.of(position.certain()), granted)
+    desk = Desk(position.box, position.shots, Known.of(position.certain()), granted)
     yield from short_steps(desk, aim=aim)
     if desk.wanted.cells:
         step = desk.step(Technique.BOARDS_LEFT, desk.wanted)
@@ -74,7 +74,7 @@ class Rest(NamedTuple):
 
 def rest_of(position: Deduced) -> Rest:
     certain = Known.of(position.certain())
-    placed = frozenset(cells_of(position.puzzle.grid, certain.balls))
+    placed = frozenset(cells_of(position.box.grid, certain.balls))
     return Rest(certain, placed, few_boards(position), not position.evident_ports)
 
 

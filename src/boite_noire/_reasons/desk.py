@@ -3,11 +3,11 @@
 from functools import cached_property
 
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._reasons.known import NOTHING, Known, every_cell, shared
 from boite_noire._reasons.steps import Case, Step, Technique
-from boite_noire._reasons.ways import Search, directions
+from boite_noire._reasons.ways import WayFinder, directions
 
 MOST_EFFORT = 130
 """A longer argument is no argument for a person."""
@@ -17,25 +17,23 @@ LISTING, HOPELESS_LISTING = 60_000, 1_500
 
 
 class Desk:
-    def __init__(
-        self, puzzle: Puzzle, shots: Shots, certain: Known, known: Known = NOTHING
-    ) -> None:
+    def __init__(self, box: Box, shots: Shots, certain: Known, known: Known = NOTHING) -> None:
         """`certain` only says which cells are worth an attempt. No argument rests on it."""
-        self.puzzle, self.certain, self.known = puzzle, certain, known
-        self.most, self.most_effort = puzzle.counts[-1], MOST_EFFORT
+        self.box, self.certain, self.known = box, certain, known
+        self.most, self.most_effort = box.counts[-1], MOST_EFFORT
         self.long_lists = True
         """Whether a step may sum up its ways, as a last resort."""
         distinct: dict[frozenset[Shot], Shot] = {}
         for shot in shots:
-            distinct.setdefault(frozenset(directions(puzzle, shot)), shot)
+            distinct.setdefault(frozenset(directions(box, shot)), shot)
         self.shots = list(distinct.values())
         """Those that may still have something to tell."""
-        self._searches = {shot: Search.of(puzzle, shot, known, self.most) for shot in self.shots}
+        self._searches = {shot: WayFinder.of(box, shot, known, self.most) for shot in self.shots}
         self._narrowed = dict.fromkeys(self.shots, self.known)
 
     @cached_property
     def everywhere(self) -> int:
-        return every_cell(self.puzzle.grid)
+        return every_cell(self.box.grid)
 
     @property
     def wanted(self) -> Known:
@@ -49,7 +47,7 @@ class Desk:
         """The most balls that can still be placed."""
         return self.most - known.balls.bit_count()
 
-    def search(self, shot: Shot) -> Search:
+    def search(self, shot: Shot) -> WayFinder:
         check_time()
         if self._narrowed[shot] != self.known:
             self._searches[shot] = self._searches[shot].given(self.known)
@@ -76,4 +74,4 @@ class Desk:
         effort: int = 0,
     ) -> Step:
         shots = (about,) if about else ()
-        return Step(self.puzzle, technique, self.known, found, shots, cases, effort)
+        return Step(self.box, technique, self.known, found, shots, cases, effort)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.maze import Fork, maze_of
 from boite_noire._reasons.any_number import are_all_ways
 from boite_noire._reasons.desk import Desk
@@ -28,13 +28,13 @@ def counting(desk: Desk) -> Iterator[Step]:
     unknown, placed = desk.everywhere & ~desk.known.cells, desk.known.balls.bit_count()
     if placed == desk.most:
         yield desk.step(Technique.ALL_PLACED, Known(empty=unknown))
-    elif placed + unknown.bit_count() == desk.puzzle.counts[0]:
+    elif placed + unknown.bit_count() == desk.box.counts[0]:
         yield desk.step(Technique.LAST_CELLS, Known(balls=unknown))
 
 
-def at_entry(puzzle: Puzzle, shot: Shot) -> Known:
+def at_entry(box: Box, shot: Shot) -> Known:
     """What every first move needs that does not end the ray otherwise than it ended."""
-    moves = moves_of(puzzle.rules, puzzle.grid)
+    moves = moves_of(box.rules, box.grid)
     maze = moves.maze
     return shared(
         Known(balls, empty)
@@ -44,17 +44,17 @@ def at_entry(puzzle: Puzzle, shot: Shot) -> Known:
 
 
 @lru_cache(maxsize=512)
-def at_exit(puzzle: Puzzle, shot: Shot) -> Known:
+def at_exit(box: Box, shot: Shot) -> Known:
     entry, outcome = shot
     if outcome is None or outcome == entry:
         return Known()
-    if puzzle.rules.reversible:
-        return at_entry(puzzle, (outcome, entry))
+    if box.rules.reversible:
+        return at_entry(box, (outcome, entry))
 
     def leaves(fork: Fork) -> bool:
         return fork == outcome if isinstance(fork, int) else leaves(fork[1]) or leaves(fork[2])
 
-    moves, forks = moves_of(puzzle.rules, puzzle.grid), maze_of(puzzle.rules, puzzle.grid).forks
+    moves, forks = moves_of(box.rules, box.grid), maze_of(box.rules, box.grid).forks
     last = (move for place, fork in forks.items() if leaves(fork) for move in moves[place])
     return shared(Known(balls, empty) for balls, empty, then in last if then == outcome)
 
@@ -62,17 +62,17 @@ def at_exit(puzzle: Puzzle, shot: Shot) -> Known:
 def way_in(desk: Desk) -> Iterator[Step]:
     """They cost the same, so they are told in the order fired."""
     for shot in desk.shots:
-        found = at_entry(desk.puzzle, shot).plus(at_exit(desk.puzzle, shot)).beyond(desk.known)
+        found = at_entry(desk.box, shot).plus(at_exit(desk.box, shot)).beyond(desk.known)
         if found.cells:
             yield desk.step(Technique.WAY_IN, found, shot)
 
 
 def one_way(desk: Desk) -> Iterator[Step]:
     for shot in list(desk.shots):
-        if not forced_stretch(desk.puzzle, shot[0], desk.known)[1]:
+        if not forced_stretch(desk.box, shot[0], desk.known)[1]:
             desk.shots.remove(shot)
             continue
-        ways = free_ways(desk.puzzle, shot, desk.known, 1, 4 * GLANCE)
+        ways = free_ways(desk.box, shot, desk.known, 1, 4 * GLANCE)
         if ways and (found := ways[0].beyond(desk.known)).cells:
             effort = 8 * found.balls.bit_count() ** 2
             yield desk.step(Technique.ONE_WAY, found, shot, (Case(ways[0]),), effort)
@@ -88,7 +88,7 @@ def few_ways(desk: Desk) -> Iterator[Step]:
         ways = desk.ways(shot, FEW_PLACES)
         if ways and are_few(ways, desk.known) and (found := desk.in_common(ways)).cells:
             technique = Technique.EVERY_WAY if len(ways) > 1 else Technique.FEW_BALLS
-            if len(ways) == 1 and are_all_ways(desk.puzzle, shot, desk.known, ways):
+            if len(ways) == 1 and are_all_ways(desk.box, shot, desk.known, ways):
                 technique = Technique.ONE_WAY
             yield desk.step(technique, found, shot, tuple(map(Case, ways)), len(ways))
 
@@ -106,9 +106,9 @@ def wrong_turn(desk: Desk) -> Iterator[Step]:
 
 
 def next_on_the_way(desk: Desk, shot: Shot, known: Known) -> Known | None:
-    puzzle = desk.puzzle
-    for port, _ in directions(puzzle, shot):
-        for fact in desk.certain.among(forced_stretch(puzzle, port, known)[1]).one_by_one():
-            if evident_fates(puzzle, shot, known.plus(fact.opposite), puzzle.grid.area):
+    box = desk.box
+    for port, _ in directions(box, shot):
+        for fact in desk.certain.among(forced_stretch(box, port, known)[1]).one_by_one():
+            if evident_fates(box, shot, known.plus(fact.opposite), box.grid.area):
                 return fact
     return None

@@ -22,7 +22,7 @@ from boite_noire._reasons.steps import (
     left_standing,
     worth,
 )
-from boite_noire._reasons.ways import Search, directions, evident_fates, forced_stretch
+from boite_noire._reasons.ways import WayFinder, directions, evident_fates, forced_stretch
 
 MOST_FOR_ONE_EMPTY = 30
 """The effort that one empty cell is worth."""
@@ -68,7 +68,7 @@ class HardSteps:
         most = inf if worth(found) > 1 else MOST_FOR_ONE_EMPTY
         return int(min(most, self.desk.most_effort, self._cost * worth(found) - SETTING_OUT))
 
-    def spend(self, search: Search) -> None:
+    def spend(self, search: WayFinder) -> None:
         self._work -= search.work + 10
         if self._work < 0:
             raise OutOfWorkError
@@ -96,7 +96,7 @@ class HardSteps:
         desk, left = self.desk, self.desk.left(case.known)
         if cases:
             return 2 + min(left, 2) + sum(map(self.effort, cases))
-        if not left or evident_fates(desk.puzzle, shot, case.known, desk.most):
+        if not left or evident_fates(desk.box, shot, case.known, desk.most):
             return 2
         return 2 + 2 * left
 
@@ -110,8 +110,8 @@ class HardSteps:
         """A ray has no way at all if a cell that decides its next move is otherwise."""
         desk = self.desk
         for shot in desk.shots:
-            ports = (port for port, _ in directions(desk.puzzle, shot))
-            ahead = reduce(or_, (forced_stretch(desk.puzzle, p, self.known)[1] for p in ports))
+            ports = (port for port, _ in directions(desk.box, shot))
+            ahead = reduce(or_, (forced_stretch(desk.box, p, self.known)[1] for p in ports))
             cases = tuple(
                 Case(known, Ways(shot))
                 for fact in desk.wanted.among(ahead).one_by_one()

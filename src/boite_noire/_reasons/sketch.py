@@ -31,19 +31,19 @@ class Sketch(NamedTuple):
 
 
 def sketch_of(step: Step) -> Sketch:
-    puzzle, cases = step.puzzle, step.cases
+    box, cases = step.box, step.cases
 
     def cells(bits: int) -> Board:
-        return frozenset(cells_of(puzzle.grid, bits))
+        return frozenset(cells_of(box.grid, bits))
 
     def ray(port: int, known: Known) -> Ray:
-        return follow(puzzle.grid, puzzle.rules, cells(known.balls), port)
+        return follow(box.grid, box.rules, cells(known.balls), port)
 
     def astray(case: Case) -> Ray:
         shot = step.shots[0]
-        if fates := evident_fates(puzzle, shot, case.known, puzzle.grid.area):
+        if fates := evident_fates(box, shot, case.known, box.grid.area):
             return ray(fates[0][0], case.known)
-        length = forced_stretch(puzzle, shot[0], case.known)[0]
+        length = forced_stretch(box, shot[0], case.known)[0]
         return Ray(shot[0], None, ray(shot[0], case.known).steps[:length])
 
     if step.technique is Technique.SUPPOSE and cases[0].then:

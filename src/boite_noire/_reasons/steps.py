@@ -6,8 +6,8 @@ from enum import StrEnum, auto
 from math import sqrt
 from typing import NamedTuple
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._reasons.known import Known, cells_of
 
 SETTING_OUT = 6
@@ -90,7 +90,7 @@ def has_long_list(cases: tuple[Case, ...], known: Known) -> bool:
 
 @dataclass(frozen=True)
 class Step:
-    puzzle: Puzzle
+    box: Box
     technique: Technique
     before: Known
     """What the earlier steps have settled."""
@@ -109,11 +109,11 @@ class Step:
 
     @property
     def balls(self) -> Board:
-        return frozenset(cells_of(self.puzzle.grid, self.found.balls))
+        return frozenset(cells_of(self.box.grid, self.found.balls))
 
     @property
     def empty(self) -> Board:
-        return frozenset(cells_of(self.puzzle.grid, self.found.empty))
+        return frozenset(cells_of(self.box.grid, self.found.empty))
 
     @property
     def cost(self) -> float:

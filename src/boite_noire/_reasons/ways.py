@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Grid, Outcome, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import RuleSet
 from boite_noire._deduction.maze import Fork, maze_of
 from boite_noire._reasons.known import Known
@@ -49,14 +49,14 @@ def moves_of(rules: RuleSet, grid: Grid) -> Moves:
     return Moves(rules, grid)
 
 
-def directions(puzzle: Puzzle, shot: Shot) -> list[Shot]:
+def directions(box: Box, shot: Shot) -> list[Shot]:
     """The shot, and the same one backwards where the rules allow that."""
     entry, outcome = shot
-    both = puzzle.rules.reversible and outcome != entry
+    both = box.rules.reversible and outcome != entry
     return [shot, (outcome, entry)] if both and outcome else [shot]
 
 
-class Search:
+class WayFinder:
     """A depth-first search for one ray's ways. It can be paused, and narrowed as cells are settled.
 
     No way has over `most` balls, the known ones included.
@@ -71,14 +71,16 @@ class Search:
 
     @classmethod
     def of(
-        cls, puzzle: Puzzle, shot: Shot, known: Known, most: int, *, any_end: bool = False
-    ) -> "Search":
-        moves = moves_of(puzzle.rules, puzzle.grid)
+        cls, box: Box, shot: Shot, known: Known, most: int, *, any_end: bool = False
+    ) -> "WayFinder":
+        moves = moves_of(box.rules, box.grid)
         ends = range(moves.maze.reflected + 1) if any_end else moves.maze.ends(*shot)
         return cls(moves, ends, most, [(*known, 0, moves.maze.start(shot[0]))])
 
-    def given(self, known: Known) -> "Search":
-        narrower = Search(self._moves, self._ends, self._most, self._fitting(self._waiting, known))
+    def given(self, known: Known) -> "WayFinder":
+        narrower = WayFinder(
+            self._moves, self._ends, self._most, self._fitting(self._waiting, known)
+        )
         narrower._found = self._fitting(self._found, known)
         narrower.work = (len(self._waiting) + len(self._found)) // 6
         return narrower
@@ -151,21 +153,19 @@ def least_of(runs: list[Known]) -> Iterator[Known]:
             yield Known(balls, empty)
 
 
-def free_ways(
-    puzzle: Puzzle, shot: Shot, known: Known, most: int, effort: int
-) -> list[Known] | None:
+def free_ways(box: Box, shot: Shot, known: Known, most: int, effort: int) -> list[Known] | None:
     """The ways that there would be with any number of balls."""
-    for direction in directions(puzzle, shot):
-        ways = Search.of(puzzle, direction, known, puzzle.grid.area).ways(most, effort)
+    for direction in directions(box, shot):
+        ways = WayFinder.of(box, direction, known, box.grid.area).ways(most, effort)
         if ways is not None:
             return ways
     return None
 
 
-def evident_fates(puzzle: Puzzle, shot: Shot, known: Known, most: int) -> list[Shot] | None:
+def evident_fates(box: Box, shot: Shot, known: Known, most: int) -> list[Shot] | None:
     """If the ray plainly misses its outcome, what it does: with no more balls, then with some."""
-    for port, outcome in directions(puzzle, shot):
-        search = Search.of(puzzle, (port, outcome), known, most, any_end=True)
+    for port, outcome in directions(box, shot):
+        search = WayFinder.of(box, (port, outcome), known, most, any_end=True)
         if search.finishes(8, GLANCE // 2):
             outcomes = search.outcomes(port)
             if outcome not in outcomes and len(outcomes) <= 3:
@@ -173,9 +173,9 @@ def evident_fates(puzzle: Puzzle, shot: Shot, known: Known, most: int) -> list[S
     return None
 
 
-def forced_stretch(puzzle: Puzzle, port: int, known: Known) -> tuple[int, int]:
+def forced_stretch(box: Box, port: int, known: Known) -> tuple[int, int]:
     """How many moves of a ray the known cells decide, and the cells that decide its next move."""
-    moves = moves_of(puzzle.rules, puzzle.grid)
+    moves = moves_of(box.rules, box.grid)
     place, length = moves.maze.start(port), 0
     while place > moves.maze.reflected:
         open_moves = [m for m in moves[place] if not (m[0] & known.empty or m[1] & known.balls)]

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from boite_noire._base.language import Message
+from boite_noire._box.box import span_name
 from boite_noire._box.grid import Board, Cell, Shot, cell_name
-from boite_noire._box.puzzle import span_name
 from boite_noire._box.tracer import Ray, follow
 from boite_noire._reasons.any_number import holds_anyway, takes_last_balls, uses_number
 from boite_noire._reasons.chain import Rest
@@ -20,18 +20,18 @@ TOLD_IN_FULL = 4
 """With more cases, a way is named only by its new balls, and like failures are grouped."""
 
 
-class Line(NamedTuple):
+class Paragraph(NamedTuple):
     depth: int
     """0 for a paragraph, 1 for a point of a list, 2 for a point under that one."""
     message: Message
 
 
-def paragraph(*sentences: Message | None, depth: int = 0) -> Line:
+def paragraph(*sentences: Message | None, depth: int = 0) -> Paragraph:
     spaced = [part for sentence in sentences if sentence for part in (" ", sentence)]
-    return Line(depth, Message("list.text", text=spaced[1:]))
+    return Paragraph(depth, Message("list.text", text=spaced[1:]))
 
 
-def as_text(lines: Sequence[Line]) -> Message:
+def as_text(lines: Sequence[Paragraph]) -> Message:
     starts = ("\n" + ("  " * (depth - 1) + "- ") * bool(depth) for depth, _ in lines)
     parts = [part for start, line in zip(starts, lines, strict=True) for part in (start, line[1])]
     return Message("list.text", text=parts[1:])
@@ -41,17 +41,18 @@ def title(step: Step) -> Message:
     return Message(f"technique.{step.technique}")
 
 
-def lines_of(step: Step) -> list[Line]:
+def lines_of(step: Step) -> list[Paragraph]:
     return list(Teller(step).lines())
 
 
-def board_lines(boards: Sequence[Board], placed: Board) -> list[Line]:
+def board_lines(boards: Sequence[Board], placed: Board) -> list[Paragraph]:
     return [
-        Line(1, Message("rest.board", balls=choices([sorted(board - placed)]))) for board in boards
+        Paragraph(1, Message("rest.board", balls=choices([sorted(board - placed)])))
+        for board in boards
     ]
 
 
-def closing(rest: Rest) -> list[Line]:
+def closing(rest: Rest) -> list[Paragraph]:
     certain, placed, boards, settled = rest
     if len(boards) == 1:
         return [paragraph(Message("rest.whole"))]
@@ -66,19 +67,19 @@ def closing(rest: Rest) -> list[Line]:
 
 class Teller:
     def __init__(self, step: Step) -> None:
-        self.step, self.puzzle = step, step.puzzle
+        self.step, self.box = step, step.box
         self.counted = uses_number(step)
 
     def cells(self, cells: int) -> list[Cell]:
-        return cells_of(self.puzzle.grid, cells)
+        return cells_of(self.box.grid, cells)
 
     def left(self, known: Known) -> int:
-        return self.puzzle.counts[-1] - known.balls.bit_count()
+        return self.box.counts[-1] - known.balls.bit_count()
 
     def ray(self, port: int, known: Known) -> Ray:
-        return follow(self.puzzle.grid, self.puzzle.rules, frozenset(self.cells(known.balls)), port)
+        return follow(self.box.grid, self.box.rules, frozenset(self.cells(known.balls)), port)
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[Paragraph]:
         step = self.step
         if step.technique is Technique.WAY_IN:
             yield paragraph(*self.way_in(step.about[0]), self.so())
@@ -98,7 +99,7 @@ class Teller:
     def number(self) -> Message | None:
         if not self.counted:
             return None
-        counts, left = self.puzzle.counts, self.left(self.step.before)
+        counts, left = self.box.counts, self.left(self.step.before)
         key = ("all" if left == counts[-1] else "some") + "_at_most" * (len(counts) > 1)
         return Message(f"left.{key}", balls=counts[-1], n=left)
 
@@ -108,7 +109,7 @@ class Teller:
             facts.append(Message("settles.balls", cells=named(step.balls), n=len(step.balls)))
         if step.empty:
             pieces = in_stretches(step.empty)
-            unknown = every_cell(self.puzzle.grid) & ~step.before.plus(step.found).cells
+            unknown = every_cell(self.box.grid) & ~step.before.plus(step.found).cells
             others = in_stretches(self.cells(unknown))
             if not others and len(pieces) > TOLD_IN_FULL:
                 facts.append(Message("settles.all_empty"))
@@ -118,8 +119,8 @@ class Teller:
                 facts.append(Message("settles.empty", cells=listed(pieces), n=len(step.empty)))
         return Message(f"argue.{key}", facts=listed(facts, "also"))
 
-    def by_counting(self) -> Line:
-        step, counts = self.step, self.puzzle.counts
+    def by_counting(self) -> Paragraph:
+        step, counts = self.step, self.box.counts
         if step.technique is Technique.LAST_CELLS:
             key = "argue.last_cells" if len(counts) == 1 else "argue.last_cells_at_least"
             return paragraph(Message(key, balls=counts[0], n=len(step.balls)), self.so())
@@ -128,24 +129,24 @@ class Teller:
         return paragraph(Message(f"argue.{key}", n=counts[-1]), self.so())
 
     def way_in(self, shot: Shot) -> Iterator[Message]:
-        (entry, outcome), puzzle, found = shot, self.puzzle, self.step.found
+        (entry, outcome), box, found = shot, self.box, self.step.found
 
         def inside(port: int) -> str:
-            (row, column), (down, right) = puzzle.grid.start(port)
+            (row, column), (down, right) = box.grid.start(port)
             return cell_name((row + down, column + right))
 
         if outcome is None or outcome == entry:
             yield Message("argue.not_absorbed", port=entry, cell=inside(entry))
             return
-        if (by_entry := at_entry(puzzle, shot)).cells & found.cells:
+        if (by_entry := at_entry(box, shot)).cells & found.cells:
             yield Message("argue.got_in", port=entry, cell=inside(entry))
         if found.beyond(by_entry).cells:
-            key = "argue.got_out_reversible" if puzzle.rules.reversible else "argue.got_out"
+            key = "argue.got_out_reversible" if box.rules.reversible else "argue.got_out"
             yield Message(key, port=entry, exit=outcome, cell=inside(outcome))
 
-    def boards_left(self) -> Iterator[Line]:
+    def boards_left(self) -> Iterator[Paragraph]:
         step = self.step
-        balls = span_name(self.puzzle.counts)
+        balls = span_name(self.box.counts)
         key = "argue.no_argument_few" if step.boards else "argue.no_argument"
         yield paragraph(Message(key, balls=balls, n=len(step.boards)))
         yield from board_lines(step.boards, frozenset(self.cells(step.before.balls)))
@@ -159,7 +160,7 @@ class Teller:
         goal = ending("to", ways.shot)
         return Message(f"argue.{key}", port=ways.shot[0], goal=goal, n=len(ways.cases))
 
-    def only_way(self, shot: Shot, way: Known) -> Line:
+    def only_way(self, shot: Shot, way: Known) -> Paragraph:
         return paragraph(
             self.number(),
             self.heading("only_way" if self.counted else "only_way_known", Ways(shot)),
@@ -168,7 +169,7 @@ class Teller:
             self.so(),
         )
 
-    def comparing(self, ways: Ways) -> Iterator[Line]:
+    def comparing(self, ways: Ways) -> Iterator[Paragraph]:
         step = self.step
         if len(ways.cases) > TOLD_IN_FULL and not any(case.then for case in ways.cases):
             needs = Message("argue.needs", balls=self.choices(ways.cases, step.before))
@@ -186,7 +187,7 @@ class Teller:
             self.so("so" if len(standing) == 1 else "either_way"),
         )
 
-    def supposing(self, case: Case) -> Iterator[Line]:
+    def supposing(self, case: Case) -> Iterator[Paragraph]:
         assert case.then
         supposed = case.known.beyond(self.step.before)
         key = "argue.suppose_ball" if supposed.balls else "argue.suppose_empty"
@@ -195,7 +196,7 @@ class Teller:
         yield from self.points(case.then, case.known, 1)
         yield paragraph(Message("argue.absurd"), self.so())
 
-    def trying_cells(self, shot: Shot) -> Iterator[Line]:
+    def trying_cells(self, shot: Shot) -> Iterator[Paragraph]:
         """A point for each supposition, except those of which there is only the same to say."""
         step = self.step
         did = Message("argue.follow", port=shot[0], did=ending("did", shot))
@@ -206,21 +207,21 @@ class Teller:
             supposed = known.beyond(step.before.plus(step.found))
             kind, cells = "ball" if supposed.balls else "empty", self.cells(supposed.cells)
             if instead := self.instead(shot, known) or self.astray(shot, known, supposed):
-                yield Line(1, Message(f"try.{kind}", cells=named(cells), result=instead))
+                yield Paragraph(1, Message(f"try.{kind}", cells=named(cells), result=instead))
             else:
                 stuck[bool(supposed.balls)] += cells
         for ball, cells in stuck.items():
             result = self.no_way("try", shot, self.left(step.before) - ball if self.counted else 0)
             key = "try.ball" if ball else "try.empty"
-            yield Line(1, Message(key, cells=named(cells, "or"), result=result))
+            yield Paragraph(1, Message(key, cells=named(cells, "or"), result=result))
         yield paragraph(self.so())
 
     def instead(self, shot: Shot, known: Known) -> Message | None:
         """What the ray would do, if that is plain."""
-        puzzle = self.puzzle
-        fates, counted = evident_fates(puzzle, shot, known, puzzle.grid.area), False
+        box = self.box
+        fates, counted = evident_fates(box, shot, known, box.grid.area), False
         if self.counted and (fates is None or (len(fates) > 1 and not self.left(known))):
-            fates, counted = evident_fates(puzzle, shot, known, puzzle.counts[-1]), True
+            fates, counted = evident_fates(box, shot, known, box.counts[-1]), True
         if fates is None:
             return None
         would, *others = (ending("would", fate) for fate in fates)
@@ -235,7 +236,7 @@ class Teller:
 
     def astray(self, shot: Shot, known: Known, supposed: Known) -> Message | None:
         """Where a supposed ball would send the ray off, if it is sure to get that far."""
-        length = forced_stretch(self.puzzle, shot[0], known)[0]
+        length = forced_stretch(self.box, shot[0], known)[0]
         ball = set(self.cells(supposed.balls))
         for move in self.ray(shot[0], known).steps[:length]:
             if move.turns and ball.intersection(move.balls):
@@ -252,14 +253,14 @@ class Teller:
         shot = case.then.shot
         if instead := self.instead(shot, case.known):
             return Message("blocked.instead", blocked=self.no_way("blocked", shot, 0), how=instead)
-        counted = self.counted and not holds_anyway(self.puzzle, case)
+        counted = self.counted and not holds_anyway(self.box, case)
         return self.no_way("blocked", shot, self.left(case.known) * counted)
 
     def choices(self, cases: Sequence[Case], known: Known) -> object:
         sets = [self.cells(way.balls & ~known.balls) for way, _ in cases]
         return choices(sets, failing=cases[0].then is not None)
 
-    def points(self, ways: Ways, known: Known, depth: int) -> Iterator[Line]:
+    def points(self, ways: Ways, known: Known, depth: int) -> Iterator[Paragraph]:
         """The ways that block a ray come first, and those that are left as they are come last."""
         failing = [case for case in ways.cases if case.then and not case.then.cases]
         followed = [case for case in ways.cases if case.then and case.then.cases]
@@ -280,34 +281,34 @@ class Teller:
         for case in followed if grouped else (*failing, *followed):
             result, below = self.follow_up(case, depth)
             balls = self.choices([case], known)
-            yield Line(depth, Message("argue.if_it_uses", balls=balls, result=result))
+            yield Paragraph(depth, Message("argue.if_it_uses", balls=balls, result=result))
             yield from below
         if len(standing) == 1 and depth == 1 and not followed:
             told = self.story(ways.shot, standing[0].known, known)
             yield paragraph(Message("argue.one_remains"), told, depth=depth)
         elif standing:
-            yield Line(depth, Message("argue.may_use", balls=self.choices(standing, known)))
+            yield Paragraph(depth, Message("argue.may_use", balls=self.choices(standing, known)))
 
-    def failing_alike(self, failing: list[Case], known: Known, depth: int) -> Iterator[Line]:
+    def failing_alike(self, failing: list[Case], known: Known, depth: int) -> Iterator[Paragraph]:
         groups = defaultdict[tuple[Shot, str], list[Case]](list)
         for case in failing:
             assert case.then
             counted = "too_few_each" if self.left(case.known) else "none_left"
-            free = not self.counted or (self.left(case.known) and holds_anyway(self.puzzle, case))
+            free = not self.counted or (self.left(case.known) and holds_anyway(self.box, case))
             groups[case.then.shot, "no_way" if free else counted].append(case)
         for (shot, key), cases in groups.items():
             clause = Message(f"blocked.{key}", port=shot[0], goal=ending("to", shot))
             clause = clause if len(cases) > 1 else self.blocked(cases[0])
             result, balls = Message("argue.stop", clause=clause), self.choices(cases, known)
-            yield Line(depth, Message("argue.if_it_uses", balls=balls, result=result))
+            yield Paragraph(depth, Message("argue.if_it_uses", balls=balls, result=result))
 
-    def consequence(self, case: Case, depth: int) -> tuple[Message, list[Line]]:
+    def consequence(self, case: Case, depth: int) -> tuple[Message, list[Paragraph]]:
         """As `follow_up`, in a sentence of its own."""
         result, below = self.follow_up(case, depth)
         key = "argue.then" if case.then and case.then.cases else "argue.but_then"
         return Message(key, result=result), below
 
-    def follow_up(self, case: Case, depth: int) -> tuple[Message, list[Line]]:
+    def follow_up(self, case: Case, depth: int) -> tuple[Message, list[Paragraph]]:
         """What becomes of the next ray: the end of a sentence, and any points that go under it."""
         ways = case.then
         assert ways

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 from boite_noire._strategies.strategy import Position, Strategy, entropy
@@ -16,16 +16,16 @@ T = TypeVar("T")
 
 
 @lru_cache(maxsize=1)
-def deduced(puzzle: Puzzle, shots: Shots, seed: int, _seconds: float) -> Deduced:
+def deduced(box: Box, shots: Shots, seed: int, _seconds: float) -> Deduced:
     """The time allowed sets the effort, so it is part of the key."""
-    return deduce(puzzle, shots, seed).refined()
+    return deduce(box, shots, seed).refined()
 
 
 @dataclass(frozen=True)
 class Inquiry:
     """Enough to deduce the position again, so that a result stays small and can be pickled."""
 
-    puzzle: Puzzle
+    box: Box
     shots: Shots
     strategy: Strategy
     seed: int
@@ -41,17 +41,17 @@ class Inquiry:
             strategy = entropy
         elif strategy.trusted:
             strategy = Planner(strategy.objective)
-        return cls(candidates.puzzle, candidates.shots, strategy, seed, seconds)
+        return cls(candidates.box, candidates.shots, strategy, seed, seconds)
 
     def answer(self, question: Callable[[Position], T]) -> T:
         with time_limit(TimeLimit(self.seconds)):
-            candidates = deduced(self.puzzle, self.shots, self.seed, self.seconds)
+            candidates = deduced(self.box, self.shots, self.seed, self.seconds)
             return question(Position(candidates, self.seed))
 
     def costs(self, advised: int | None) -> dict[int, float]:
         from boite_noire._strategies.by_name import port_costs
 
-        self.puzzle.require_searchable()
+        self.box.require_searchable()
         found = self.answer(
             lambda position: port_costs(position._candidates, self.strategy, advised)
         )

@@ -6,21 +6,21 @@ from typing import cast
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.time_limit import check_time
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Outcome, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import C, possible
 from boite_noire._solver.results import KnownSoFar, Solution, solution_of
 from boite_noire._strategies.strategy import Strategy, next_port
 
 
-def fired(puzzle: Puzzle, fire: Callable[[int], Outcome], port: int) -> Shot:
+def fired(box: Box, fire: Callable[[int], Outcome], port: int) -> Shot:
     check_time()
     outcome = fire(port)
     try:
-        return puzzle.grid.check_shot((port, outcome))
+        return box.grid.check_shot((port, outcome))
     except InputError:
-        last = puzzle.grid.ports[-1]
+        last = box.grid.ports[-1]
         raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
 
 
@@ -36,7 +36,7 @@ def down_the_tree(start: Deduced, fire: Callable[[int], Outcome], strategy: Stra
         return start
     shots: Shots = ()
     while port := strategy.plan.tree.locate(shots)[0]:
-        shots += (fired(start.puzzle, fire, port),)
+        shots += (fired(start.box, fire, port),)
     return possible(start.after_all(shots))
 
 
@@ -45,7 +45,7 @@ def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int
     candidates = start
     yield candidates
     while (port := next_port(strategy, candidates, seed)) is not None:
-        shot = fired(start.puzzle, fire, port)
+        shot = fired(start.box, fire, port)
         candidates = possible(cast(C, candidates.after(shot)))
         yield candidates
 

@@ -85,12 +85,12 @@ class KnownSoFar:
     def certain(self, ball: bool) -> frozenset[Cell]:
         if self.last is None:
             return frozenset()
-        cells, known = self.last.puzzle.grid.cells, self.last.certain_so_far()
+        cells, known = self.last.box.grid.cells, self.last.certain_so_far()
         return frozenset(cells[place] for place, state in known.items() if state == ball)
 
 
 def findings_of(candidates: Deduced) -> Findings:
-    cells, certain = candidates.puzzle.grid.cells, candidates.certain()
+    cells, certain = candidates.box.grid.cells, candidates.certain()
     return Findings(
         shots=list(candidates.shots),
         candidates=candidates.count,
@@ -111,5 +111,5 @@ def analysis_of(candidates: Deduced, strategy: Strategy, seed: int) -> Analysis:
 
 
 def analysis_with(candidates: Deduced, port: int | None) -> Analysis:
-    probabilities = candidates.puzzle.grid.in_rows(candidates.probabilities())
+    probabilities = candidates.box.grid.in_rows(candidates.probabilities())
     return Analysis(**vars(findings_of(candidates)), probabilities=probabilities, next=port)

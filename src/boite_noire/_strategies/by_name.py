@@ -13,7 +13,7 @@ from typing import TypeAlias, TypeVar
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._formats.settings import Settings
 from boite_noire._strategies.lookahead import Cost, costs
@@ -31,8 +31,8 @@ SIMPLE: dict[str, Strategy] = {"entropy": entropy, "random": random}
 
 
 @lru_cache(maxsize=4)
-def shipped_plan(puzzle: Puzzle, objective: str) -> RatedTree | None:
-    path = SHIPPED_FOLDER / file_name_for(puzzle, objective)
+def shipped_plan(box: Box, objective: str) -> RatedTree | None:
+    path = SHIPPED_FOLDER / file_name_for(box, objective)
     return read_plan(path) if path.is_file() else None
 
 
@@ -60,27 +60,27 @@ class NamedStrategy:
 
     def completing(self, settings: Settings) -> Settings:
         """A strategy file brings the settings that nothing else gives."""
-        return settings.filled_from(self._stored.puzzle) if self._is_file else settings
+        return settings.filled_from(self._stored.box) if self._is_file else settings
 
-    def tree(self, puzzle: Puzzle) -> RatedTree:
+    def tree(self, box: Box) -> RatedTree:
         """That of a strategy file, or a shipped one."""
         name = self.name
-        plan = shipped_plan(puzzle, SHIPPED[name]) if name in SHIPPED else self._stored
+        plan = shipped_plan(box, SHIPPED[name]) if name in SHIPPED else self._stored
         if plan is None:
-            raise bad_input("not_shipped", name=name, puzzle=puzzle.description)
-        if plan.puzzle != puzzle:
+            raise bad_input("not_shipped", name=name, box=box.description)
+        if plan.box != box:
             raise bad_input(
-                "plan_other", file=name, found=plan.puzzle.description, asked=puzzle.description
+                "plan_other", file=name, found=plan.box.description, asked=box.description
             )
         return plan
 
-    def load(self, puzzle: Puzzle) -> Strategy:
+    def load(self, box: Box) -> Strategy:
         if self._is_file:
-            plan = self.tree(puzzle)
+            plan = self.tree(box)
             return Planner(plan.objective, plan)
         if self.name in SHIPPED:
             objective = SHIPPED[self.name]
-            return Planner(objective, shipped_plan(puzzle, objective), trusted=True)
+            return Planner(objective, shipped_plan(box, objective), trusted=True)
         return SIMPLE.get(self.name) or users_own(self.name)
 
 
@@ -95,7 +95,7 @@ def port_costs(candidates: Candidates, strategy: Strategy, advised: int | None) 
     They go by the best tree at hand: the shipped one, or the strategy's own.
     """
     own = strategy if isinstance(strategy, Planner) else None
-    plans = (plan for plan in (own and own.plan, shipped_plan(candidates.puzzle, "mean")) if plan)
+    plans = (plan for plan in (own and own.plan, shipped_plan(candidates.box, "mean")) if plan)
     plan = min(plans, key=lambda plan: plan.total_rays, default=None)
     # Other strategies do not aim at the least mean, so their advice says nothing of it.
     first = advised if own and own.objective == "mean" else None
@@ -119,9 +119,9 @@ def name_of(entrant: Entrant) -> str:
     return getattr(entrant, "__name__", type(entrant).__name__)
 
 
-def load_strategy(strategy: object, puzzle: Puzzle) -> Strategy:
+def load_strategy(strategy: object, box: Box) -> Strategy:
     entrant = entrant_of(strategy)
-    return entrant.load(puzzle) if isinstance(entrant, NamedStrategy) else entrant
+    return entrant.load(box) if isinstance(entrant, NamedStrategy) else entrant
 
 
 def users_own(strategy: str) -> Strategy:

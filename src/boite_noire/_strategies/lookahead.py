@@ -45,7 +45,7 @@ class Cost(NamedTuple):
 
 def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
     """For each of these open ports. Trust only the differences: a sample's games end early."""
-    alike = lowest_alike(candidates.puzzle, candidates.shots)
+    alike = lowest_alike(candidates.box, candidates.shots)
     distinct = list(dict.fromkeys(alike[port] for port in ports))
     listed, found = candidates.listed(PLAYED_UP_TO), None
     if listed and candidates.count <= SOLVED_UP_TO:
@@ -106,7 +106,7 @@ def followed(exits: Exits, tree: Tree) -> float:
 def measured(candidates: Candidates, port: int, plan: RatedTree | None) -> tuple[float, float]:
     """The mean of `port`, then the tree's rays or else entropy's; and its standard error."""
     if plan and not candidates.shots:
-        return plan.total_rays / plan.puzzle.boards, 0
+        return plan.total_rays / plan.box.boards, 0
     if (mean := on_every_board(candidates, port, plan, MEASURED_UP_TO)) is not None:
         return mean, 0
     # A game's thinking grows quickly with the digits of the count.

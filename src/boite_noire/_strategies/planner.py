@@ -46,11 +46,11 @@ class Planner:
         return self._look_ahead(position._candidates)
 
     def _look_ahead(self, candidates: Candidates) -> int:
-        most = most_listed(candidates.puzzle)
+        most = most_listed(candidates.box)
         if not isinstance(candidates, Deduced) and candidates.count > most:
             # A table knows more than a game does, but has to play as the game would.
-            candidates = deduce(candidates.puzzle, candidates.shots, 0)
-        near = candidates.count <= 2 * most and is_history_free(candidates.puzzle)
+            candidates = deduce(candidates.box, candidates.shots, 0)
+        near = candidates.count <= 2 * most and is_history_free(candidates.box)
         if isinstance(candidates, Deduced) and near:
             # Whether a count is exact can depend on the order in which the shots were applied.
             candidates = candidates.counted()

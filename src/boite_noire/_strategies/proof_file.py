@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Amount, Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.files import located, read_text
 from boite_noire._strategies.tree_file import OBJECTIVES
 
@@ -41,7 +41,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class ProofRecord:
-    puzzle: Puzzle
+    box: Box
     objective: str
     kernels: int
     """The oldest edition of the search that proved any of it."""
@@ -65,13 +65,13 @@ def record_beside(strategy_file: str | Path) -> Path:
 
 def encode_record(record: ProofRecord) -> bytes:
     """One line for each first ray and outcome, so that a person or `diff` can read it."""
-    puzzle = record.puzzle
+    box = record.box
     header = {
         "format": KIND,
         "version": FORMAT,
-        "rules": puzzle.rules.name,
-        "size": puzzle.size,
-        "balls": puzzle.balls,
+        "rules": box.rules.name,
+        "size": box.size,
+        "balls": box.balls,
         "objective": record.objective,
         "kernels": record.kernels,
     }
@@ -124,10 +124,10 @@ def record_from(data: Any) -> ProofRecord:
     if (version := field(data, "version", is_count)) != FORMAT:
         raise bad_input("format", version=version, known=FORMAT)
     rules, size = (field(data, key, bool) for key in ("rules", "size"))
-    puzzle = Puzzle.of(rules, size, field(data, "balls", is_count))
-    puzzle.require_searchable()
+    box = Box.of(rules, size, field(data, "balls", is_count))
+    box.require_searchable()
     objective = field(data, "objective", lambda name: name in OBJECTIVES)
-    ports = {str(port): port for port in puzzle.grid.ports}
+    ports = {str(port): port for port in box.grid.ports}
 
     def is_port(value: object) -> bool:
         return is_count(value) and str(value) in ports
@@ -146,4 +146,4 @@ def record_from(data: Any) -> ProofRecord:
         if part.get("solved") is True:
             solved.add(shot)
     kernels = field(data, "kernels", is_count)
-    return ProofRecord(puzzle, objective, kernels, bounds, frozenset(solved))
+    return ProofRecord(box, objective, kernels, bounds, frozenset(solved))

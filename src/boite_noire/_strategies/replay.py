@@ -19,7 +19,7 @@ COMPACTED_UP_TO = 200
 """Boards in a group. Larger subtrees hardly ever agree with entropy all the way."""
 
 
-class Level(NamedTuple):
+class Round(NamedTuple):
     """The groups that are about to get a ray, after as many rays as there were levels."""
 
     boards: Indexes
@@ -56,7 +56,7 @@ def split(
     return boards[several.repeat(sizes)], sizes[several], groups, ends
 
 
-def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
+def replay(exits: Exits, tree: Tree) -> Iterator[Round]:
     """Follow the tree, and entropy wherever it ends."""
     boards, sizes = np.arange(len(exits)), np.array([len(exits)])
     nodes, alone = np.array([0 if len(tree) else OFF_TREE]), 0
@@ -65,7 +65,7 @@ def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
         ports, off = np.empty(len(sizes), np.intp), nodes == OFF_TREE
         ports[~off] = tree.port[nodes[~off]]
         ports[off] = entropy_ports(exits, boards[off.repeat(sizes)], sizes[off])
-        yield Level(boards, sizes, nodes, ports, alone, parents, outcomes)
+        yield Round(boards, sizes, nodes, ports, alone, parents, outcomes)
         going = ports != TWINS
         if not going.any():
             return
@@ -75,7 +75,7 @@ def replay(exits: Exits, tree: Tree) -> Iterator[Level]:
         nodes = tree.follow(nodes[parents], outcomes)
 
 
-def solved(level: Level, rays: int) -> Counter[int]:
+def solved(level: Round, rays: int) -> Counter[int]:
     return +Counter({rays: level.alone + int(level.sizes[level.ports == TWINS].sum())})
 
 

@@ -19,15 +19,15 @@ class Position:
 
     @property
     def rules(self) -> str:
-        return self._candidates.puzzle.rules.name
+        return self._candidates.box.rules.name
 
     @property
     def size(self) -> tuple[int, int]:
-        return self._candidates.puzzle.size
+        return self._candidates.box.size
 
     @property
     def balls(self) -> int | tuple[int, int]:
-        return self._candidates.puzzle.balls
+        return self._candidates.box.balls
 
     @property
     def shots(self) -> Shots:
@@ -50,11 +50,11 @@ class Position:
     @cached_property
     def probabilities(self) -> tuple[tuple[float, ...], ...]:
         """Each cell's chance of holding a ball, as rows of columns; estimates unless `exact`."""
-        return self._candidates.puzzle.grid.in_rows(self._candidates.probabilities())
+        return self._candidates.box.grid.in_rows(self._candidates.probabilities())
 
     def outcomes(self, port: int) -> dict[Outcome, float]:
         """The chance of each outcome at a port; sampled if the boards are too many to list."""
-        return dict(self._candidates.chances(self._candidates.puzzle.grid.check_port(port)))
+        return dict(self._candidates.chances(self._candidates.box.grid.check_port(port)))
 
     def boards(self, limit: int = 100) -> list[Board]:
         """The boards that fit, or `limit` of them if there are more. They are no random sample."""

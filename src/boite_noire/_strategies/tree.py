@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Outcome, Shots
-from boite_noire._box.puzzle import Puzzle
 
 Indexes: TypeAlias = NDArray[np.intp]
 
@@ -94,7 +94,7 @@ class Tree:
 class RatedTree:
     """What a strategy file holds."""
 
-    puzzle: Puzzle
+    box: Box
     objective: str
     """`mean` or `worst`."""
     tree: Tree

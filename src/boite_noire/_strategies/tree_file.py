@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from boite_noire._base.errors import InputError, bad_input
+from boite_noire._box.box import Box
 from boite_noire._box.grid import whole
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.files import located, reason
 from boite_noire._strategies.tree import RatedTree, Tree
 
@@ -25,16 +25,16 @@ DIGEST_BYTES = 32
 PIECE = 100_000
 
 
-def file_name_for(puzzle: Puzzle, objective: str) -> str:
+def file_name_for(box: Box, objective: str) -> str:
     """What `optimize` writes by default, and so the name that a tree ships under."""
-    return f"{puzzle.rules.name}-{puzzle.grid}-{puzzle.balls}-{objective}.tree"
+    return f"{box.rules.name}-{box.grid}-{box.balls}-{objective}.tree"
 
 
 def header_of(plan: RatedTree) -> dict[str, object]:
     return {
-        "rules": plan.puzzle.rules.name,
-        "size": plan.puzzle.size,
-        "balls": plan.puzzle.balls,
+        "rules": plan.box.rules.name,
+        "size": plan.box.size,
+        "balls": plan.box.balls,
         "objective": plan.objective,
         "total_rays": plan.total_rays,
         "worst": plan.worst,
@@ -85,23 +85,23 @@ def decode_plan(data: bytes) -> RatedTree:
 
 
 def plan_from(header: Any, packed: bytes) -> RatedTree:
-    puzzle = Puzzle.of(header["rules"], header["size"], whole(header["balls"]))
-    puzzle.require_searchable()
+    box = Box.of(header["rules"], header["size"], whole(header["balls"]))
+    box.require_searchable()
     count = whole(header["nodes"])
-    if not 0 <= count < min(puzzle.boards, MOST_NODES):
+    if not 0 <= count < min(box.boards, MOST_NODES):
         raise ValueError(count)
     nodes = lzma.LZMADecompressor(memlimit=10**9).decompress(packed, max_length=3 * count + 1)
     tree = Tree(*np.frombuffer(nodes, np.uint8).reshape(3, count))
     figures = (whole(header[name]) for name in ("total_rays", "worst", "lower_bound"))
-    plan = RatedTree(puzzle, header["objective"], tree, header["compact"] is True, *figures)
+    plan = RatedTree(box, header["objective"], tree, header["compact"] is True, *figures)
     if plan.objective not in OBJECTIVES or header["proven"] != plan.proven:
         raise ValueError(header)
-    if plan.lower_bound > plan.reached or not is_well_formed(tree, puzzle):
+    if plan.lower_bound > plan.reached or not is_well_formed(tree, box):
         raise ValueError(header)
     return plan
 
 
-def is_well_formed(tree: Tree, puzzle: Puzzle) -> bool:
+def is_well_formed(tree: Tree, box: Box) -> bool:
     if not len(tree):
         return True
     if tree.children.sum() != len(tree) - 1:
@@ -112,7 +112,7 @@ def is_well_formed(tree: Tree, puzzle: Puzzle) -> bool:
     in_order[1] = in_order[tree.ends] = True
     # Each node must be the child of one that comes before it.
     reached = tree.ends[:-1] > np.arange(1, len(tree), dtype=np.int32)
-    last = puzzle.grid.ports[-1]
+    last = box.grid.ports[-1]
     return bool(
         in_order.all()
         and reached.all()

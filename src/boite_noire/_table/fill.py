@@ -7,8 +7,8 @@ from math import comb
 
 import numpy as np
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import HEADINGS, Cell, Grid
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import Action, Rule, RuleNode, RuleSet, Spot, at_port, decision_tree
 from boite_noire._deduction.candidates import Exits
 from boite_noire._table.fill_kernel import ENDS, REFLECTED, Ints, Layout, fill
@@ -18,15 +18,15 @@ AROUND = list(product((-1, 0, 1), repeat=2))
 ACTIONS = list(Action)
 
 
-def fill_table(exits: Exits, puzzle: Puzzle, pool: Executor) -> None:
+def fill_table(exits: Exits, box: Box, pool: Executor) -> None:
     """`exits` starts as zeros, `boards` by `row_bytes`. The number of balls must be fixed."""
-    ports = puzzle.grid.ports
-    if puzzle.counts[0] == 0:
-        exits[0, : len(ports)] = [puzzle.fire(frozenset(), port) or 0 for port in ports]
+    ports = box.grid.ports
+    if box.counts[0] == 0:
+        exits[0, : len(ports)] = [box.fire(frozenset(), port) or 0 for port in ports]
         return
-    layout = lay_out(puzzle.rules, puzzle.grid)
+    layout = lay_out(box.rules, box.grid)
     firsts = np.arange(0, len(exits), ROWS_A_TASK)
-    boards = np.column_stack([balls_of(puzzle, firsts), np.full(len(firsts), puzzle.grid.area)])
+    boards = np.column_stack([balls_of(box, firsts), np.full(len(firsts), box.grid.area)])
     tasks = [
         pool.submit(fill, exits[first : first + ROWS_A_TASK], balls, layout)
         for first, balls in zip(firsts, boards, strict=True)
@@ -36,17 +36,17 @@ def fill_table(exits: Exits, puzzle: Puzzle, pool: Executor) -> None:
 
 
 @lru_cache(maxsize=2)
-def binomials(puzzle: Puzzle) -> Ints:
+def binomials(box: Box) -> Ints:
     """[n, cell]: the rows before the first whose n lowest balls reach this cell."""
-    rows = puzzle.boards
-    cells = range(puzzle.grid.area)
-    return np.array([[min(comb(c, n), rows) for c in cells] for n in range(puzzle.counts[0] + 1)])
+    rows = box.boards
+    cells = range(box.grid.area)
+    return np.array([[min(comb(c, n), rows) for c in cells] for n in range(box.counts[0] + 1)])
 
 
-def balls_of(puzzle: Puzzle, rows: Ints) -> Ints:
+def balls_of(box: Box, rows: Ints) -> Ints:
     """[i, ball]: the cells of the boards in these rows of the table, rising."""
-    balls = np.empty((len(rows), puzzle.counts[0]), np.int64)
-    for n, before in reversed(list(enumerate(binomials(puzzle)))[1:]):
+    balls = np.empty((len(rows), box.counts[0]), np.int64)
+    for n, before in reversed(list(enumerate(binomials(box)))[1:]):
         balls[:, n - 1] = before.searchsorted(rows, side="right") - 1
         rows = rows - before[balls[:, n - 1]]
     return balls

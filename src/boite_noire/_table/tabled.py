@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._deduction.candidates import Candidates, Exits
 from boite_noire._table.fill import ROWS_A_TASK, balls_of
 from boite_noire._table.fill_kernel import Ints
@@ -16,8 +16,8 @@ FEW = 128
 
 
 class Tabled(Candidates):
-    def __init__(self, puzzle: Puzzle, shots: Shots, table: Exits, rows: Ints) -> None:
-        self.puzzle, self.shots = puzzle, shots
+    def __init__(self, box: Box, shots: Shots, table: Exits, rows: Ints) -> None:
+        self.box, self.shots = box, shots
         self._table, self._rows = table, rows
         self._chances: dict[int, dict[Outcome, float]] = {}
 
@@ -44,35 +44,31 @@ class Tabled(Candidates):
         return self._chances[port]
 
     def probabilities(self) -> list[float]:
-        balls = balls_of(self.puzzle, self._rows).ravel()
-        return [
-            n / self.count for n in np.bincount(balls, minlength=self.puzzle.grid.area).tolist()
-        ]
+        balls = balls_of(self.box, self._rows).ravel()
+        return [n / self.count for n in np.bincount(balls, minlength=self.box.grid.area).tolist()]
 
     def exits(self, most: int) -> Exits:
-        exits = self._exits[:, : len(self.puzzle.grid.ports)]
+        exits = self._exits[:, : len(self.box.grid.ports)]
         if self.count <= most:
             return exits
         return exits[np.random.default_rng(0).choice(self.count, most, replace=False)]
 
     def _boards(self, most: int) -> list[Board]:
-        cell = self.puzzle.grid.cells.__getitem__
-        return [
-            frozenset(map(cell, row)) for row in balls_of(self.puzzle, self._rows[:most]).tolist()
-        ]
+        cell = self.box.grid.cells.__getitem__
+        return [frozenset(map(cell, row)) for row in balls_of(self.box, self._rows[:most]).tolist()]
 
     def arrays(self) -> tuple[NDArray[np.int16], Exits]:
         """`[board, ball, (row, column)]`, and the outcomes."""
-        cells = np.array(self.puzzle.grid.cells, np.int16)
-        boards = np.empty((self.count, self.puzzle.counts[0], 2), np.int16)
+        cells = np.array(self.box.grid.cells, np.int16)
+        boards = np.empty((self.count, self.box.counts[0], 2), np.int16)
         for first in range(0, self.count, ROWS_A_TASK):
             some = slice(first, first + ROWS_A_TASK)
-            boards[some] = cells[balls_of(self.puzzle, self._rows[some])]
+            boards[some] = cells[balls_of(self.box, self._rows[some])]
         return boards, np.ascontiguousarray(self.exits(self.count))
 
     def after(self, shot: Shot) -> "Tabled":
         rows = self._rows[self._exits[:, shot[0] - 1] == (shot[1] or 0)]
-        return Tabled(self.puzzle, (*self.shots, shot), self._table, rows)
+        return Tabled(self.box, (*self.shots, shot), self._table, rows)
 
     @cached_property
     def _exits(self) -> Exits:

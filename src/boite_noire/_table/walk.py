@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import TIE
 from boite_noire._table.fill import fill_table
 from boite_noire._table.walk_kernel import BY_ENTROPY, Ints, walk
@@ -16,11 +16,11 @@ ROWS_A_TASK = 1 << 16
 """A larger group is split first, which keeps the cores even and each kernel call short."""
 
 
-def walk_table(puzzle: Puzzle, seed: int | None, pool: Executor) -> Iterator[Counter[int]]:
+def walk_table(box: Box, seed: int | None, pool: Executor) -> Iterator[Counter[int]]:
     """Yield boards by number of rays as they are solved: by entropy, or at random given a seed."""
-    ports = len(puzzle.grid.ports)
-    copies = np.zeros((2, puzzle.boards, puzzle.row_bytes), np.uint8)
-    fill_table(copies[0], puzzle, pool)
+    ports = len(box.grid.ports)
+    copies = np.zeros((2, box.boards, box.row_bytes), np.uint8)
+    fill_table(copies[0], box, pool)
     choice = BY_ENTROPY if seed is None else Random(seed).getrandbits(62)
 
     def play(group: Ints) -> tuple[Ints, Ints]:
@@ -28,7 +28,7 @@ def walk_table(puzzle: Puzzle, seed: int | None, pool: Executor) -> Iterator[Cou
         whole = bool(group[1] - group[0] <= ROWS_A_TASK)
         return walk(copies, ports, group, whole, choice, TIE, histogram), histogram
 
-    running = {pool.submit(play, np.array([0, puzzle.boards, 0]))}
+    running = {pool.submit(play, np.array([0, box.boards, 0]))}
     while running:
         done, running = wait(running, return_when=FIRST_COMPLETED)
         for task in done:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from boite_noire._box.puzzle import MOST_CELLS, Puzzle
+from boite_noire._box.box import MOST_CELLS, Box
 
 if TYPE_CHECKING:
     from boite_noire._table.tabled import Tabled
@@ -12,28 +12,28 @@ TABLE_BYTES = 10**9
 """The most memory that the two copies of the outcome table may take."""
 
 
-def table_bytes(puzzle: Puzzle) -> int:
-    return 2 * puzzle.boards * puzzle.row_bytes
+def table_bytes(box: Box) -> int:
+    return 2 * box.boards * box.row_bytes
 
 
-def has_table(puzzle: Puzzle) -> bool:
-    small = puzzle.grid.area <= MOST_CELLS
-    return small and len(puzzle.counts) == 1 and table_bytes(puzzle) <= TABLE_BYTES
+def has_table(box: Box) -> bool:
+    small = box.grid.area <= MOST_CELLS
+    return small and len(box.counts) == 1 and table_bytes(box) <= TABLE_BYTES
 
 
-def most_in_arrays(puzzle: Puzzle) -> int:
+def most_in_arrays(box: Box) -> int:
     """The boards that `Tabled.arrays` can give in as much memory."""
-    return TABLE_BYTES // (2 * puzzle.row_bytes + 4 * puzzle.counts[0] + 8)
+    return TABLE_BYTES // (2 * box.row_bytes + 4 * box.counts[0] + 8)
 
 
-def whole_table(puzzle: Puzzle, jobs: int, compiling: Callable[[], None]) -> "Tabled":
+def whole_table(box: Box, jobs: int, compiling: Callable[[], None]) -> "Tabled":
     import numpy as np
 
     from boite_noire._table.fill import fill_table
     from boite_noire._table.jit import workers
     from boite_noire._table.tabled import Tabled
 
-    table = np.zeros((puzzle.boards, puzzle.row_bytes), np.uint8)
+    table = np.zeros((box.boards, box.row_bytes), np.uint8)
     with workers(jobs, compiling) as pool:
-        fill_table(table, puzzle, pool)
-    return Tabled(puzzle, (), table, np.arange(len(table)))
+        fill_table(table, box, pool)
+    return Tabled(box, (), table, np.arange(len(table)))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from boite_noire._base.language import Language
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._reasons.chain import Explanation
 from boite_noire._reasons.wording import as_text, closing
@@ -22,7 +22,7 @@ ROUGH = 0.25
 
 @dataclass(frozen=True)
 class AnalysisView:
-    puzzle: Puzzle
+    box: Box
     analysis: Analysis
     costs: dict[int, Cost] | None
     """On request, for each open port, the cheapest first."""
@@ -48,13 +48,13 @@ class AnalysisView:
             explanation, say = self.explained
             more["steps"] = [step_json(step, say) for step in explanation.steps]
             more["rest"] = say(as_text(closing(explanation.rest)))
-        return json_stamp(self.puzzle) | findings_json(self.analysis) | more
+        return json_stamp(self.box) | findings_json(self.analysis) | more
 
     def text(self, style: Style) -> str:
         analysis = self.analysis
         boards = style.amount(analysis.candidates, analysis.exact)
         fit = style.paragraph(
-            "analysis.fit", boards=boards, n=analysis.candidates, puzzle=self.puzzle.description
+            "analysis.fit", boards=boards, n=analysis.candidates, box=self.box.description
         )
         return page(
             style.history(analysis.shots),
@@ -68,7 +68,7 @@ class AnalysisView:
             self._costs(style),
             self._boards(style),
             *(explanation_blocks(self.explained[0], style) if self.explained else ()),
-            [style.paint(stamp(self.puzzle), "faint")],
+            [style.paint(stamp(self.box), "faint")],
         )
 
     def chances(self, style: Style) -> list[list[str]]:
@@ -110,7 +110,7 @@ class AnalysisView:
         return style.paragraph("analysis.found" if alone else "analysis.twins")
 
     def _map(self, style: Style) -> list[str]:
-        analysis, grid = self.analysis, self.puzzle.grid
+        analysis, grid = self.analysis, self.box.grid
         chances = {(r, c): analysis.probabilities[r - 1][c - 1] for r, c in grid.cells}
         hottest = max(
             (p for cell, p in chances.items() if cell not in analysis.certain_balls), default=1

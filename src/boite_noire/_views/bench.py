@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from boite_noire._bench.score import Comparison, Score
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.settings import json_stamp
 from boite_noire._views.style import Style, page, table
 
@@ -12,7 +12,7 @@ LONGEST_BAR = 40
 
 @dataclass(frozen=True)
 class ScoreView:
-    puzzle: Puzzle
+    box: Box
     strategy: str
     seed: int | None
     """None where chance played no part."""
@@ -21,7 +21,7 @@ class ScoreView:
     def json(self) -> dict[str, object]:
         score = self.score
         return (
-            json_stamp(self.puzzle)
+            json_stamp(self.box)
             | {
                 "strategy": self.strategy,
                 "seed": self.seed,
@@ -47,7 +47,7 @@ class ScoreView:
         kind = "every" if score.exhaustive else "random"
         facts = {
             "strategy": self.strategy,
-            "box": say(self.puzzle.description),
+            "box": say(self.box.description),
             "boards": say(f"bench.{kind}", boards=say.number(score.boards)),
             **({} if self.seed is None else {"seed": str(self.seed)}),
             "total": say.number(score.total_rays),

@@ -39,7 +39,7 @@ class CheckView:
         return {"format": FORMAT, "reports": [self._row(*ranked) for ranked in self.reports]}
 
     def _row(self, rank: int, report: CheckedReport) -> dict[str, object]:
-        box = json_stamp(report.puzzle) if report.puzzle else {}
+        box = json_stamp(report.box) if report.box else {}
         return {
             "file": report.file,
             "rank": rank,
@@ -71,20 +71,20 @@ class CheckView:
 
 
 def in_full(style: Style, report: CheckedReport) -> list[list[str]]:
-    say, puzzle = style.say, report.puzzle
+    say, box = style.say, report.box
     verdict = say(f"verdict.{report.verdict}")
     title = [style.paint(say("judge.title", name=visible(report.file), verdict=verdict), "heading")]
     said = [remarks(style, [message]) for message in report.problems + report.notes]
-    if puzzle is None:
+    if box is None:
         return [title, *said]
-    facts = {"box": say(puzzle.description)}
+    facts = {"box": say(box.description)}
     for name in ("shots_true", "count_true", "guess_right"):
         facts[name] = say("judge.yes" if getattr(report, name) else "judge.no")
     facts |= dict(zip(FIGURES, map(shown, figures(report)), strict=True))
     if wasted := report.wasted:
         numbers = ", ".join(map(str, wasted[:10])) + ", ..." * (len(wasted) > 10)
         facts["wasted"] = say(Message("judge.wasted", n=len(wasted), numbers=numbers))
-    drawn = [drawing(style, puzzle, report.real, w.ray) for w in report.wrong_rays[:MOST_DRAWN]]
+    drawn = [drawing(style, box, report.real, w.ray) for w in report.wrong_rays[:MOST_DRAWN]]
     # The wrong shots are the first problems, and each drawing goes under its own.
     paired = [block for pair in zip(said, drawn, strict=False) for block in pair]
     return [

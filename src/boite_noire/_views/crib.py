@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boite_noire._bench.outline import Branch, Cut, Leaf, Node
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._views.style import Style, page
 
 
@@ -22,7 +22,7 @@ def as_json(node: Node) -> dict[str, object]:
 
 @dataclass(frozen=True)
 class Crib:
-    puzzle: Puzzle
+    box: Box
     strategy: str
     root: Node
 
@@ -31,9 +31,7 @@ class Crib:
 
     def text(self, style: Style) -> str:
         lines = [self._step(self.root, style), *self._below(self.root, "", style)]
-        title = style.paragraph(
-            "tree.title", strategy=self.strategy, puzzle=self.puzzle.description
-        )
+        title = style.paragraph("tree.title", strategy=self.strategy, box=self.box.description)
         cut = any("…" in line for line in lines)
         return page(title, lines, style.paragraph("tree.cut") if cut else [])
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from boite_noire._base.language import Amount, Language, Message, rounded
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, cell_name, outcome_message, shot_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._game.review import RayReview, Review
@@ -133,7 +133,7 @@ class GameReport:
 
     def json(self) -> dict[str, object]:
         game = self.game
-        return json_stamp(game.puzzle) | {
+        return json_stamp(game.box) | {
             "code": game.code,
             "real": sorted(game.board),
             "guess": sorted(game.guess),
@@ -148,7 +148,7 @@ class GameReport:
 
     def text(self, style: Style) -> str:
         game = self.game
-        last = stamp(game.puzzle, code=game.code)
+        last = stamp(game.box, code=game.code)
         rest = page(self._review(style), [style.paint(last, "faint")])
         return ("" if self.rest_only else self.opening(style)) + "\n" + rest
 
@@ -163,7 +163,7 @@ class GameReport:
         if not note and game.ending is Ending.WON and game.guess != game.board:
             note = style.paragraph("report.twins_uncounted")
         return page(
-            *four_parts(style, game.puzzle.grid, game.board, game.guess, game.shots, remarks, note),
+            *four_parts(style, game.box.grid, game.board, game.guess, game.shots, remarks, note),
             [style.heading("ending"), *style.sentences(result)],
         )
 
@@ -186,7 +186,7 @@ class GameReport:
     def _offer(self, style: Style) -> list[str]:
         """A puzzle's code can stand for the shots of any game, so no file is needed."""
         game = self.game
-        code = write_any_code(game.puzzle, game.board, game.shots)
+        code = write_any_code(game.box, game.board, game.shots)
         command = f"boite-noire analyze {code} --explain"
         return [*style.paragraph("explain.offer"), command] if game.shots else []
 
@@ -195,18 +195,16 @@ class GameReport:
 class SolverReport:
     """What the solver found. A box that is elsewhere has no real grid to show."""
 
-    puzzle: Puzzle
+    box: Box
     solution: Solution
     real: Board | None = None
 
     def json(self) -> dict[str, object]:
-        return json_stamp(self.puzzle) | {"rays": self.solution.rays} | findings_json(self.solution)
+        return json_stamp(self.box) | {"rays": self.solution.rays} | findings_json(self.solution)
 
     def text(self, style: Style) -> str:
         solution, note = self.solution, twins_note(style, self.solution)
         return page(
-            *four_parts(
-                style, self.puzzle.grid, self.real, solution.guess, solution.shots, note=note
-            ),
-            [style.paint(stamp(self.puzzle), "faint")],
+            *four_parts(style, self.box.grid, self.real, solution.guess, solution.shots, note=note),
+            [style.paint(stamp(self.box), "faint")],
         )

@@ -1,14 +1,14 @@
 """A game in progress: the player's marks, and the results around the rim."""
 
+from boite_noire._box.box import span_name
 from boite_noire._box.grid import Cell
-from boite_noire._box.puzzle import span_name
 from boite_noire._game.state import Game, Mark
 from boite_noire._views.style import ARROWS, Style, framed
 
 
 def results_of(game: Game, style: Style, narrow: bool) -> tuple[dict[int, str], dict[int, str]]:
     """For each port that a ray touched, its label and the arrow in the frame."""
-    grid = game.puzzle.grid
+    grid = game.box.grid
     labels, gates = {}, {}
     for entry, outcome in game.shots:
         if outcome not in (None, entry):
@@ -25,7 +25,7 @@ def results_of(game: Game, style: Style, narrow: bool) -> tuple[dict[int, str], 
 
 
 def draw_table(game: Game, style: Style) -> list[str]:
-    grid, marks = game.puzzle.grid, game.marks
+    grid, marks = game.box.grid, game.marks
     margin = len(str(grid.ports[-1]))
     width = max(2, margin) + 2
     # A wide grid gives up a column a cell rather than wrap.
@@ -70,5 +70,5 @@ def draw_table(game: Game, style: Style) -> list[str]:
 
 
 def tally(game: Game, style: Style) -> list[str]:
-    balls = span_name(game.puzzle.counts)
+    balls = span_name(game.box.counts)
     return [style.say("play.tally", rays=len(game.fired), placed=len(game.guess), balls=balls)]

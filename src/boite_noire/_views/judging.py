@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 
 from boite_noire._base.language import Message
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.tracer import Ray
 from boite_noire._views.paths import Paths
 from boite_noire._views.style import Style
@@ -39,5 +39,5 @@ def columns(style: Style, heads: list[str], rows: list[list[str]], left: set[str
     return [style.paint(first, "heading"), *rest]
 
 
-def drawing(style: Style, puzzle: Puzzle, board: Board, ray: Ray) -> list[str]:
-    return Paths(puzzle, board, [ray]).panel(ray, style)
+def drawing(style: Style, box: Box, board: Board, ray: Ray) -> list[str]:
+    return Paths(box, board, [ray]).panel(ray, style)

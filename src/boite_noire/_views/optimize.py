@@ -18,7 +18,7 @@ def standing(say: Language, objective: str, boards: int, total: int, worst: int,
 
 
 def bound_message(say: Language, plan: RatedTree) -> Message:
-    bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / plan.puzzle.boards, 4)
+    bound, mean = say.number(plan.lower_bound), say.number(plan.lower_bound / plan.box.boards, 4)
     return Message(f"optimize.{plan.objective}_bound", bound=bound, mean=mean)
 
 
@@ -29,11 +29,11 @@ class PlanView:
 
     def json(self) -> dict[str, object]:
         plan = self.plan
-        return json_stamp(plan.puzzle) | {
+        return json_stamp(plan.box) | {
             "objective": plan.objective,
-            "boards": plan.puzzle.boards,
+            "boards": plan.box.boards,
             "total_rays": plan.total_rays,
-            "mean": plan.total_rays / plan.puzzle.boards,
+            "mean": plan.total_rays / plan.box.boards,
             "worst": plan.worst,
             "lower_bound": plan.lower_bound,
             "proven": plan.proven,
@@ -41,9 +41,9 @@ class PlanView:
         }
 
     def text(self, style: Style) -> str:
-        say, plan, boards = style.say, self.plan, self.plan.puzzle.boards
+        say, plan, boards = style.say, self.plan, self.plan.box.boards
         facts = {
-            "bench.box": say(plan.puzzle.description),
+            "bench.box": say(plan.box.description),
             "optimize.objective": say(f"optimize.{plan.objective}"),
             "bench.total": say.number(plan.total_rays),
             "bench.mean": say.number(plan.total_rays / boards, 4),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from boite_noire._base.language import Language
+from boite_noire._box.box import Box
 from boite_noire._box.grid import HEADINGS, Board, Cell, cell_name, shot_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.rules import Action
 from boite_noire._box.tracer import Ray, step_on
 from boite_noire._formats.settings import json_stamp, stamp
@@ -17,22 +17,22 @@ GAP = 4
 
 @dataclass(frozen=True)
 class Paths:
-    puzzle: Puzzle
+    box: Box
     board: Board
     rays: list[Ray]
 
     @cached_property
     def turning_cells(self) -> set[Cell]:
         """The empty cells that turn a ray that comes from some side."""
-        rule = self.puzzle.rules.in_cell
+        rule = self.box.rules.in_cell
         return {
             cell
-            for cell in set(self.puzzle.grid.cells) - self.board
+            for cell in set(self.box.grid.cells) - self.board
             if any(step_on(self.board, rule, cell, heading).turns for heading in HEADINGS)
         }
 
     def json(self) -> dict[str, object]:
-        return json_stamp(self.puzzle) | {
+        return json_stamp(self.box) | {
             "real": sorted(self.board),
             "shots": [ray.shot for ray in self.rays],
             "paths": [[step.cell for step in ray.steps[1:]] for ray in self.rays],
@@ -55,11 +55,11 @@ class Paths:
             *bands,
             style.paragraph("trace.legend"),
             style.history([ray.shot for ray in self.rays], remarks),
-            [style.paint(stamp(self.puzzle), "faint")],
+            [style.paint(stamp(self.box), "faint")],
         )
 
     def panel(self, ray: Ray, style: Style) -> list[str]:
-        grid, acting = self.puzzle.grid, ray.acting_balls
+        grid, acting = self.box.grid, ray.acting_balls
         cell_width = 3 if grid.ports[-1] < 100 else 4
         line, gates = strokes(ray, cell_width, style), gates_of(grid, ray.shot, style)
 

@@ -121,7 +121,7 @@ def board_picture(
 
 
 def step_parts(number: int, step: Step, say: Language) -> list[str]:
-    grid, sketch = step.puzzle.grid, sketch_of(step)
+    grid, sketch = step.box.grid, sketch_of(step)
     middle, name = (grid.columns + 1) / 2, say("explain.step", number=number, title=title(step))
     faint, possible = f'fill="{FAINT}"', f'fill="{PAPER}" stroke="{INK}" stroke-dasharray="3 2.5"'
     columns = range(1, grid.columns + 1)

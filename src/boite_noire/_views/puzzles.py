@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from boite_noire._base.language import Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.puzzles import GradedPuzzle
@@ -18,12 +18,12 @@ def name_of(number: int, graded: GradedPuzzle) -> Message:
 
 @dataclass(frozen=True)
 class PuzzleList:
-    puzzle: Puzzle
+    box: Box
     made: list[GradedPuzzle]
     seed: int
 
     def code(self, graded: GradedPuzzle) -> str:
-        return write_any_code(self.puzzle, graded.board, graded.shots)
+        return write_any_code(self.box, graded.board, graded.shots)
 
     def json(self) -> dict[str, object]:
         puzzles = [
@@ -36,13 +36,13 @@ class PuzzleList:
             }
             for graded in self.made
         ]
-        return json_stamp(self.puzzle) | {"seed": self.seed, "puzzles": puzzles}
+        return json_stamp(self.box) | {"seed": self.seed, "puzzles": puzzles}
 
     def text(self, style: Style) -> str:
         """It has no stamp, so that the readers refuse it: it is not one game's shots."""
-        blocks = [style.paragraph("puzzles.about", puzzle=self.puzzle.description, seed=self.seed)]
+        blocks = [style.paragraph("puzzles.about", box=self.box.description, seed=self.seed)]
         for number, graded in enumerate(self.made, 1):
-            game = Game(self.puzzle, None)
+            game = Game(self.box, None)
             game.enter(graded.shots)
             name = style.paint(style.say(name_of(number, graded)), "heading")
             code = style.say("puzzles.code", code=self.code(graded))

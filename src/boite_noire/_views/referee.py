@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from boite_noire._base.language import Language, Message
+from boite_noire._box.box import Box
 from boite_noire._box.grid import shot_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.tracer import follow
 from boite_noire._formats.settings import json_stamp
 from boite_noire._judge.boxes import Difference, JudgedBox
@@ -27,7 +27,7 @@ COUNTED = Verdict.LUCKY, Verdict.WRONG, Verdict.FAILED
 
 @dataclass(frozen=True)
 class Match:
-    puzzle: Puzzle
+    box: Box
     seed: int
     games: int
     options: list[str]
@@ -35,7 +35,7 @@ class Match:
     say: Language
 
     def json(self) -> dict[str, object]:
-        return json_stamp(self.puzzle) | {"seed": self.seed}
+        return json_stamp(self.box) | {"seed": self.seed}
 
     def replay(self, command: str, games: int) -> str:
         words = [*self.options, "--seed", str(self.seed), "--games", str(games)]
@@ -127,7 +127,7 @@ class Ranking:
         return page(
             *details,
             style.paragraph(
-                "referee.played", n=match.games, puzzle=match.puzzle.description, seed=match.seed
+                "referee.played", n=match.games, box=match.box.description, seed=match.seed
             ),
             columns(style, heads, rows, {"program"}),
             style.paragraph("referee.legend"),
@@ -178,7 +178,7 @@ class BoxResults:
         difference = {
             "real": sorted(found.real),
             "port": found.port,
-            "expected": self.match.puzzle.fire(found.real, found.port),
+            "expected": self.match.box.fire(found.real, found.port),
             # None would read as an absorbed ray.
             "got": Verdict.FAILED if isinstance(found.got, ProgramError) else found.got,
             "fewest": judged.fewest,
@@ -188,15 +188,15 @@ class BoxResults:
         return {**data, "problems": problems, "difference": difference}
 
     def _problems(self, judged: JudgedBox, found: Difference) -> list[Message]:
-        puzzle = self.match.puzzle
+        box = self.match.box
         if isinstance(found.got, ProgramError):
             problems = [found.got.message]
         else:
-            fit = judged.alone and len(found.shots) == len(puzzle.grid.ports)
-            suspects = readings_that_fit(puzzle.grid, found.real, found.shots) if fit else []
+            fit = judged.alone and len(found.shots) == len(box.grid.ports)
+            suspects = readings_that_fit(box.grid, found.real, found.shots) if fit else []
             # A program that answers by chance may have been right the first time.
             suspects = suspects if (found.port, found.got) in found.shots else []
-            ray, _, rule = wrong_ray(puzzle, found.real, (found.port, found.got), suspects)
+            ray, _, rule = wrong_ray(box, found.real, (found.port, found.got), suspects)
             given, true = shot_message((found.port, found.got)), shot_message(ray.shot)
             problems = [
                 Message("referee.ray", given=given, true=true, path=path_message(ray), rule=rule),
@@ -216,7 +216,7 @@ class BoxResults:
         return page(
             *(block for judged in self.boxes for block in self._details(style, judged)),
             style.paragraph(
-                "referee.tested", n=match.games, puzzle=match.puzzle.description, seed=match.seed
+                "referee.tested", n=match.games, box=match.box.description, seed=match.seed
             ),
             columns(style, ["program", "verdict", "boards"], rows, {"program", "verdict"}),
         )
@@ -228,9 +228,9 @@ class BoxResults:
         title = style.say("judge.title", name=visible(judged.command), verdict=verdict)
         blocks = [[style.paint(title, "heading"), *remarks(style, self._problems(judged, found))]]
         if found.real or not isinstance(found.got, ProgramError):
-            ray = follow(match.puzzle.grid, match.puzzle.rules, found.real, found.port)
+            ray = follow(match.box.grid, match.box.rules, found.real, found.port)
             blocks += [
-                drawing(style, match.puzzle, found.real, ray),
+                drawing(style, match.box, found.real, ray),
                 style.paragraph("trace.legend"),
             ]
         return blocks + match.shown(

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Grid, Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._solver.results import Findings, Solution
 from boite_noire._views.style import Style, page
@@ -51,7 +51,7 @@ def twins_note(style: Style, solution: Solution) -> list[str]:
 
 @dataclass(frozen=True)
 class Report:
-    puzzle: Puzzle
+    box: Box
     real: Board
     solution: Solution
     strategy: str
@@ -60,7 +60,7 @@ class Report:
     """On request, the boards left after each shot, and whether that figure is exact."""
 
     def json(self) -> dict[str, object]:
-        data = json_stamp(self.puzzle) | {"strategy": self.strategy, "seed": self.seed}
+        data = json_stamp(self.box) | {"strategy": self.strategy, "seed": self.seed}
         data |= {"real": sorted(self.real), "rays": self.solution.rays}
         data |= findings_json(self.solution)
         if self.counts is not None:
@@ -69,7 +69,7 @@ class Report:
         return data
 
     def text(self, style: Style) -> str:
-        grid, solution = self.puzzle.grid, self.solution
+        grid, solution = self.box.grid, self.solution
         remarks = [
             style.say("report.left", boards=style.amount(count, exact), n=count)
             for count, exact in self.counts or ()
@@ -77,5 +77,5 @@ class Report:
         note = twins_note(style, solution)
         return page(
             *four_parts(style, grid, self.real, solution.guess, solution.shots, remarks, note),
-            [style.paint(stamp(self.puzzle, strategy=self.strategy, seed=self.seed), "faint")],
+            [style.paint(stamp(self.box, strategy=self.strategy, seed=self.seed), "faint")],
         )

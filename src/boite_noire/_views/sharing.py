@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp
 from boite_noire._formats.tatham_ids import write_id
@@ -12,19 +12,19 @@ from boite_noire._views.style import Style, page
 
 @dataclass(frozen=True)
 class Sharing:
-    puzzle: Puzzle
+    box: Box
     board: Board
     given: Shots = ()
 
     def json(self) -> dict[str, object]:
-        code = write_any_code(self.puzzle, self.board, self.given)
-        tatham = write_id(self.puzzle, self.board)
-        return json_stamp(self.puzzle) | {"code": code, "tatham_id": tatham}
+        code = write_any_code(self.box, self.board, self.given)
+        tatham = write_id(self.box, self.board)
+        return json_stamp(self.box) | {"code": code, "tatham_id": tatham}
 
     def text(self, style: Style) -> str:
         """The ID is a comment, so that the text reads back as the code."""
-        lines = [write_any_code(self.puzzle, self.board, self.given)]
-        if tatham := write_id(self.puzzle, self.board):
-            same = self.puzzle.rules.name == "classic"
+        lines = [write_any_code(self.box, self.board, self.given)]
+        if tatham := write_id(self.box, self.board):
+            same = self.box.rules.name == "classic"
             lines += ["# " + style.say("share.tatham" if same else "share.classic", name=tatham)]
         return page(lines)

@@ -3,8 +3,8 @@
 from html import escape
 
 from boite_noire._base.language import Language, Message
+from boite_noire._box.box import span_name
 from boite_noire._box.grid import Grid, cell_name
-from boite_noire._box.puzzle import span_name
 from boite_noire._box.rules import RuleSet
 from boite_noire._box.tracer import follow
 from boite_noire._game.puzzles import GradedPuzzle
@@ -59,22 +59,22 @@ def example(rules: RuleSet, say: Language) -> str:
 
 
 def header(puzzles: PuzzleList, say: Language) -> list[str]:
-    puzzle = puzzles.puzzle
-    rules = "absorbed", "edge", "between", puzzle.rules.name
+    box = puzzles.box
+    rules = "absorbed", "edge", "between", box.rules.name
     return [
         "<header><div>",
         tag("h1", say("sheet.title")),
-        tag("p", say("sheet.aim", balls=span_name(puzzle.counts), n=puzzle.counts[-1])),
+        tag("p", say("sheet.aim", balls=span_name(box.counts), n=box.counts[-1])),
         "<ul>",
         *(tag("li", say(f"sheet.{rule}")) for rule in rules),
         "</ul>",
         tag("p", say("sheet.legend")),
-        f"</div>{example(puzzle.rules, say)}</header>",
+        f"</div>{example(box.rules, say)}</header>",
     ]
 
 
 def sheet(puzzles: PuzzleList, say: Language) -> str:
-    grid, description = puzzles.puzzle.grid, puzzles.puzzle.description
+    grid, description = puzzles.box.grid, puzzles.box.description
 
     def question(name: str, graded: GradedPuzzle) -> str:
         shots = ", ".join(short_shot(shot, say).replace(" ", "\xa0") for shot in graded.shots)
@@ -102,7 +102,7 @@ def sheet(puzzles: PuzzleList, say: Language) -> str:
         *questions,
         '</main><section class="key">',
         tag("h1", say("sheet.key")),
-        tag("p", say("puzzles.about", puzzle=description, seed=puzzles.seed)),
+        tag("p", say("puzzles.about", box=description, seed=puzzles.seed)),
         tag("p", say("puzzles.solution")),
         *answers,
         "</section></body></html>\n",

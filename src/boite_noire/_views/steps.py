@@ -27,7 +27,7 @@ def step_json(step: Step, say: Language) -> dict[str, object]:
 
 def step_grid(step: Step, style: Style) -> list[str]:
     """Lines cannot overlap here, so a path is drawn only if it is the one that is left."""
-    grid, sketch = step.puzzle.grid, sketch_of(step)
+    grid, sketch = step.box.grid, sketch_of(step)
     width = 3 if grid.ports[-1] < 100 else 4
     line = strokes(sketch.possible[0], width, style) if len(sketch.possible) == 1 else {}
 
@@ -93,7 +93,7 @@ class OneStep:
     say: Language
 
     def json(self) -> dict[str, object]:
-        return json_stamp(self.step.puzzle) | {"steps": [step_json(self.step, self.say)]}
+        return json_stamp(self.step.box) | {"steps": [step_json(self.step, self.say)]}
 
     def text(self, style: Style) -> str:
         return page(*step_blocks([self.step], style, self.number), legend([self.step], style))

@@ -54,7 +54,7 @@ def lattice(grid: Grid) -> list[str]:
 
 
 def box(paths: Paths) -> list[str]:
-    grid = paths.puzzle.grid
+    grid = paths.box.grid
     return [
         *(square(cell, TURNING) for cell in sorted(paths.turning_cells)),
         *lattice(grid),
@@ -117,7 +117,7 @@ def legend(top: int, say: Language) -> list[str]:
 
 
 def draw(paths: Paths, say: Language) -> str:
-    grid, rays = paths.puzzle.grid, paths.rays
+    grid, rays = paths.box.grid, paths.rays
     across = len(rays) if len(rays) <= 3 else min(4, ceil(sqrt(2 * len(rays))))
     step_x, step_y = max((grid.columns + 2) * CELL, LEAST_WIDTH), (grid.rows + 2) * CELL + CAPTION
     bottom = ceil(len(rays) / across) * step_y
@@ -126,7 +126,7 @@ def draw(paths: Paths, say: Language) -> str:
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" '
         'font-family="sans-serif" font-size="12">',
-        f"<title>{escape(say(paths.puzzle.description))}</title>",
+        f"<title>{escape(say(paths.box.description))}</title>",
         '<defs><marker id="head" markerWidth="4" markerHeight="4" refX="3" refY="2" orient="auto">'
         f'<path d="M0 0L4 2L0 4Z" fill="{RAY}"/></marker><g id="box">',
         *box(paths),

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._solver.results import KnownSoFar
 from boite_noire._views.style import Style, page
@@ -11,13 +11,13 @@ from boite_noire._views.style import Style, page
 
 @dataclass(frozen=True)
 class UnfinishedView:
-    puzzle: Puzzle
+    box: Box
     known: KnownSoFar
     real: Board | None = None
 
     def json(self) -> dict[str, object]:
         known, last = self.known, self.known.last
-        data = json_stamp(self.puzzle) | ({} if self.real is None else {"real": sorted(self.real)})
+        data = json_stamp(self.box) | ({} if self.real is None else {"real": sorted(self.real)})
         return data | {
             "unfinished": True,
             "rays": len(known.shots),
@@ -38,10 +38,10 @@ class UnfinishedView:
             lines += style.paragraph("unfinished.count", boards=boards, n=len(last.shots))
             lines += style.paragraph("report.certain", cells=style.cells(known.certain(True)))
             lines += style.paragraph("unfinished.empty", cells=style.cells(known.certain(False)))
-        grid = self.puzzle.grid
+        grid = self.box.grid
         return page(
             [] if real is None else [style.heading("real"), *style.exercise_grid(grid, real)],
             style.history(known.shots),
             [style.heading("analysis"), *lines],
-            [style.paint(stamp(self.puzzle), "faint")],
+            [style.paint(stamp(self.box), "faint")],
         )

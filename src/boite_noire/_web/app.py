@@ -77,7 +77,7 @@ class Games:
     def codes(self, request: Request) -> Response:
         """They hold the board, so the page asks only when the player does."""
         game = self._store.load(request.path_params["name"])
-        return answer(codes_scene(game.puzzle, game.board, game.shots[: game.given]))
+        return answer(codes_scene(game.box, game.board, game.shots[: game.given]))
 
     async def move(self, request: Request) -> Response:
         body, say = await Body.of(request, MOVE_KEYS), language_of(request)

@@ -27,7 +27,7 @@ def game_in(text: str, usual: Settings) -> tuple[Game, list[Message]]:
     """`usual` stands in for whatever the text does not say of its box."""
     skipped, grid = set[Line](), replace(usual.grid_or_default)
     shots, said = parse_shots(text, UNSAID, skipped.add, Settings(grid=grid))
-    game = Game(on_page(said.filled_from(usual).puzzle()), None)
+    game = Game(on_page(said.filled_from(usual).box()), None)
     game.enter(shots)
     few_enough(game)
 
@@ -36,7 +36,7 @@ def game_in(text: str, usual: Settings) -> tuple[Game, list[Message]]:
     given = {"rules": said.rules, "size": said.grid is not grid, "balls": said.counts}
     if unsaid := [Message(f"file.{name}") for name, value in given.items() if not value]:
         parts = [part for name in unsaid for part in (", ", name)][1:]
-        account.append(Message("file.assumed", parts=parts, box=game.puzzle.description))
+        account.append(Message("file.assumed", parts=parts, box=game.box.description))
     lines = {line.number: line for line in [*title_of(text), *skipped]}
     account += [line.skipped for line in sorted(lines.values())[:MOST_LINES]]
     if len(lines) > MOST_LINES:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.box import Box, ball_counts
 from boite_noire._box.grid import Board, Grid, Shot
-from boite_noire._box.puzzle import Puzzle, ball_counts
 from boite_noire._formats.files import tidy
 from boite_noire._formats.shots import answered_shots
 from boite_noire._game.state import Game, Mark
@@ -31,7 +31,7 @@ def make_move(game: Game, notes: Notes, body: Body) -> None:
         notes.wrong = 0
 
     def change_box() -> None:
-        game.move_to(body.settings.over(game.puzzle).puzzle())
+        game.move_to(body.settings.over(game.box).box())
         notes.file = {}
 
     def tick() -> None:
@@ -40,7 +40,7 @@ def make_move(game: Game, notes: Notes, body: Body) -> None:
     def old() -> Shot:
         return grid.check_shot(body.get("old", list))
 
-    grid = game.puzzle.grid
+    grid = game.box.grid
     moves: dict[str, Callable[[], object]] = {
         "fire": fire,
         "mark": lambda: game.mark(
@@ -78,9 +78,9 @@ def shots_in(body: Body, grid: Grid) -> list[Shot]:
     return answered_shots(tidy(text), port, grid)
 
 
-def board_in(body: Body) -> tuple[Puzzle, Board]:
+def board_in(body: Body) -> tuple[Box, Board]:
     if "name" in body:
         return body.named[:2]
     settings = body.settings
     board = settings.grid_or_default.check_board(body.get("cells", list))
-    return on_page(replace(settings, counts=ball_counts(len(board))).puzzle()), board
+    return on_page(replace(settings, counts=ball_counts(len(board))).box()), board

@@ -22,7 +22,7 @@ def digest(*facts: object) -> str:
 
 def position_of(game: Game) -> str:
     """Changes whenever the answer to a question might."""
-    return digest(stamp(game.puzzle), game.shots, game.ending)
+    return digest(stamp(game.box), game.shots, game.ending)
 
 
 def version_of(game: Game) -> str:

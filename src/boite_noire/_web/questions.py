@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Language, Message
-from boite_noire._box.puzzle import span_name
+from boite_noire._box.box import span_name
 from boite_noire._game.dealing import hide
 from boite_noire._game.hints import (
     Hint,
@@ -56,7 +56,7 @@ def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
     notes = Notes(watched=body.flag("watch"))
     if "like" in body:
         other = store.load(body.get("like", str))
-        game = Game(other.puzzle, other.board)
+        game = Game(other.box, other.board)
         game.shots, game.given = other.shots[: other.given], other.given
         return game, notes
     if "name" in body and not notes.watched:
@@ -66,10 +66,10 @@ def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
     if body.flag("assist") and "file" in body:
         game, account = game_in(body.file_text, body.settings)
         return game, Notes(file=in_each_language(lambda say: "\n".join(map(say, account))))
-    puzzle = on_page(body.settings.puzzle())
+    box = on_page(body.settings.box())
     if body.flag("assist"):
-        return Game(puzzle, None), Notes()
-    return Game(puzzle, hide(puzzle, None, unique=body.flag("unique"))), notes
+        return Game(box, None), Notes()
+    return Game(box, hide(box, None, unique=body.flag("unique"))), notes
 
 
 def hint(game: Game, say: Language) -> Reply:
@@ -82,7 +82,7 @@ def hint(game: Game, say: Language) -> Reply:
 def why(game: Game, say: Language, port: int | None = None) -> Reply:
     """The best ray, beside the next best and this `port`."""
     game.require_playing()
-    other = None if port is None else game.puzzle.grid.check_port(port)
+    other = None if port is None else game.box.grid.check_port(port)
     with turn_with(game.coach):
         given = why_hint(game.coach, game.shots, other)
     return noted(game, given, given.message)
@@ -111,7 +111,7 @@ def chances(game: Game, say: Language) -> Reply:
         if not game.ending:
             stored.note(Event(Help.MAP, len(stored.shots)))
 
-    return Reply(analysis_scene(game.puzzle, analysis, say), change)
+    return Reply(analysis_scene(game.box, analysis, say), change)
 
 
 def advice(game: Game, say: Language) -> Reply:
@@ -122,7 +122,7 @@ def advice(game: Game, say: Language) -> Reply:
         if not coach.fits(game.shots):
             return Reply({"conflict": conflict_scene(game, say)})
         analysis = coach.analysis(game.shots)
-        scene = analysis_scene(game.puzzle, analysis, say)
+        scene = analysis_scene(game.box, analysis, say)
         if analysis.next:
             return Reply(scene | {"why": say(reason_for(coach, game.shots, analysis.next))})
         confirming = confirming_shots(game)
@@ -131,7 +131,7 @@ def advice(game: Game, say: Language) -> Reply:
 
 
 def conflict_scene(game: Game, say: Language) -> Scene:
-    culprits, boxes = conflict_in(game.puzzle, game.shots)
+    culprits, boxes = conflict_in(game.box, game.shots)
     numbers = ", ".join(str(i) for i, shot in enumerate(game.shots, 1) if shot in culprits)
     return {
         "text": say("slip.conflict", numbers=numbers, n=len(culprits)),
@@ -166,7 +166,7 @@ def step(game: Game, say: Language) -> Reply:
             stored.mark(Mark.BALL, analysis.guess)
             stored.check()
 
-    return Reply(analysis_scene(game.puzzle, analysis, say), change)
+    return Reply(analysis_scene(game.box, analysis, say), change)
 
 
 def review(game: Game, say: Language) -> Reply:
@@ -174,7 +174,7 @@ def review(game: Game, say: Language) -> Reply:
         made = game.review()
     # The boards before a ray are those after the last one, and a phone has no room for both.
     rows = review_rows(made, say)
-    start = made.rays[0].before if made.rays else (game.puzzle.boards, True)
+    start = made.rays[0].before if made.rays else (game.box.boards, True)
     repeated = rows[0].index(say("review.before"))
     return Reply(
         {
@@ -215,7 +215,7 @@ def solution(game: Game, say: Language) -> Reply:
             found = replace(found, guess=coach.counted(game.shots).guess())
     if game.ending:
         found = replace(found, shots=list(game.shots), guess=game.guess)
-    return Reply({"report": SolverReport(game.puzzle, found, game.hidden).text(file_style(say))})
+    return Reply({"report": SolverReport(game.box, found, game.hidden).text(file_style(say))})
 
 
 Question = Callable[[Game, Language], Reply]

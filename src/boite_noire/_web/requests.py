@@ -17,7 +17,7 @@ from boite_noire._base.errors import (
     message_of,
 )
 from boite_noire._base.language import LANGUAGES, Language, Message
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, name_in, read_name
@@ -72,10 +72,10 @@ def refusal(request: Request, error: Exception) -> Response:
     return answer({"error": text}, error.status if isinstance(error, RefusalError) else status)
 
 
-def on_page(puzzle: Puzzle) -> Puzzle:
-    if max(puzzle.size) > LONGEST_SIDE:
-        raise bad_input("size_range", size=puzzle.grid, most=LONGEST_SIDE)
-    return puzzle
+def on_page(box: Box) -> Box:
+    if max(box.size) > LONGEST_SIDE:
+        raise bad_input("size_range", size=box.grid, most=LONGEST_SIDE)
+    return box
 
 
 def few_enough(game: Game) -> None:
@@ -138,7 +138,7 @@ class Body:
         if len(text) > LONGEST_NAME or not (name := name_in(text)):
             raise bad_input("code", text=repr(text[:60]))
         hidden = read_name(name)
-        on_page(hidden.puzzle)
+        on_page(hidden.box)
         return hidden
 
     @property

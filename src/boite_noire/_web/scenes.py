@@ -3,8 +3,8 @@
 from math import log
 
 from boite_noire._base.language import Language, count_of
+from boite_noire._box.box import MOST_CELLS, Box, span_name
 from boite_noire._box.grid import Board, Shot, Shots, outcome_message, shot_message
-from boite_noire._box.puzzle import MOST_CELLS, Puzzle, span_name
 from boite_noire._box.tracer import follow
 from boite_noire._formats.ports import side_of
 from boite_noire._formats.puzzle_codes import write_any_code
@@ -19,13 +19,13 @@ from boite_noire._web.notes import Notes, position_of, version_of
 Scene = dict[str, object]
 
 
-def box_scene(puzzle: Puzzle, say: Language) -> Scene:
+def box_scene(box: Box, say: Language) -> Scene:
     return {
-        "rules": puzzle.rules.name,
-        "size": puzzle.size,
-        "balls": span_name(puzzle.counts),
-        "description": say(puzzle.description),
-        "ports": [puzzle.grid.start(port) for port in puzzle.grid.ports],
+        "rules": box.rules.name,
+        "size": box.size,
+        "balls": span_name(box.counts),
+        "description": say(box.description),
+        "ports": [box.grid.start(port) for port in box.grid.ports],
     }
 
 
@@ -38,9 +38,9 @@ def shot_scene(shot: Shot, say: Language) -> Scene:
     }
 
 
-def rays_scene(puzzle: Puzzle, board: Board, say: Language) -> list[Scene]:
+def rays_scene(box: Box, board: Board, say: Language) -> list[Scene]:
     """Every port's ray through a board that the page already knows."""
-    rays = (follow(puzzle.grid, puzzle.rules, board, port) for port in puzzle.grid.ports)
+    rays = (follow(box.grid, box.rules, board, port) for port in box.grid.ports)
     return [
         shot_scene(ray.shot, say)
         | {"points": course(ray), "acting": sorted(ray.acting_balls), "story": story(ray, say)}
@@ -48,23 +48,23 @@ def rays_scene(puzzle: Puzzle, board: Board, say: Language) -> list[Scene]:
     ]
 
 
-def codes_scene(puzzle: Puzzle, board: Board, given: Shots = ()) -> Scene:
-    return {"code": write_any_code(puzzle, board, given), "tatham": write_id(puzzle, board)}
+def codes_scene(box: Box, board: Board, given: Shots = ()) -> Scene:
+    return {"code": write_any_code(box, board, given), "tatham": write_id(box, board)}
 
 
-def board_scene(puzzle: Puzzle, board: Board, say: Language) -> Scene:
-    seen: Scene = {"cells": sorted(board), "rays": rays_scene(puzzle, board, say)}
-    return box_scene(puzzle, say) | codes_scene(puzzle, board) | seen
+def board_scene(box: Box, board: Board, say: Language) -> Scene:
+    seen: Scene = {"cells": sorted(board), "rays": rays_scene(box, board, say)}
+    return box_scene(box, say) | codes_scene(box, board) | seen
 
 
 def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
     """Until the game ends this holds nothing of a hidden board, not even its code."""
-    puzzle, guess = game.puzzle, game.guess
+    box, guess = game.box, game.guess
     shots = [
-        shot_scene(shot, say) | {"explained": puzzle.fire(guess, shot[0]) == shot[1]}
+        shot_scene(shot, say) | {"explained": box.fire(guess, shot[0]) == shot[1]}
         for shot in game.shots
     ]
-    scene = box_scene(puzzle, say) | {
+    scene = box_scene(box, say) | {
         "id": game.name,
         "position": position_of(game),
         "version": version_of(game),
@@ -73,7 +73,7 @@ def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
         "given": game.given,
         "known": sorted(game.known),
         "marks": sorted(game.marks.items()),
-        "tries": rays_scene(puzzle, guess, say),
+        "tries": rays_scene(box, guess, say),
         "can_undo": bool(game.edits),
         "can_redo": bool(game.undone),
         "help": list(map(say, help_messages(game))),
@@ -81,14 +81,14 @@ def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
         "said": said_scene(game, notes, say),
         "counts": counts_scene(game, notes, say),
         "file": notes.file.get(say.code),
-        "shown": board_scene(puzzle, game.board, say)
+        "shown": board_scene(box, game.board, say)
         if notes.shown and game.hidden is not None
         else None,
         "ending": None,
     }
     if game.ending:
-        reviewed = puzzle.grid.area <= MOST_CELLS
-        scene["ending"] = board_scene(puzzle, game.board, say) | {
+        reviewed = box.grid.area <= MOST_CELLS
+        scene["ending"] = board_scene(box, game.board, say) | {
             "kind": game.ending,
             "verdict": say(verdict(game)),
             "points": game.points.total,
@@ -101,7 +101,7 @@ def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
 def disproof_of(game: Game, port: int) -> Disproof | None:
     """What a port's shot has against the player's balls as they now stand."""
     real = next((shot for shot in game.shots if shot[0] == port), None)
-    if game.ending or not real or real == (guessed := (port, game.puzzle.fire(game.guess, port))):
+    if game.ending or not real or real == (guessed := (port, game.box.fire(game.guess, port))):
         return None
     just_fired = Event(Help.WRONG, len(game.shots) - 1, game.guess, port)
     return Disproof(real, guessed, real == game.shots[-1] and game.events[-1:] == [just_fired])
@@ -121,7 +121,7 @@ def counts_scene(game: Game, notes: Notes, say: Language) -> list[Scene]:
     rays = range(len(game.shots) + 1) if notes.counts else ()
     return [
         count_scene(count, say, settled=game.ending is Ending.WON and fired == len(game.shots))
-        | {"rays": fired, "share": log(max(1, count[0])) / log(max(2, game.puzzle.boards))}
+        | {"rays": fired, "share": log(max(1, count[0])) / log(max(2, game.box.boards))}
         for fired in rays
         if (count := notes.count(game.shots[:fired]))
     ]
@@ -140,14 +140,14 @@ def recent_scene(game: Game, notes: Notes, changed: float, say: Language) -> Sce
     return {
         "id": game.name,
         "view": "assist" if game.hidden is None else "watch" if notes.watched else "play",
-        "description": say(game.puzzle.description),
+        "description": say(game.box.description),
         "rays": len(game.fired),
         "over": game.ending is not None,
         "changed": changed,
     }
 
 
-def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
+def analysis_scene(box: Box, analysis: Analysis, say: Language) -> Scene:
     count = analysis.candidates, analysis.exact
     return count_scene(count, say, settled=analysis.next is None) | {
         "exact": analysis.exact,
@@ -156,7 +156,7 @@ def analysis_scene(puzzle: Puzzle, analysis: Analysis, say: Language) -> Scene:
         "certain_balls": sorted(analysis.certain_balls),
         "certain_empty": sorted(analysis.certain_empty),
         "guess": sorted(analysis.guess),
-        "rays": rays_scene(puzzle, analysis.guess, say),
+        "rays": rays_scene(box, analysis.guess, say),
         "next": analysis.next,
-        "side": analysis.next and say(side_of(analysis.next, puzzle.grid)),
+        "side": analysis.next and say(side_of(analysis.next, box.grid)),
     }

@@ -1,9 +1,9 @@
 """What the page asks for first: its words, the presets, and the tour of the rules."""
 
 from boite_noire._base.language import LANGUAGES, Language, catalogue
+from boite_noire._box.box import DEFAULT_SIZE, Box
 from boite_noire._box.grid import Cell
 from boite_noire._box.presets import PRESETS
-from boite_noire._box.puzzle import DEFAULT_SIZE, Puzzle
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY
 from boite_noire._web.scenes import Scene
@@ -25,9 +25,9 @@ TOUR: dict[str, tuple[str, list[Cell], int]] = {
 
 def tour_step(name: str, say: Language) -> Scene:
     rules, cells, port = TOUR[name]
-    puzzle = Puzzle.of(rules, DEFAULT_SIZE, len(cells))
-    text = say(f"tour.{name}", entry=port, exit=puzzle.fire(frozenset(cells), port))
-    return {"rules": rules, "size": str(puzzle.grid), "cells": cells, "port": port, "text": text}
+    box = Box.of(rules, DEFAULT_SIZE, len(cells))
+    text = say(f"tour.{name}", entry=port, exit=box.fire(frozenset(cells), port))
+    return {"rules": rules, "size": str(box.grid), "cells": cells, "port": port, "text": text}
 
 
 def setup_scene(say: Language) -> Scene:

@@ -11,7 +11,7 @@ from starlette.requests import Request
 
 from boite_noire._base.errors import BoiteNoireError
 from boite_noire._base.time_limit import TimeLimit, check_time, time_limit
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._game.coach import Coach
 from boite_noire._web.requests import refuse
 
@@ -71,14 +71,12 @@ class Thinker:
         for _, limit in self.running:
             limit.stopped = True
 
-    def coach_for(self, name: str, puzzle: Puzzle) -> Coach:
+    def coach_for(self, name: str, box: Box) -> Coach:
         """The one that already knows this game, if it is still kept."""
         with self._lock:
             known = self._coaches.pop(name, None)
-            self._coaches[name] = coach = (
-                known if known and known.puzzle == puzzle else Coach(puzzle)
-            )
-            small = [n for n, kept in self._coaches.items() if kept.puzzle.grid.area <= SMALL_BOX]
+            self._coaches[name] = coach = known if known and known.box == box else Coach(box)
+            small = [n for n, kept in self._coaches.items() if kept.box.grid.area <= SMALL_BOX]
             for old in small[:-SMALL_KEPT]:
                 del self._coaches[old]
             if len(self._coaches) > COACHES_KEPT:

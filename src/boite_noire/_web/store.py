@@ -40,7 +40,7 @@ class Store:
         if not self._path(name).is_file():
             raise refuse(404, "no_game")
         game = read_game(str(self._path(name)), coach_for)
-        on_page(game.puzzle)
+        on_page(game.box)
         game.name = name
         return game
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from boite_noire._base.errors import CheckError, InputError, bad_input
 from boite_noire._base.language import Message
+from boite_noire._box.box import span_name
 from boite_noire._box.grid import Board
-from boite_noire._box.puzzle import span_name
-from boite_noire._cli.command import PuzzleCommand
+from boite_noire._cli.command import BoxCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import arguments, flag, option
 from boite_noire._cli.values import seconds, whole_number
@@ -29,7 +29,7 @@ SEEDS = 10**15
 """Too many for a program to try them all, and still exact as a number in JSON."""
 
 
-class Check(PuzzleCommand):
+class Check(BoxCommand):
     reports = arguments("FILE_OR_FOLDER", str, "+")
     csv = flag()
     time = JUDGING_TIME
@@ -67,7 +67,7 @@ def timeout_in(text: str) -> float:
     raise bad_input("timeout", value=repr(text))
 
 
-class Referee(PuzzleCommand):
+class Referee(BoxCommand):
     commands = arguments("COMMAND", str, "+")
     box = flag()
     games = option("N", whole_number("--games", 1, MOST_GAMES), 100, about="referee-games")
@@ -76,11 +76,11 @@ class Referee(PuzzleCommand):
     time = JUDGING_TIME
 
     def run(self, console: Console) -> None:
-        puzzle = self.asked.puzzle()
+        box = self.asked.box()
         seed = secrets.randbelow(SEEDS) if self.seed is None else self.seed
         hide_seed()
-        match = Match(puzzle, seed, self.games, self._options(), console.say)
-        boards = random_boards(puzzle, seed, self.games)
+        match = Match(box, seed, self.games, self._options(), console.say)
+        boards = random_boards(box, seed, self.games)
         programs = [Program(command, self.timeout) for command in self.commands]
         kept = [word for command in self.commands for word in words_of(command)]
         if self.box:
@@ -104,11 +104,11 @@ class Referee(PuzzleCommand):
     def _test(
         self, console: Console, match: Match, programs: list[Program], boards: list[Board]
     ) -> BoxResults:
-        boards, boxes = chosen_boards(match.puzzle) + boards, []
+        boards, boxes = chosen_boards(match.box) + boards, []
         total = len(programs) * len(boards)
         with console.progress("note.boards", total) as progress, leaving_no_process():
             for program in programs:
-                boxes.append(test := BoxTest(program, match.puzzle, progress.advance).run(boards))
+                boxes.append(test := BoxTest(program, match.box, progress.advance).run(boards))
                 progress.advance(len(boards) - test.boards)
         return BoxResults(match, boxes)
 
@@ -119,12 +119,12 @@ class Referee(PuzzleCommand):
         with console.progress("referee.unit", (len(programs) + 1) * len(boards)) as progress:
             with leaving_no_process():
                 entrants = [
-                    play_solver(program, match.puzzle, boards, self.time, progress.advance)
+                    play_solver(program, match.box, boards, self.time, progress.advance)
                     for program in programs
                 ]
             for board in boards:
                 with attempt(self.time, "par", notes):
-                    pars.append(par_for(match.puzzle).on(board))
+                    pars.append(par_for(match.box).on(board))
                 if notes:
                     pars.clear()
                     break

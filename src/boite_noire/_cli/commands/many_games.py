@@ -41,12 +41,12 @@ class Bench(StrategyCommand):
         settings = self.asked
         for entrant in entrants:
             settings = entrant.completing(settings)
-        puzzle, seed = settings.puzzle(), seed_or_new(self.seed)
-        trial = Trial(puzzle, entrants, seed, self.games, self.jobs, self.time)
+        box, seed = settings.box(), seed_or_new(self.seed)
+        trial = Trial(box, entrants, seed, self.games, self.jobs, self.time)
         with console.progress("note.boards", trial.steps) as progress:
             compiling = partial(progress.remark, console.say("note.compiling"))
             score = trial.score(progress.advance, compiling)
-        console.deliver(ScoreView(puzzle, self.strategy.name, score.seed, score))
+        console.deliver(ScoreView(box, self.strategy.name, score.seed, score))
 
 
 class Tree(StrategyCommand):
@@ -56,22 +56,22 @@ class Tree(StrategyCommand):
         from boite_noire._bench.outline import branches, outline
         from boite_noire._views.crib import Crib
 
-        puzzle = self.strategy.completing(self.asked).puzzle()
-        puzzle.require_searchable()
-        if len(puzzle.counts) > 1:
+        box = self.strategy.completing(self.asked).box()
+        box.require_searchable()
+        if len(box.counts) > 1:
             raise bad_input("one_count", command="tree")
-        if not has_table(puzzle):
-            raise bad_input("tree_large", puzzle=puzzle.description)
+        if not has_table(box):
+            raise bad_input("tree_large", box=box.description)
         if self.depth is not None:
             depth = self.depth
-        elif not self.json and puzzle.boards > WHOLE_CRIB_UP_TO:
+        elif not self.json and box.boards > WHOLE_CRIB_UP_TO:
             depth = CUT_CRIB_AT
-        elif puzzle.boards > WHOLE_JSON_UP_TO:
-            raise bad_input("tree_depth", puzzle=puzzle.description)
+        elif box.boards > WHOLE_JSON_UP_TO:
+            raise bad_input("tree_depth", box=box.description)
         else:
-            depth = len(puzzle.grid.ports) + 1
-        strategy, seed = self.strategy.load(puzzle), seed_or_new(self.seed)
-        table = whole_table(puzzle, usable_cores(), lambda: None)
+            depth = len(box.grid.ports) + 1
+        strategy, seed = self.strategy.load(box), seed_or_new(self.seed)
+        table = whole_table(box, usable_cores(), lambda: None)
         quick = branches(table, strategy, depth) if self.json else None
         root = quick or outline(table, strategy, seed, depth)
-        console.deliver(Crib(puzzle, self.strategy.name, root))
+        console.deliver(Crib(box, self.strategy.name, root))

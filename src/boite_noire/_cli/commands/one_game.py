@@ -7,10 +7,10 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from boite_noire._base.errors import bad_input
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._box.tracer import follow
-from boite_noire._cli.command import THINKING_TIME, GridCommand, PuzzleCommand
+from boite_noire._cli.command import THINKING_TIME, BoxCommand, GridCommand
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.options import argument, arguments, flag, option
 from boite_noire._cli.outputs import require_format
@@ -42,12 +42,12 @@ class Solve(StrategyCommand):
             from boite_noire._formats.boards import read_puzzle
 
             given, settings = read_puzzle(self.board, self.asked, console.skipped, self.time)
-            puzzle = self.strategy.completing(settings).puzzle()
+            box = self.strategy.completing(settings).box()
         else:
             can_ask = console.can_ask and not self.json
-            puzzle = self.asked_puzzle(console, console.ask if can_ask else None)
-        strategy = self.strategy.load(puzzle)
-        dealt, solver_seed = puzzle.deal(Random(seed))
+            box = self.asked_box(console, console.ask if can_ask else None)
+        strategy = self.strategy.load(box)
+        dealt, solver_seed = box.deal(Random(seed))
         real = dealt if given is None else given
         lesson = None
         if self.explain:
@@ -64,17 +64,17 @@ class Solve(StrategyCommand):
                 lesson.watch(candidates)
 
         counts, known = list[tuple[int, bool]](), KnownSoFar([])
-        unfinished = UnfinishedView(puzzle, known, real)
+        unfinished = UnfinishedView(box, known, real)
         with limited(console, self.time, unfinished) as progress:
-            start = deduce(puzzle, (), solver_seed)
-            fire = partial(puzzle.fire, real)
+            start = deduce(box, (), solver_seed)
+            fire = partial(box.fire, real)
             solution = solution_from(
                 start, fire, strategy, solver_seed, known, watch, skip=not (self.counts or lesson)
             )
         if counts:
             counts[-1] = solution.candidates, solution.exact
         report = Report(
-            puzzle, real, solution, self.strategy.name, seed, counts if self.counts else None
+            box, real, solution, self.strategy.name, seed, counts if self.counts else None
         )
         if lesson:
             from boite_noire._views.lesson import ExplainedReport
@@ -98,13 +98,13 @@ class Trace(GridCommand):
 
         require_format(self.svg, draws=True)
         board, settings = read_puzzle(self.board, self.asked, console.skipped)
-        puzzle = settings.puzzle()
-        grid = puzzle.grid
+        box = settings.box()
+        grid = box.grid
         ports = [
             typed_port(port, grid) or grid.check_port(whole_number("PORT")(port))
             for port in self.ports
         ] or grid.ports
-        paths = Paths(puzzle, board, [follow(grid, puzzle.rules, board, port) for port in ports])
+        paths = Paths(box, board, [follow(grid, box.rules, board, port) for port in ports])
         drawn = (self.output or "").lower().endswith(".svg")
         if self.output and drawn:
             console.save(self.output, draw(paths, console.say))
@@ -119,7 +119,7 @@ class Trace(GridCommand):
         console.deliver(paths)
 
 
-class Share(PuzzleCommand):
+class Share(BoxCommand):
     board = argument("BOARD", str)
 
     def run(self, console: Console) -> None:
@@ -127,7 +127,7 @@ class Share(PuzzleCommand):
         from boite_noire._views.sharing import Sharing
 
         board, settings = read_puzzle(self.board, self.asked, console.skipped)
-        console.deliver(Sharing(settings.puzzle(), board))
+        console.deliver(Sharing(settings.box(), board))
 
 
 class Analyze(StrategyCommand):
@@ -146,46 +146,46 @@ class Analyze(StrategyCommand):
 
         require_format(self.svg, draws=True)
         shots, settings = read_shots(self.shots, self.asked, console.skipped, self.time)
-        puzzle = self.strategy.completing(settings).puzzle()
-        strategy = self.strategy.load(puzzle)
+        box = self.strategy.completing(settings).box()
+        strategy = self.strategy.load(box)
         if self.costs:
-            puzzle.require_searchable()
+            box.require_searchable()
         if not shots:
             console.tell(console.say("note.no_shots", file=source_name(self.shots)))
         if self.step:
-            self._one_step(console, puzzle, shots, self.step)
+            self._one_step(console, box, shots, self.step)
             return
         known = KnownSoFar(shots)
-        with limited(console, self.time, UnfinishedView(puzzle, known)):
-            known.last = candidates = deduce(puzzle, shots, self.seed or 0)
+        with limited(console, self.time, UnfinishedView(box, known)):
+            known.last = candidates = deduce(box, shots, self.seed or 0)
             refined = candidates.refined()
             analysis = analysis_with(refined, next_port(strategy, refined, seed_or_new(self.seed)))
-            view = AnalysisView(puzzle, analysis, None)
+            view = AnalysisView(box, analysis, None)
             if self.costs:
                 by_port = port_costs(candidates, strategy, analysis.next)
-                view = AnalysisView(puzzle, analysis, by_port, candidates.closed_ports)
+                view = AnalysisView(box, analysis, by_port, candidates.closed_ports)
             if self.boards is not None:
                 view = replace(view, boards=candidates.boards(self.boards))
             if self.explain or self.svg:
                 view = replace(view, explained=(explain(refined), console.say))
-        self._deliver(console, view, puzzle, view.explained[0].steps if view.explained else [])
+        self._deliver(console, view, box, view.explained[0].steps if view.explained else [])
 
-    def _one_step(self, console: Console, puzzle: Puzzle, shots: list[Shot], number: int) -> None:
+    def _one_step(self, console: Console, box: Box, shots: list[Shot], number: int) -> None:
         from boite_noire._reasons.chain import steps_of
         from boite_noire._views.steps import OneStep
 
         with console.thinking(self.time):
-            chain = steps_of(deduce(puzzle, shots, self.seed or 0).refined())
-            steps = list(islice(chain, min(number, puzzle.grid.area)))
+            chain = steps_of(deduce(box, shots, self.seed or 0).refined())
+            steps = list(islice(chain, min(number, box.grid.area)))
         if len(steps) < number:
             raise bad_input("no_step", number=number, n=len(steps))
-        self._deliver(console, OneStep(steps[-1], number, console.say), puzzle, steps[-1:])
+        self._deliver(console, OneStep(steps[-1], number, console.say), box, steps[-1:])
 
-    def _deliver(self, console: Console, view: View, puzzle: Puzzle, steps: "list[Step]") -> None:
+    def _deliver(self, console: Console, view: View, box: Box, steps: "list[Step]") -> None:
         if self.svg is not None:
             from boite_noire._views.pictures import draw_steps
 
-            drawn = draw_steps(steps, self.step or 1, puzzle.grid, console.say)
+            drawn = draw_steps(steps, self.step or 1, box.grid, console.say)
             if self.svg == "-":
                 console.write(drawn)
                 return

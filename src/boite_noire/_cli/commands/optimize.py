@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from boite_noire._base.errors import InputError, bad_input
-from boite_noire._cli.command import JOBS, PuzzleCommand
+from boite_noire._cli.command import JOBS, BoxCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.values import memory_size, seconds, whole_number
@@ -59,7 +59,7 @@ def status_of(run: "Run", console: Console) -> str:
     if search is None or (held := search.held) is None:
         return console.say("optimize.starting")
     figures = held.total_rays, held.worst, search.lower_bound
-    progress = standing(console.say, order.objective, order.puzzle.boards, *figures)
+    progress = standing(console.say, order.objective, order.box.boards, *figures)
     return console.say(
         "optimize.tasks", progress=progress, done=search.dispatcher.done, n=search.dispatcher.asked
     )
@@ -105,7 +105,7 @@ def watch(run: "Run", allowed: float, output: str, console: Console, stop: threa
         run.over.wait(STOP_WITHIN)
 
 
-class Optimize(PuzzleCommand):
+class Optimize(BoxCommand):
     objective = option("|".join(OBJECTIVES), objective_named, "mean")
     time = option("SECONDS", seconds, float("inf"))
     jobs = JOBS
@@ -117,12 +117,12 @@ class Optimize(PuzzleCommand):
     scheduler = option("ADDRESS", str, None)
 
     def _order(self) -> tuple[SearchOptions, str]:
-        puzzle = self.asked.puzzle()
-        output = self.output or file_name_for(puzzle, self.objective)
+        box = self.asked.box()
+        output = self.output or file_name_for(box, self.objective)
         if output == "-" or (os.path.exists(output) and not os.path.isfile(output)):  # noqa: PTH110, PTH113
             raise bad_input("optimize_output", file=output)
         order = SearchOptions(
-            puzzle,
+            box,
             self.objective,
             checkpoint=Path(self.checkpoint or f"{output}.checkpoint"),
             jobs=self.jobs,
@@ -134,7 +134,7 @@ class Optimize(PuzzleCommand):
         for written in (output, record_beside(output)):
             if os.path.realpath(order.checkpoint) == os.path.realpath(written):
                 raise bad_input("same_files", file=written)
-        require_room(puzzle, self.jobs, self.memory)
+        require_room(box, self.jobs, self.memory)
         return order, output
 
     def run(self, console: Console) -> None:
@@ -144,7 +144,7 @@ class Optimize(PuzzleCommand):
             from boite_noire._optimize.earlier import earlier_at
             from boite_noire._optimize.run import Run
 
-            run = Run(order, earlier_at(output, order.puzzle, order.objective))
+            run = Run(order, earlier_at(output, order.box, order.objective))
             if tasks := len(run.checkpoint):
                 console.tell(console.say("optimize.resuming", file=order.checkpoint, n=tasks))
             if run.earlier.record:

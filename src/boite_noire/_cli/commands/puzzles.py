@@ -3,7 +3,7 @@
 from pathlib import PurePath
 
 from boite_noire._base.errors import BoiteNoireError, bad_input, message_of
-from boite_noire._cli.command import THINKING_TIME, PuzzleCommand
+from boite_noire._cli.command import THINKING_TIME, BoxCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import option
 from boite_noire._cli.values import whole_number
@@ -22,7 +22,7 @@ def level_named(text: str) -> Level:
     return Level(text)
 
 
-class Puzzles(PuzzleCommand):
+class Puzzles(BoxCommand):
     count = option("N", whole_number("--count", 1, MOST_PUZZLES), 4)
     level = option("|".join(Level), level_named, None)
     seed = option("N", whole_number("--seed"), None)
@@ -33,13 +33,13 @@ class Puzzles(PuzzleCommand):
         return PurePath(self.output or "").suffix.lower() in (".html", ".htm")
 
     def run(self, console: Console) -> None:
-        puzzle, seed = self.asked.puzzle(), seed_or_new(self.seed)
-        if self.is_sheet and max(puzzle.size) > LONGEST_SIDE:
-            raise bad_input("sheet_size", size=puzzle.grid, most=LONGEST_SIDE)
+        box, seed = self.asked.box(), seed_or_new(self.seed)
+        if self.is_sheet and max(box.size) > LONGEST_SIDE:
+            raise bad_input("sheet_size", size=box.grid, most=LONGEST_SIDE)
         made, left_out = list[GradedPuzzle](), list[BoiteNoireError]()
         try:
             with console.thinking(self.time, "note.puzzles") as progress:
-                for graded in puzzles_of(puzzle, self.level, self.count, seed, left_out.append):
+                for graded in puzzles_of(box, self.level, self.count, seed, left_out.append):
                     made.append(graded)
                     progress.advance(1)
         finally:
@@ -50,7 +50,7 @@ class Puzzles(PuzzleCommand):
                 console.tell(console.say("puzzles.fewer", n=len(made), count=self.count))
             if made:
                 made.sort(key=lambda graded: list(Level).index(graded.level))
-                self._deliver(PuzzleList(puzzle, made, seed), console)
+                self._deliver(PuzzleList(box, made, seed), console)
 
     def _deliver(self, puzzles: PuzzleList, console: Console) -> None:
         if self.output and self.is_sheet:

@@ -8,7 +8,7 @@ from pathlib import Path
 from boite_noire._base.errors import CheckError, bad_input
 from boite_noire._base.language import Amount, Message
 from boite_noire._bench.verify import trace_all, verified
-from boite_noire._cli.command import JOBS, PuzzleCommand
+from boite_noire._cli.command import JOBS, BoxCommand
 from boite_noire._cli.commands.many_games import score_of
 from boite_noire._cli.commands.optimize import MEMORY
 from boite_noire._cli.console import Console
@@ -34,7 +34,7 @@ def claim_named(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(",")))
 
 
-class Verify(PuzzleCommand):
+class Verify(BoxCommand):
     file = argument("FILE", NamedStrategy)
     proof = flag()
     all = flag()
@@ -45,11 +45,11 @@ class Verify(PuzzleCommand):
     memory = MEMORY
 
     def run(self, console: Console) -> None:
-        puzzle = self.file.completing(self.asked).puzzle()
-        plan, asked = self.file.tree(puzzle), self.proof or self.all or bool(self.claim)
+        box = self.file.completing(self.asked).box()
+        plan, asked = self.file.tree(box), self.proof or self.all or bool(self.claim)
         record = self._record(plan) if asked else None
-        with console.progress("note.boards", puzzle.boards) as progress:
-            exits = trace_all(puzzle)
+        with console.progress("note.boards", box.boards) as progress:
+            exits = trace_all(box)
             score = score_of(verified(plan, exits), progress, exhaustive=True)
         proof = None
         if record:
@@ -58,19 +58,17 @@ class Verify(PuzzleCommand):
             if plan.lower_bound > plan.reached:
                 figures = {"bound": Amount(plan.lower_bound), "found": Amount(plan.reached)}
                 raise CheckError(Message("check.above", **figures))
-        console.deliver(
-            VerifyView(ScoreView(puzzle, self.file.name, None, score), plan, proof, asked)
-        )
+        console.deliver(VerifyView(ScoreView(box, self.file.name, None, score), plan, proof, asked))
 
     def _record(self, plan: RatedTree) -> ProofRecord | None:
         name = self.file.name
-        shipped = SHIPPED_FOLDER / file_name_for(plan.puzzle, plan.objective)
+        shipped = SHIPPED_FOLDER / file_name_for(plan.box, plan.objective)
         path = record_beside(shipped if name in SHIPPED else Path(name))
         if not (record := read_record(path)):
             if plan.proven:
                 raise CheckError(Message("check.no_record", file=name, record=path))
-        elif (record.puzzle, record.objective) != (plan.puzzle, plan.objective):
-            facts = {"puzzle": record.puzzle.description, "objective": record.objective}
+        elif (record.box, record.objective) != (plan.box, plan.objective):
+            facts = {"box": record.box.description, "objective": record.objective}
             raise CheckError(Message("check.other_record", record=path, **facts))
         return record
 

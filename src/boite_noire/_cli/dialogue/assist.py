@@ -47,7 +47,7 @@ class AssistDialogue(Dialogue):
     _over = False
 
     def welcome(self) -> None:
-        self.tell("assist.welcome", puzzle=self.game.puzzle.description)
+        self.tell("assist.welcome", box=self.game.box.description)
         self.do_show()
         self._take_stock(self.shot_lines())
 
@@ -63,7 +63,7 @@ class AssistDialogue(Dialogue):
             return self.say("assist.mend")
         if self.console.as_json:
             self.tell("analysis.next", port=port)
-        return self.say("assist.prompt", port=port, side=side_of(port, game.puzzle.grid))
+        return self.say("assist.prompt", port=port, side=side_of(port, game.box.grid))
 
     def _confirming_prompt(self) -> str | None:
         game = self.game
@@ -88,7 +88,7 @@ class AssistDialogue(Dialogue):
     def plain_line(self, line: str) -> None:
         before = len(self.game.shots)
         try:
-            shots = answered_shots(line, self.port, self.game.puzzle.grid)
+            shots = answered_shots(line, self.port, self.game.box.grid)
         except InputError:
             if any(map(str.isdigit, line)):
                 raise
@@ -108,7 +108,7 @@ class AssistDialogue(Dialogue):
         with self._or_unfinished():
             found = solution_of(self.game.coach.position(self.game.shots))
             guess = self.game.coach.counted(self.game.shots).guess()
-        return SolverReport(self.game.puzzle, replace(found, guess=guess))
+        return SolverReport(self.game.box, replace(found, guess=guess))
 
     def do_undo(self) -> None:
         self.tell("assist.undone", shot=shot_message(self.game.take_back()))
@@ -119,7 +119,7 @@ class AssistDialogue(Dialogue):
         old, outcome = self._numbered(text)
         if not outcome:
             raise bad_input("shot_outcome")
-        self._replace(old, answered_shots(outcome, old[0], self.game.puzzle.grid))
+        self._replace(old, answered_shots(outcome, old[0], self.game.box.grid))
 
     def do_remove(self, text: str) -> None:
         old, rest = self._numbered(text)
@@ -140,7 +140,7 @@ class AssistDialogue(Dialogue):
 
     def do_map(self) -> None:
         with self.thinking():
-            view = AnalysisView(self.game.puzzle, self.game.coach.analysis(self.game.shots), None)
+            view = AnalysisView(self.game.box, self.game.coach.analysis(self.game.shots), None)
         self.show(*view.chances(self.style))
 
     def do_show(self) -> None:
@@ -150,7 +150,7 @@ class AssistDialogue(Dialogue):
         """For thinking that the dialogue cannot go on without."""
         game = self.game
         known = KnownSoFar(list(game.shots), game.coach.latest(game.shots))
-        return limited(self.console, self.seconds, UnfinishedView(game.puzzle, known), *self.files)
+        return limited(self.console, self.seconds, UnfinishedView(game.box, known), *self.files)
 
     @property
     def _listed(self) -> Shots:
@@ -207,12 +207,12 @@ class Assist(StrategyCommand):
         settings, shots, read = self.asked, list[Shot](), cache(read_text)
         if self.shots is not None:
             shots, settings = read_shots(self.shots, settings, console.skipped, self.time, read)
-        puzzle = self.strategy.completing(settings).puzzle()
-        coach = Coach(puzzle, self.strategy, self.seed or 0)
-        game = Game(puzzle, None, coach_for=lambda _: coach)
-        if stored := own_save(self.shots, puzzle, read) if self.shots else None:
+        box = self.strategy.completing(settings).box()
+        coach = Coach(box, self.strategy, self.seed or 0)
+        game = Game(box, None, coach_for=lambda _: coach)
+        if stored := own_save(self.shots, box, read) if self.shots else None:
             game.name = stored.name
-        with limited(console, self.time, UnfinishedView(puzzle, KnownSoFar(shots))):
+        with limited(console, self.time, UnfinishedView(box, KnownSoFar(shots))):
             game.enter(shots)
             # Our own save may have been left in the middle of mending a conflict.
             (coach.fits if stored else coach.position)(game.shots)

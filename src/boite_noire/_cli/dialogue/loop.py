@@ -146,9 +146,9 @@ class Dialogue(ABC):
     def why(self, text: str) -> Hint:
         """`text` may name a port to compare with."""
         game = self.game
-        other = typed_port(text, game.puzzle.grid) if text else None
+        other = typed_port(text, game.box.grid) if text else None
         if text and not other:
-            raise bad_input("why_port", last=game.puzzle.grid.ports[-1])
+            raise bad_input("why_port", last=game.box.grid.ports[-1])
         with self.thinking():
             return why_hint(game.coach, game.shots, other)
 
@@ -220,5 +220,5 @@ class Dialogue(ABC):
             # Deduction that gives up has already delivered the one JSON object.
             if self.console.as_json and not self.console.has_delivered:
                 state = {"shots": self.game.shots, "ending": None, "saved": file}
-                self.console.write(json.dumps(json_stamp(self.game.puzzle) | state) + "\n")
+                self.console.write(json.dumps(json_stamp(self.game.box) | state) + "\n")
         return unsaved

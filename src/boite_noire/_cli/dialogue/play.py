@@ -6,8 +6,8 @@ from functools import partial
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots, shot_message
-from boite_noire._box.puzzle import Puzzle
 from boite_noire._cli.command import THINKING_TIME
 from boite_noire._cli.console import Console, View
 from boite_noire._cli.dialogue.commands import not_understood, split_command
@@ -52,9 +52,9 @@ class PlayDialogue(Dialogue):
             start = "play.start_given" if game.given else "play.start"
             self.show(
                 [
-                    *self.style.paragraph("play.welcome", puzzle=game.puzzle.description),
+                    *self.style.paragraph("play.welcome", box=game.box.description),
                     self.say("play.code", code=game.code),
-                    *self.style.paragraph(start, last=game.puzzle.grid.ports[-1]),
+                    *self.style.paragraph(start, last=game.box.grid.ports[-1]),
                     *self.shot_lines(),
                 ]
             )
@@ -67,7 +67,7 @@ class PlayDialogue(Dialogue):
         if re.fullmatch(r"(\(?\d+ ?, ?\d+\)?(?: +|$))+", line):
             cells = self._cells(line)
             self._mark(Mark.CLEAR if cells <= self.game.guess else Mark.BALL, cells)
-        elif re.match(r"-?\d", line) or typed_port(line, self.game.puzzle.grid):
+        elif re.match(r"-?\d", line) or typed_port(line, self.game.box.grid):
             self.do_fire(line)
         else:
             raise not_understood(line, self.COMMANDS, self.say)
@@ -87,8 +87,8 @@ class PlayDialogue(Dialogue):
             return GameReport(self.game, None, twins, on_screen)
 
     def do_fire(self, text: str) -> None:
-        if not (port := typed_port(text, self.game.puzzle.grid)):
-            raise bad_input("one_port", last=self.game.puzzle.grid.ports[-1])
+        if not (port := typed_port(text, self.game.box.grid)):
+            raise bad_input("one_port", last=self.game.box.grid.ports[-1])
         self.show([self.say(shot_message(self.game.fire(port)))])
         self.do_show()
 
@@ -142,7 +142,7 @@ class PlayDialogue(Dialogue):
 
     def do_code(self) -> None:
         game = self.game
-        sharing = Sharing(game.puzzle, game.board, game.shots[: game.given])
+        sharing = Sharing(game.box, game.board, game.shots[: game.given])
         self.keyboard.write(sharing.text(self.style))
 
     def do_resume(self, name: str) -> None:
@@ -166,7 +166,7 @@ class PlayDialogue(Dialogue):
         # "1,1-1,8" may mean a whole row.
         if not re.match(r"\W*\d", text) or re.search(r",\s*\d+\)?\s*[-–:>]", text):
             raise bad_input("cell_text", text=Line(1, text).shown)
-        return cells_in([Line(1, text)], self.game.puzzle.grid, id)
+        return cells_in([Line(1, text)], self.game.box.grid, id)
 
     def _mark(self, mark: Mark, cells: Board) -> None:
         self.game.mark(mark, cells)
@@ -178,7 +178,7 @@ def resumed(file: str, strategy: NamedStrategy) -> Game:
     if game.hidden is None:
         raise bad_input("resume_assist", file=file)
     # A strategy that does not suit is refused now, not at the first hint.
-    strategy.load(game.puzzle)
+    strategy.load(game.box)
     return game
 
 
@@ -210,21 +210,21 @@ class Play(StrategyCommand):
 
     def _game(self, console: Console, keyboard: Keyboard) -> Game:
         if self.resume is None:
-            puzzle, board, given = self._hidden(console, keyboard)
-            coach = Coach(puzzle, self.strategy)
-            game = Game(puzzle, board, coach_for=lambda _: coach)
+            box, board, given = self._hidden(console, keyboard)
+            coach = Coach(box, self.strategy)
+            game = Game(box, board, coach_for=lambda _: coach)
             game.shots, game.given = given, len(given)
             return game
         game = resumed(self.resume, self.strategy)
-        if self.board is not None or self.asked.over(game.puzzle).puzzle() != game.puzzle:
-            raise bad_input("resume_other", file=self.resume, puzzle=game.puzzle.description)
+        if self.board is not None or self.asked.over(game.box).box() != game.box:
+            raise bad_input("resume_other", file=self.resume, box=game.box.description)
         return game
 
-    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Puzzle, Board, Shots]:
+    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Box, Board, Shots]:
         if self.board is None:
-            puzzle = self.asked_puzzle(console, None if self.json else keyboard.ask)
+            box = self.asked_box(console, None if self.json else keyboard.ask)
             with console.thinking(self.time):
-                return puzzle, hide(puzzle, self.seed, unique=self.unique), ()
+                return box, hide(box, self.seed, unique=self.unique), ()
         names: list[SharedPuzzle] = []
         if self.board == "-" and sys.stdin and sys.stdin.isatty():
             board, settings = typed_unseen(self.asked, console, names.append)
@@ -232,11 +232,11 @@ class Play(StrategyCommand):
             board, settings = read_puzzle(
                 self.board, self.asked, console.skipped, self.time, names.append
             )
-        puzzle = self.strategy.completing(settings).puzzle()
+        box = self.strategy.completing(settings).box()
         given = names[-1].shots[: names[-1].given] if names else ()
-        if given and puzzle != names[-1].puzzle:
-            raise bad_input("puzzle_other", puzzle=names[-1].puzzle.description)
+        if given and box != names[-1].box:
+            raise bad_input("puzzle_other", box=names[-1].box.description)
         with console.thinking(self.time):
-            if self.unique and has_twin(puzzle, board):
+            if self.unique and has_twin(box, board):
                 raise bad_input("has_twin")
-        return puzzle, board, given
+        return box, board, given

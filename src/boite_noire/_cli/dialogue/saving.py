@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from boite_noire._base.errors import InputError, bad_input
-from boite_noire._box.puzzle import Puzzle
+from boite_noire._box.box import Box
 from boite_noire._formats.files import write_file
 from boite_noire._formats.locks import turn_at
 from boite_noire._game.saves import encode_game, parse_game, read_game
@@ -52,11 +52,11 @@ def holds(file: str, *texts: str) -> bool:
     return (stored := stored_in(file)) is not None and encode_game(stored) in texts
 
 
-def own_save(file: str, puzzle: Puzzle, read: Callable[[str], str]) -> Game | None:
+def own_save(file: str, box: Box, read: Callable[[str], str]) -> Game | None:
     """The game in a file, if it is a save of `assist` for this box."""
     with suppress(InputError):
         if os.path.isfile(file) and (game := parse_game(read(file))).hidden is None:  # noqa: PTH113
-            return game if game.puzzle == puzzle else None
+            return game if game.box == box else None
     return None
 
 

@@ -19,7 +19,7 @@ from boite_noire._optimize.kernels.vectors import (
     words_of,
     words_plus,
 )
-from boite_noire._optimize.kernels.work import Level, Work, level_at
+from boite_noire._optimize.kernels.work import Frame, Work, level_at
 from boite_noire._optimize.tasks import INFINITE
 
 NO_OUTCOME = 255
@@ -36,7 +36,7 @@ RUNNER_UP = 4
 
 
 @compiled
-def glance(work: Work, level: Level, group: Ints, size: int) -> int:
+def glance(work: Work, level: Frame, group: Ints, size: int) -> int:
     """Tally the group, fill `level` by port, and return the least of the floors."""
     width, tally, slots, floors = work.width, level.tally, level.slots, level.floors
     count_outcomes(work, group, size, level.outcomes, slots, tally)
@@ -85,7 +85,7 @@ def glance(work: Work, level: Level, group: Ints, size: int) -> int:
 
 
 @compiled
-def rank_ports(work: Work, level: Level, size: int) -> int:
+def rank_ports(work: Work, level: Frame, size: int) -> int:
     """Put the ports in `level.order`, the most promising first. Return a guess at their best sum.
 
     The guess is off by about a tenth of a ray a class.
@@ -106,7 +106,7 @@ def rank_ports(work: Work, level: Level, size: int) -> int:
 
 
 @compiled
-def narrow_outcomes(work: Work, level: Level, size: int, depth: int) -> None:
+def narrow_outcomes(work: Work, level: Frame, size: int, depth: int) -> None:
     """Tell the level below which outcomes its groups can give: only those that this one does."""
     below, width, slots = level_at(work, depth + 1), work.width, level.slots
     below.outcomes, below.slots = level.outcomes, slots

@@ -20,7 +20,7 @@ from boite_noire._optimize.kernels.vectors import (
     store,
     words_plus,
 )
-from boite_noire._optimize.kernels.work import BATCH, Level, Work, check_room
+from boite_noire._optimize.kernels.work import BATCH, Frame, Work, check_room
 from boite_noire._optimize.tasks import INFINITE
 
 CACHED_FROM = 10
@@ -37,7 +37,7 @@ def is_cached(work: Work, size: int) -> bool:
 
 
 @compiled
-def name_parts(work: Work, level: Level, group: Ints, size: int, weight: int, first: int) -> None:
+def name_parts(work: Work, level: Frame, group: Ints, size: int, weight: int, first: int) -> None:
     """List the parts of a batch of ports from `level.order[first]` on, and start to fetch them."""
     rows, width, order, columns = work.rows, work.width, level.order, as_bytes(group, size)
     a, b, c, d = order[first], order[first + 1], order[first + 2], order[first + 3]
@@ -84,7 +84,7 @@ def name_parts(work: Work, level: Level, group: Ints, size: int, weight: int, fi
 
 
 @compiled
-def bound_parts(work: Work, level: Level, size: int, weight: int, k: int) -> int:
+def bound_parts(work: Work, level: Frame, size: int, weight: int, k: int) -> int:
     """Take up the port `level.order[k]`, and return the sum of its parts' bounds so far."""
     room, port, in_batch = work.ports + 1, level.order[k], k % BATCH
     parts = level.parts = shifted_longs(level.batch_parts, in_batch * room)

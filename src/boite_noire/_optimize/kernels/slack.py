@@ -8,7 +8,7 @@ unsolved part for all that is still missing.
 
 from boite_noire._optimize.kernels.intrinsics import compiled
 from boite_noire._optimize.kernels.parts import UNSEEN
-from boite_noire._optimize.kernels.work import Level
+from boite_noire._optimize.kernels.work import Frame
 from boite_noire._optimize.tasks import INFINITE
 
 GLANCED_ABOVE = 4
@@ -24,7 +24,7 @@ def share_of(size: int) -> int:
 
 
 @compiled
-def spread_slack(level: Level, missing: int) -> None:
+def spread_slack(level: Frame, missing: int) -> None:
     parts, gaps, spared = level.parts, level.gaps, level.spared
     hoped = shares = 0
     for i in range(level.count):
@@ -41,7 +41,7 @@ def spread_slack(level: Level, missing: int) -> None:
 
 
 @compiled
-def next_question(level: Level, missing: int) -> bool:
+def next_question(level: Frame, missing: int) -> bool:
     """Set `level.asked` and `level.wanted`. False once every part is solved.
 
     There are three passes: a glance at each new part, the largest first; each part's share of

@@ -20,12 +20,12 @@ from boite_noire._optimize.kernels.parts import (
 from boite_noire._optimize.kernels.slack import next_question
 from boite_noire._optimize.kernels.total_small import least_total_small
 from boite_noire._optimize.kernels.vectors import as_int64
-from boite_noire._optimize.kernels.work import ANY_PORT, BATCH, Level, Work, level_at
+from boite_noire._optimize.kernels.work import ANY_PORT, BATCH, Frame, Work, level_at
 from boite_noire._optimize.tasks import INFINITE
 
 
 @compiled
-def keep_hopeful(work: Work, level: Level, room: int, only: int) -> tuple[int, int]:
+def keep_hopeful(work: Work, level: Frame, room: int, only: int) -> tuple[int, int]:
     """Leave in `level.order` the ports whose floor is below `room`.
 
     Returns their number, and the least floor among the others.

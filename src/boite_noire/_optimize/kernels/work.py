@@ -60,7 +60,7 @@ class Work(Protocol):
     breadth: int
 
 
-class Level(Protocol):
+class Frame(Protocol):
     """What the search knows of the group in hand at one depth."""
 
     outcomes: Bytes
@@ -104,8 +104,8 @@ class Level(Protocol):
 
 
 work_at: Callable[[int], Work] = record(Work)
-view_level: Callable[[int], Level] = record(Level)
-LEVEL_BYTES = 8 * len(Level.__annotations__)
+view_level: Callable[[int], Frame] = record(Frame)
+LEVEL_BYTES = 8 * len(Frame.__annotations__)
 
 
 @compiled
@@ -116,5 +116,5 @@ def check_room(work: Work, part: Ints, size: int) -> None:
 
 
 @compiled
-def level_at(work: Work, depth: int) -> Level:
+def level_at(work: Work, depth: int) -> Frame:
     return view_level(work.levels + depth * LEVEL_BYTES)

@@ -19,7 +19,7 @@ MOST_CELLS = 400
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Box:
     rules: RuleSet
     grid: Grid
     counts: range
@@ -30,7 +30,7 @@ class Puzzle:
             raise bad_input("balls_many", balls=self.counts[-1], size=self.grid, n=self.grid.area)
 
     @classmethod
-    def of(cls, rules: object, size: object, balls: object) -> "Puzzle":
+    def of(cls, rules: object, size: object, balls: object) -> "Box":
         """The box for arguments that come from a user."""
         return cls(rule_set(rules), Grid.of(size), ball_counts(balls))
 
@@ -58,7 +58,7 @@ class Puzzle:
     @property
     def description(self) -> Message:
         balls, rules = span_name(self.counts), Message(f"rules_in_words.{self.rules.name}")
-        return Message("puzzle.name", size=self.grid, balls=balls, n=self.counts[-1], rules=rules)
+        return Message("box.name", size=self.grid, balls=balls, n=self.counts[-1], rules=rules)
 
     def deal(self, random: Random) -> tuple[Board, int]:
         """A hidden board, and a seed for the solver that is not the one that hid it."""
