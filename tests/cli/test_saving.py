@@ -18,6 +18,7 @@ from boite_noire._cli.dialogue.saving import SaveFile
 from boite_noire._formats import files
 from boite_noire._formats.locks import turn_at
 from boite_noire._game.saves import read_game
+from boite_noire._web.server.folder import Folder
 from boite_noire._web.store import Store
 
 PLAY = "play", "--size", "3x4", "--board", "1,3 3,2"
@@ -102,11 +103,11 @@ def test_an_earlier_save_of_the_same_game_may_be_replaced(cli):
 
 def test_the_page_and_a_terminal_share_a_game(cli, meanwhile):
     cli(*PLAY)
-    game, store = read_game(FIRST), Store(Path.cwd())
+    game, store = read_game(FIRST), Store(Folder(Path.cwd()))
     Path(FIRST).rename(file := f"{game.name}.json")
 
     def fire_on_page():
-        with store.changing(game.name) as stored:
+        with store.changing(game.name) as (stored, _):
             stored.fire(1)
 
     meanwhile("2", fire_on_page, "3")
@@ -119,7 +120,8 @@ def test_nobody_writes_between_the_pages_read_and_its_write(cli, monkeypatch):
     cli(*PLAY)
     name = read_game(FIRST).name
     Path(FIRST).rename(file := f"{name}.json")
-    with Store(Path.cwd()).changing(name), pytest.raises(InputError, match="another program"):
+    store = Store(Folder(Path.cwd()))
+    with store.changing(name), pytest.raises(InputError, match="another program"):
         turn_at(file).__enter__()
 
 

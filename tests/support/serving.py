@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import time
+from base64 import b64encode
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -64,7 +65,12 @@ class Server:
 
     def new_game(self, **body):
         status, reply = self.post("/api/games", body)
-        assert status == 201, reply
+        assert status == 200, reply
+        return f"/api/games/{reply['id']}"
+
+    def drop(self, data, **body):
+        status, reply = self.post("/api/files", {"file": b64encode(data).decode()} | body)
+        assert status == 200, reply
         return f"/api/games/{reply['id']}"
 
     def is_thinking(self, game):

@@ -18,9 +18,11 @@ from boite_noire import InputError
 from boite_noire._base.language import catalogue
 from boite_noire._box.box import Box
 from boite_noire._game.state import Game, Mark
-from boite_noire._web import app, store
+from boite_noire._web import routes, store
 from boite_noire._web.notes import Notes
 from boite_noire._web.questions import QUESTIONS
+from boite_noire._web.server.app import STATIC
+from boite_noire._web.server.folder import Folder
 
 pytestmark = posix
 CODE = "L8x8-4-88MBAD8"
@@ -90,7 +92,7 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("/api/games", {"rules": "\ud800"}, 400, "unknown rules"),
         ("/api/trace", {"cells": [[1, 1], [1, 1]]}, 400, "given twice"),
         ("/api/games/0123456789abcdef/moves", {"do": "undo"}, 404, "no such game"),
-        ("/api/setup", {}, 405, "nothing for this request"),
+        ("/api/setup", {}, 404, "nothing for this request"),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -113,36 +115,41 @@ def test_random_requests_never_fail_the_server(server, requests):
     games = [server.new_game(size="4x4", balls="2", assist=assist) for assist in (True, False)]
     junk = [None, True, -1, 3, 1.5, 10**30, "", "3", "H", "ball", "2x2", "é\0", {}, [], [1, 2]]
     junk += [[[1, 1]], [3, None], [[], {}], ["a", "b"], CODE, "MiAyMw=="]
-    routes = [
-        ("/api/games", {}, app.NEW_GAME_KEYS),
-        ("/api/trace", {}, app.BOARD_KEYS),
-        *((f"{g}/questions", {"ask": q}, app.QUESTION_KEYS[1:]) for g in games for q in QUESTIONS),
+    places = [
+        ("/api/games", {}, routes.NEW_GAME_KEYS),
+        ("/api/trace", {}, routes.BOARD_KEYS),
+        ("/api/files", {"file": "MiAyMw=="}, routes.FILE_KEYS),
         *(
-            (f"{game}/moves", {"do": move}, app.MOVE_KEYS[1:])
+            (f"{g}/questions", {"ask": q}, routes.QUESTION_KEYS[1:])
+            for g in games
+            for q in QUESTIONS
+        ),
+        *(
+            (f"{game}/moves", {"do": move}, routes.MOVE_KEYS[1:])
             for game in games
             for move in ("fire", "mark", "undo", "redo", "check", "take_back")
         ),
         *(
-            (f"{game}/moves", {"do": move, "old": [3, None]}, app.MOVE_KEYS[1:])
+            (f"{game}/moves", {"do": move, "old": [3, None]}, routes.MOVE_KEYS[1:])
             for game in games
             for move in ("record", "correct", "remove", "change_box", "tick")
         ),
     ]
     statuses = set()
     for _ in range(requests):
-        path, body, keys = random.choice(routes + routes[:2] * 5)
+        path, body, keys = random.choice(places + places[:3] * 5)
         values = {
             key: random.choice(junk)
             for key in random.sample(keys, random.randint(0, 2) % (len(keys) + 1))
         }
         statuses.add(server.post(path, body | values)[0])
-    assert {200, 201, 400} <= statuses
+    assert {200, 400} <= statuses
     assert max(statuses) < 500
 
 
 def test_a_save_of_tathams_brings_its_box_and_leaves_its_balls(server):
-    file = b64encode((DATA / "tatham-saves" / "restarted.sav").read_bytes()).decode()
-    game = server.new_game(assist=True, file=file, rules="left-turn", size="8x8", balls="4")
+    data = (DATA / "tatham-saves" / "restarted.sav").read_bytes()
+    game = server.drop(data, rules="left-turn", size="8x8", balls="4")
     assert server.get(game)[1]["game"]["description"] == "5x5, 3 balls, classic rules"
     assert json.loads((server.folder / f"{game[-16:]}.json").read_text())["code"] is None
 
@@ -166,7 +173,7 @@ def test_a_save_of_tathams_brings_its_box_and_leaves_its_balls(server):
 )
 def test_a_line_that_was_read_is_not_called_skipped(server, text):
     data = text.read_bytes() if isinstance(text, Path) else text.encode()
-    game = server.new_game(assist=True, file=b64encode(data).decode())
+    game = server.drop(data)
     assert "skipped" not in server.get(game)[1]["game"]["file"]
 
 
@@ -175,7 +182,7 @@ def test_answers_in_conflict_have_a_limit(server):
     game = server.new_game(assist=True)
     for path, body in [
         (f"{game}/moves", {"do": "record", "text": text}),
-        ("/api/games", {"assist": True, "file": b64encode(text.encode()).decode()}),
+        ("/api/files", {"file": b64encode(text.encode()).decode()}),
     ]:
         assert "at most 256 different shots" in server.post(path, body)[1]["error"]
 
@@ -197,7 +204,7 @@ def test_notes_of_format_1_still_open_and_damaged_ones_cost_no_game(server):
     scene = server.get(game)[1]["game"]
     assert (scene["ticks"], scene["said"]["text"][:4], len(scene["counts"])) == (["map"], "Hint", 1)
     whole = json.loads(notes.read_text())
-    changes = {"format": 2}, {"ticks": 3}, {"counts": {"a": 1}}, {"wrong": "2"}, {"other": 1}
+    changes = {"format": 99}, {"ticks": 3}, {"counts": {"a": 1}}, {"wrong": "2"}, {"other": 1}
     for text in ["", "[]", "[" * 10**5, *(json.dumps(whole | change) for change in changes)]:
         notes.write_text(text)
         assert server.get(game)[1]["game"] == scene | {"ticks": [], "said": None, "counts": []}
@@ -241,17 +248,17 @@ def test_the_store_keeps_to_its_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "MOST_GAMES", 2)
     monkeypatch.setattr(store, "MOST_BYTES", 400)
     (tmp_path / "mine.json").touch()
-    kept, box = store.Store(tmp_path), Box.of("classic", (8, 8), 4)
+    kept, box = store.Store(Folder(tmp_path)), Box.of("classic", (8, 8), 4)
     games = [Game(box, EXAMPLE) for _ in range(3)]
     for age, game in enumerate(games):
         kept.add(game, Notes(watched=age == 0))
         os.utime(tmp_path / f"{game.name}.json", (age, age))
     assert {path.stem for path in tmp_path.iterdir()} == {"mine", games[1].name, games[2].name}
-    with pytest.raises(ValueError, match="may not grow"), kept.changing(game.name) as changed:
+    with pytest.raises(ValueError, match="may not grow"), kept.changing(game.name) as (changed, _):
         changed.mark(Mark.EMPTY, box.grid.cells)
     assert kept.load(game.name).marks == {}
     with pytest.raises(InputError, match="cannot write"):
-        store.Store(tmp_path / "mine.json")
+        Folder(tmp_path / "mine.json")
 
 
 @pytest.mark.slow
@@ -267,7 +274,7 @@ def test_the_browser_is_opened_at_a_terminal(tmp_path):
 
 
 def test_the_page_uses_exactly_the_catalogues_words_and_no_other_site():
-    source = "".join(Path(path).read_text("utf-8") for path in app.STATIC.values())
+    source = "".join(Path(path).read_text("utf-8") for path in STATIC.values())
     words = {key.removeprefix("page.") for key in catalogue("en") if key.startswith("page.")}
     asked = set(re.findall(r'(?:say\(|data-word=|data-label=)"(\w+)"', source))
     built = {word for word in words if re.search("^is_|_title$|_how$|^language_name$", word)}

@@ -68,6 +68,9 @@ def sentence_for(code: str, key: str) -> str | list[str]:
 class Language:
     """Call it with a message, or a key and values. The value `n` picks singular or plural."""
 
+    in_full = 10**15
+    """Amounts from this one on are written as powers of ten."""
+
     def __init__(self, code: str) -> None:
         self.code = code
 
@@ -84,9 +87,11 @@ class Language:
         if isinstance(value, list):
             return "".join(str(self._word(part)) for part in value)
         if isinstance(value, Amount):
-            huge = f"{value.value:.1e}".replace(".", self("number.point"))
-            return self.number(value.value) if value.value < 10**15 else huge
+            return (self.number if value.value < self.in_full else self.power)(value.value)
         return self(value) if isinstance(value, Message) else value
+
+    def power(self, value: int) -> str:
+        return f"{value:.1e}".replace(".", self("number.point"))
 
     def number(self, value: float, decimals: int = 0) -> str:
         english = f"{value:,}" if isinstance(value, int) else f"{value:,.{decimals}f}"

@@ -1,19 +1,52 @@
-"""A file that is dropped on the page: its game, and an account of how it was read."""
+"""A file that is dropped on the page: a saved game to take up, or shots for Assist."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from boite_noire._base.language import Message
-from boite_noire._formats.lines import Line, lines_of
+from boite_noire._base.errors import BoiteNoireError
+from boite_noire._base.language import Language, Message
+from boite_noire._formats.lines import Line, lines_of, parse_json
 from boite_noire._formats.prose import is_prose
 from boite_noire._formats.settings import UNSAID, Settings
 from boite_noire._formats.sheets import understood
 from boite_noire._formats.shots import header_in, parse_shots
-from boite_noire._game.state import Game
-from boite_noire._web.requests import few_enough, on_page
+from boite_noire._game.saves import KIND, parse_game
+from boite_noire._game.state import Game, new_name
+from boite_noire._web.notes import Notes
+from boite_noire._web.requests import Body, Scene, few_enough, in_each_language, on_page
+from boite_noire._web.scenes import view_of
+from boite_noire._web.store import Store
 
 MOST_LINES = 10
 """Of those skipped, so many are quoted."""
+
+
+def opened(body: Body, say: Language) -> Callable[[Store], Scene]:
+    """Reads the file. What it returns stores the game, and says where the page is to go."""
+    text = body.file_text
+    if isinstance(data := parse_json(text), dict) and data.get("kind") == KIND:
+        on_page((game := parse_game(text)).box)
+        few_enough(game)
+        return lambda store: taken_up(game, store)
+    game, account = game_in(text, body.settings)
+    notes = Notes(file=in_each_language(lambda say: "\n".join(map(say, account))))
+
+    def keep(store: Store) -> Scene:
+        store.add(game, notes)
+        return {"view": "assist", "id": game.name}
+
+    return keep
+
+
+def taken_up(game: Game, store: Store) -> Scene:
+    """A saved game takes the place of its stored self only if no move is lost by that."""
+    with suppress(BoiteNoireError):
+        if not game.continues(store.load(game.name)):
+            game.name = new_name()
+    store.add(game)
+    return {"view": view_of(game, store.notes(game.name)), "id": game.name}
 
 
 def title_of(text: str) -> list[Line]:

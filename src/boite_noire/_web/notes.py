@@ -13,7 +13,8 @@ from boite_noire._box.grid import Shots
 from boite_noire._formats.settings import stamp
 from boite_noire._game.state import Game
 
-FORMAT = 1
+FORMAT = 2
+"""Each format only adds keys to the one before."""
 
 
 def digest(*facts: object) -> str:
@@ -48,12 +49,14 @@ class Notes:
     """The port whose ray disproved the last answer."""
     file: dict[str, Any] = field(default_factory=dict)
     """How a dropped file was read, in each language."""
+    settled: str = ""
+    """The position in which Assist found the board."""
 
     @classmethod
-    def parse(cls, data: bytes) -> "Notes":
+    def parse(cls, text: str) -> "Notes":
         """Notes that are damaged, or of a later format, are dropped: they hold no move."""
         try:
-            values = json.loads(data)
+            values = json.loads(text)
             version, notes = values.pop("format"), cls(**values)
             kinds = [list(map(type, vars(some).values())) for some in (notes, cls())]
             notes.counts = {key: (int(n), bool(exact)) for key, (n, exact) in notes.counts.items()}
@@ -66,10 +69,10 @@ class Notes:
             RecursionError,
         ):
             return cls()
-        return notes if version == FORMAT and kinds[0] == kinds[1] else cls()
+        return notes if version in (1, FORMAT) and kinds[0] == kinds[1] else cls()
 
-    def encode(self) -> bytes:
-        return json.dumps({"format": FORMAT} | asdict(self)).encode() + b"\n"
+    def encode(self) -> str:
+        return json.dumps({"format": FORMAT} | asdict(self)) + "\n"
 
     def count(self, shots: Shots) -> tuple[int, bool] | None:
         return self.counts.get(digest(shots))

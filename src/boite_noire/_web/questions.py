@@ -12,7 +12,7 @@ from typing import NamedTuple
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Language, Message
 from boite_noire._box.box import span_name
-from boite_noire._game.dealing import hide
+from boite_noire._box.grid import outcome_message
 from boite_noire._game.hints import (
     Hint,
     event_of,
@@ -22,24 +22,17 @@ from boite_noire._game.hints import (
     told_in,
     why_hint,
 )
-from boite_noire._game.saves import game_from
 from boite_noire._game.slips import caution, confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Event, Game, Help, Mark
 from boite_noire._reasons.chain import explain
 from boite_noire._solver.results import solution_of
 from boite_noire._views.ending import GameReport, SolverReport, figure, review_rows, summary
 from boite_noire._views.style import Style
-from boite_noire._web.dropped import game_in
-from boite_noire._web.moves import BOARD_KEYS, board_in
+from boite_noire._web.coaches import turn_with
 from boite_noire._web.notes import Notes, position_of, version_of
 from boite_noire._web.reasoning import chain_scene, hint_scene
-from boite_noire._web.requests import Body, in_each_language, on_page
-from boite_noire._web.scenes import Scene, analysis_scene
-from boite_noire._web.slow_work import turn_with
-from boite_noire._web.store import Store
-
-NEW_GAME_KEYS = *BOARD_KEYS, "balls", "unique", "assist", "watch", "shown", "file", "like"
-QUESTION_KEYS = "ask", "seen", "port"
+from boite_noire._web.requests import Body, Scene, in_each_language
+from boite_noire._web.scenes import analysis_scene
 
 
 class Reply(NamedTuple):
@@ -50,26 +43,6 @@ class Reply(NamedTuple):
 def file_style(say: Language) -> Style:
     """A report is the same text as the terminal's."""
     return Style(Language(say.code))
-
-
-def new_game(store: Store, body: Body) -> tuple[Game, Notes]:
-    notes = Notes(watched=body.flag("watch"))
-    if "like" in body:
-        other = store.load(body.get("like", str))
-        game = Game(other.box, other.board)
-        game.shots, game.given = other.shots[: other.given], other.given
-        return game, notes
-    if "name" in body and not notes.watched:
-        return game_from(body.named), replace(notes, shown=body.flag("shown"))
-    if "name" in body or "cells" in body:
-        return Game(*board_in(body)), replace(notes, shown=body.flag("shown"))
-    if body.flag("assist") and "file" in body:
-        game, account = game_in(body.file_text, body.settings)
-        return game, Notes(file=in_each_language(lambda say: "\n".join(map(say, account))))
-    box = on_page(body.settings.box())
-    if body.flag("assist"):
-        return Game(box, None), Notes()
-    return Game(box, hide(box, None, unique=body.flag("unique"))), notes
 
 
 def hint(game: Game, say: Language) -> Reply:
@@ -90,7 +63,7 @@ def why(game: Game, say: Language, port: int | None = None) -> Reply:
 
 def noted(game: Game, given: Hint, words: Message) -> Reply:
     """The hint is left in the notes, and reaches the page with the game."""
-    scenes = in_each_language(partial(hint_scene, given, words))
+    scenes = in_each_language(lambda say: hint_scene(given, words, say.counting(game.box.boards)))
 
     def change(stored: Game, notes: Notes) -> None:
         stored.note(event_of(given, len(stored.shots)))
@@ -127,7 +100,15 @@ def advice(game: Game, say: Language) -> Reply:
             return Reply(scene | {"why": say(reason_for(coach, game.shots, analysis.next))})
         confirming = confirming_shots(game)
         why = "\n".join(map(say, caution(game, confirming)))
-    return Reply(scene | {"why": why, "next": confirming[0][0] if confirming else None})
+
+    def change(stored: Game, notes: Notes) -> None:
+        notes.settled = position_of(stored)
+
+    scene |= {"why": why, "next": None}
+    if confirming:
+        port, outcome = confirming[0][0], outcome_message(confirming[0])
+        scene |= {"next": port, "confirm": say("slip.confirm_first", port=port, outcome=outcome)}
+    return Reply(scene, change)
 
 
 def conflict_scene(game: Game, say: Language) -> Scene:

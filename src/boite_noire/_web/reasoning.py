@@ -8,7 +8,7 @@ from boite_noire._reasons.sketch import sketch_of
 from boite_noire._reasons.steps import Step
 from boite_noire._reasons.wording import as_text, closing, lines_of, title
 from boite_noire._views.svg import course
-from boite_noire._web.scenes import Scene
+from boite_noire._web.requests import Scene
 
 
 def path_scene(ray: Ray) -> Scene:

@@ -1,13 +1,11 @@
 """What a request holds, checked; and the answer to one that is wrong."""
 
 import json
+import re
 from base64 import b64decode
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar
-
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import Response
+from copy import copy
+from typing import Any, Self, TypeVar
 
 from boite_noire._base.errors import (
     BoiteNoireError,
@@ -19,17 +17,21 @@ from boite_noire._base.errors import (
 from boite_noire._base.language import LANGUAGES, Language, Message
 from boite_noire._box.box import Box
 from boite_noire._formats.files import decode, tidy
+from boite_noire._formats.puzzle_codes import LIKE_ANY_CODE
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, name_in, read_name
 from boite_noire._game.state import Game
 
 T = TypeVar("T")
+Scene = dict[str, object]
 
 MOST_BODY = 1_000_000
 LONGEST_SIDE = 32
 MOST_SHOTS = 256
 LONGEST_NAME = 5000
 LONGEST_MESSAGE = 4000
+SHORT_COUNT = 10**6
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class RefusalError(BoiteNoireError):
@@ -43,33 +45,52 @@ def refuse(status: int, key: str, /, **values: object) -> RefusalError:
 
 
 class PageLanguage(Language):
+    @classmethod
+    def named(cls, code: str) -> Self:
+        return cls(code if code in LANGUAGES else "en")
+
     def number(self, value: float, decimals: int = 0) -> str:
         """A browser would break a line between the groups of digits."""
         return super().number(value, decimals).replace(" ", "\xa0")
 
+    def power(self, value: int) -> str:
+        figures, _, exponent = super().power(value).partition("e+")
+        return f"{figures}\xa0×\xa010{exponent.lstrip('0').translate(RAISED)}"
 
-def in_each_language(told: Callable[[Language], T]) -> dict[str, T]:
+    def counting(self, boards: int) -> Self:
+        """For a game with so many boards. If its counts start as powers, the large ones all are."""
+        alike = copy(self)
+        if boards >= self.in_full:
+            alike.in_full = SHORT_COUNT
+        return alike
+
+
+def in_each_language(told: Callable[[PageLanguage], T]) -> dict[str, T]:
     return {code: told(PageLanguage(code)) for code in LANGUAGES}
 
 
-def language_of(request: Request) -> Language:
-    code = request.query_params.get("lang", "")
-    return PageLanguage(code if code in LANGUAGES else "en")
-
-
-def answer(data: object, status: int = 200) -> Response:
+def as_json(data: object) -> str:
     # In ASCII, since a user's text that is quoted back may hold half a character.
-    return Response(json.dumps(data, separators=(",", ":")), status, media_type="application/json")
+    return json.dumps(data, separators=(",", ":"))
 
 
-def refusal(request: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        error = refuse(error.status_code, "no_route")
-    elif not isinstance(error, BoiteNoireError):
-        error = refuse(507, "memory") if isinstance(error, MemoryError) else refuse(400, "body")
+def refusal(error: BoiteNoireError | MemoryError, say: Language) -> tuple[int, Scene]:
+    """The status, as in HTTP, and the answer."""
+    if isinstance(error, MemoryError):
+        error = refuse(507, "memory")
     status = 422 if isinstance(error, ContradictionError | UnfinishedError) else 400
-    text = language_of(request)(message_of(error))[:LONGEST_MESSAGE]
-    return answer({"error": text}, error.status if isinstance(error, RefusalError) else status)
+    text = say(message_of(error))[:LONGEST_MESSAGE]
+    return error.status if isinstance(error, RefusalError) else status, {"error": text}
+
+
+def names_in(text: str) -> set[str]:
+    """The codes and IDs in a text, which may be a whole message from a friend."""
+    if name := name_in(text):
+        return {name}
+    codes = re.findall(rf"(?i)(?<![\w–-])(?={LIKE_ANY_CODE.pattern})[\w×–-]+", text)
+    return {name.upper() for name in map(name_in, codes) if name} or {
+        name for name in map(name_in, text.split()) if name
+    }
 
 
 def on_page(box: Box) -> Box:
@@ -91,14 +112,9 @@ class Body:
         self._data = data
 
     @classmethod
-    async def of(cls, request: Request, keys: Collection[str]) -> "Body":
-        if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-            raise refuse(415, "body")
-        raw = bytearray()
-        async for chunk in request.stream():
-            raw += chunk
-            if len(raw) > MOST_BODY:
-                raise refuse(413, "too_large", most=MOST_BODY // 10**6)
+    def parse(cls, raw: bytes, keys: Collection[str]) -> "Body":
+        if len(raw) > MOST_BODY:
+            raise refuse(413, "too_large", most=MOST_BODY // 10**6)
         try:
             data = json.loads(raw)
         except (ValueError, RecursionError):
@@ -133,11 +149,13 @@ class Body:
 
     @property
     def named(self) -> SharedPuzzle:
-        """The puzzle that a game code or an ID of Tatham's stands for."""
+        """The board that a game code or an ID of Tatham's stands for."""
         text = self.get("name", str)
-        if len(text) > LONGEST_NAME or not (name := name_in(text)):
+        if len(text) > LONGEST_NAME or not (names := names_in(text)):
             raise bad_input("code", text=repr(text[:60]))
-        hidden = read_name(name)
+        if len(names) > 1:
+            raise bad_input("codes_many", n=len(names))
+        hidden = read_name(*names)
         on_page(hidden.box)
         return hidden
 

@@ -15,8 +15,7 @@ from boite_noire._views.ending import disproof_messages, figure, help_messages, 
 from boite_noire._views.paths import story
 from boite_noire._views.svg import course
 from boite_noire._web.notes import Notes, position_of, version_of
-
-Scene = dict[str, object]
+from boite_noire._web.requests import PageLanguage, Scene
 
 
 def box_scene(box: Box, say: Language) -> Scene:
@@ -57,7 +56,7 @@ def board_scene(box: Box, board: Board, say: Language) -> Scene:
     return box_scene(box, say) | codes_scene(box, board) | seen
 
 
-def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
+def game_scene(game: Game, notes: Notes, say: PageLanguage) -> Scene:
     """Until the game ends this holds nothing of a hidden board, not even its code."""
     box, guess = game.box, game.guess
     shots = [
@@ -79,7 +78,7 @@ def game_scene(game: Game, notes: Notes, say: Language) -> Scene:
         "help": list(map(say, help_messages(game))),
         "ticks": notes.ticks,
         "said": said_scene(game, notes, say),
-        "counts": counts_scene(game, notes, say),
+        "counts": counts_scene(game, notes, say.counting(box.boards)),
         "file": notes.file.get(say.code),
         "shown": board_scene(box, game.board, say)
         if notes.shown and game.hidden is not None
@@ -136,13 +135,17 @@ def count_scene(count: tuple[int, bool], say: Language, settled: bool) -> Scene:
     }
 
 
+def view_of(game: Game, notes: Notes) -> str:
+    return "assist" if game.hidden is None else "watch" if notes.watched else "play"
+
+
 def recent_scene(game: Game, notes: Notes, changed: float, say: Language) -> Scene:
     return {
         "id": game.name,
-        "view": "assist" if game.hidden is None else "watch" if notes.watched else "play",
+        "view": view_of(game, notes),
         "description": say(game.box.description),
         "rays": len(game.fired),
-        "over": game.ending is not None,
+        "over": game.ending is not None or notes.settled == position_of(game),
         "changed": changed,
     }
 

@@ -5,8 +5,8 @@ from boite_noire._box.box import DEFAULT_SIZE, Box
 from boite_noire._box.grid import Cell
 from boite_noire._box.presets import PRESETS
 from boite_noire._box.rules import RULE_SETS
-from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY
-from boite_noire._web.scenes import Scene
+from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY, Scene
+from boite_noire._web.scenes import box_scene
 
 EXAMPLE = [(5, 3), (8, 1), (8, 6), (8, 7)]
 TOUR: dict[str, tuple[str, list[Cell], int]] = {
@@ -31,12 +31,13 @@ def tour_step(name: str, say: Language) -> Scene:
 
 
 def setup_scene(say: Language) -> Scene:
-    shown = "page.", "rim."
+    shown = "page.", "rim.", "site."
     return {
         "lang": say.code,
         "languages": {code: Language(code)("page.language_name") for code in LANGUAGES},
         "words": {key: text for key, text in catalogue(say.code).items() if key.startswith(shown)},
         "rules": {name: say(f"rules.{name}") for name in RULE_SETS},
+        "box": box_scene(Box.of("left-turn", DEFAULT_SIZE, len(EXAMPLE)), say),
         "presets": PRESETS,
         "tour": [tour_step(name, say) for name in TOUR],
         "longest_side": LONGEST_SIDE,

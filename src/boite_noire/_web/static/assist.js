@@ -1,11 +1,21 @@
 // The box is elsewhere: a person enters its answers, and is told where to fire.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, html, keepFocus, onClick, onEscape, remember, say, speak } from "./dom.js";
-import { openFile } from "./drop.js";
+import {
+  $,
+  allow,
+  complain,
+  html,
+  keepFocus,
+  onClick,
+  onEscape,
+  remember,
+  say,
+  speak,
+} from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import { downloadReport, listShots, mapLegend, provenPieces } from "./parts.js";
-import { attempt, complain, latestOnly } from "./server.js";
+import { attempt, latestOnly } from "./requests.js";
 import { chooseBox } from "./settings.js";
 
 const pairOf = (shot) => [shot.entry, shot.exit];
@@ -15,21 +25,22 @@ export async function assist(id, signal) {
   const adviceSignal = latestOnly(signal);
   const board = new Board({ port: answer }, signal);
   let advice = null;
-  /** The port that the person says was fired, and the shot that they are correcting. */
-  let chosen = null;
-  let doubted = null;
+  /** The `port` that the person says was fired, and the `old` shot if they are correcting one. */
+  let own = null;
   /** While an answer is on its way, a second click must not answer for the same port. */
   let sending = 0;
 
-  const entry = () => chosen ?? (sending ? null : link.current(advice)?.next);
-  const place = () => link.game.shots.findIndex((shot) => `${pairOf(shot)}` === `${doubted}`);
+  const entry = () => own?.port ?? (sending ? null : link.current(advice)?.next);
+  const place = () => link.game.shots.findIndex((shot) => `${pairOf(shot)}` === `${own?.old}`);
 
+  /** Whatever port it names is the `entry` that an answer is saved against. */
   function headline(known) {
-    if (doubted) return say("correcting", { number: place() + 1 });
-    if (!known) return $("retry").hidden ? `${say("thinking")}…` : say("stopped");
+    if (own?.old) return say("correcting", { number: place() + 1 });
+    if (own && own.port !== known?.next) return say("answer_for", { port: own.port });
+    if (!known || sending) return $("retry").hidden ? `${say("thinking")}…` : say("stopped");
     if (known.conflict) return say("conflict");
     if (known.done) return say(known.alone ? "found" : "found_twins");
-    return say("fire_at", { port: known.next, side: known.side });
+    return say("fire_at", { port: entry(), side: known.side });
   }
 
   function drawBoard(analysis) {
@@ -55,18 +66,19 @@ export async function assist(id, signal) {
     const { shots, description, file } = link.game;
     const known = link.current(advice);
     const conflict = known?.conflict;
-    if (place() < 0) doubted = null;
+    if (own?.old && place() < 0) own = null;
     listShots(board, shots, { choose: doubt, chosen: place(), conflict: conflict?.shots });
     drawBoard(conflict ? null : known);
     $("box").textContent = description;
     $("verdict").textContent = headline(known);
-    $("verdict").classList.toggle("bad", Boolean(conflict && !doubted));
+    $("verdict").classList.toggle("bad", Boolean(conflict && !own));
+    $("confirm").textContent = (!own?.old && entry() === known?.next && known?.confirm) || "";
     $("entry").value = entry() ?? "";
     $("count").textContent = known?.alone ? "" : (known?.count ?? "");
     $("why").textContent = conflict?.text ?? known?.why ?? "";
     $("boxes").replaceChildren(...(conflict?.boxes ?? []).map(boxButton));
     $("other-boxes").hidden = !conflict?.boxes.length;
-    $("correcting").hidden = !doubted;
+    $("correcting").hidden = !own?.old;
     $("correct-how").hidden = !shots.length;
     $("download").hidden = !known?.done;
     $("read").textContent = file ?? "";
@@ -87,8 +99,9 @@ export async function assist(id, signal) {
 
   /** An answer is a new shot, or takes the place of the doubted one. */
   async function send(body) {
-    const [port, old] = [chosen, doubted];
-    chosen = doubted = null;
+    const before = own;
+    const old = own?.old;
+    own = null;
     sending += 1;
     const sent = link.move(() =>
       old ? { do: "correct", old, ...body } : { do: "record", ...body },
@@ -97,7 +110,7 @@ export async function assist(id, signal) {
     const made = await sent;
     sending -= 1;
     if (signal.aborted) return made;
-    if (!made && !chosen && !doubted) [chosen, doubted] = [port, old];
+    if (!made) own ??= before;
     draw();
     return made;
   }
@@ -108,7 +121,7 @@ export async function assist(id, signal) {
   }
 
   function doubt(shot) {
-    [chosen, doubted] = shot ? [shot.entry, pairOf(shot)] : [null, null];
+    own = shot && { port: shot.entry, old: pairOf(shot) };
     draw();
     $("verdict").focus({ preventScroll: true });
     for (const id of ["board", "asking"]) $(id).scrollIntoView({ block: "nearest" });
@@ -121,7 +134,7 @@ export async function assist(id, signal) {
   };
   $("entry").append(...link.game.ports.map((_, i) => html("option", {}, `${i + 1}`)));
   $("entry").onchange = () => {
-    chosen = Number($("entry").value);
+    own = { ...own, port: Number($("entry").value) };
     draw();
   };
   $("typing").onsubmit = async (event) => {
@@ -131,15 +144,11 @@ export async function assist(id, signal) {
     field.value = "";
     if (!(await send({ text, port: entry() ?? undefined }))) field.value ||= text;
   };
-  $("file").onchange = () => {
-    if ($("file").files.length) openFile($("file").files[0], signal);
-    $("file").value = "";
-  };
   onClick("absorbed", () => answer(null));
   onClick("reflected", () => answer(entry()));
   onClick("remove", () => send({ do: "remove" }));
   onClick("keep", () => doubt(null));
-  onEscape(() => doubted && doubt(null), signal);
+  onEscape(() => own && doubt(null), signal);
   onClick("retry", advise);
   onClick("take-back", () => link.move(() => ({ do: "take_back" })));
   onClick("download", () => downloadReport(link, "solution"));

@@ -2,7 +2,7 @@
 
 export const $ = (id) => document.getElementById(id);
 
-/** What the server sent first: words, presets, the tour and limits. */
+/** What the back end sent first: words, presets, the tour and limits. */
 export const setup = { lang: "en", words: {} };
 
 export function say(key, values = {}) {
@@ -89,19 +89,35 @@ export function tellIfWider(scroller, signal) {
   signal?.addEventListener("abort", () => observer.disconnect());
 }
 
+/** A request that was not met. One that is `passing` can be made again at the "back" event. */
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function complain(text) {
+  $("trouble").hidden = !text;
+  $("notice").textContent = text ? text[0].toUpperCase() + text.slice(1) : "";
+}
+
 export function speak(text) {
   $("spoken").textContent = text;
 }
 
-export function download(text) {
+export function download(text, name = "boite-noire.txt") {
   const address = URL.createObjectURL(new Blob([text], { type: "text/plain;charset=utf-8" }));
-  html("a", { href: address, download: "boite-noire.txt" }).click();
+  html("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 10_000);
 }
 
+/** A site may share its address with other pages, and so gives its keys a prefix. */
+const PREFIX = document.documentElement.dataset.prefix ?? "";
+
 export function recall(key) {
   try {
-    return JSON.parse(localStorage.getItem(key));
+    return JSON.parse(localStorage.getItem(PREFIX + key));
   } catch {
     return null;
   }
@@ -109,7 +125,7 @@ export function recall(key) {
 
 export function remember(key, value) {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    localStorage.setItem(PREFIX + key, JSON.stringify(value));
   } catch {
     // Storage may be forbidden; the address still holds the game.
   }

@@ -1,8 +1,7 @@
-// A file of shots, dropped on any view or chosen in Assist, starts a game there.
+// A file that is dropped on any view, or chosen: a saved game, shots for Assist, or a report.
 
-import { recall, say, setup } from "./dom.js";
-import { start } from "./games.js";
-import { attempt, complain, Refusal } from "./server.js";
+import { complain, Refusal, recall, say, setup } from "./dom.js";
+import { attempt, think } from "./requests.js";
 
 async function base64Of(file, isFolder) {
   if (!isFolder && file.size > setup.largest_file) {
@@ -16,9 +15,12 @@ async function base64Of(file, isFolder) {
 /** What the file leaves unsaid comes from the box last chosen by hand, never from another file. */
 export function openFile(file, signal, isFolder = false) {
   complain("");
-  attempt(async () =>
-    start("assist", { ...recall("box"), file: await base64Of(file, isFolder) }, signal),
-  );
+  attempt(async () => {
+    const request = { ...recall("box"), file: await base64Of(file, isFolder) };
+    const { view, id } = await think("files", request, signal);
+    if (location.hash === `#${view}/${id}`) dispatchEvent(new Event("hashchange"));
+    else location.hash = `${view}/${id}`;
+  });
 }
 
 export function takeDrops(signal) {

@@ -1,7 +1,7 @@
 // Opening the game that an address names, starting a new one, and listing the recent ones.
 
-import { $, html, recall, remember, say, setup } from "./dom.js";
-import { attempt, call, complain, OVERTAKEN, queue, think } from "./server.js";
+import { $, complain, download, html, recall, remember, say, setup } from "./dom.js";
+import { attempt, call, OVERTAKEN, queue, think } from "./requests.js";
 
 /** The click that wakes a window must meet the game that the window was showing. */
 const CATCH_UP_AFTER = 400;
@@ -63,11 +63,16 @@ class Link {
 
   /** The reply holds the `position` that it is true of. */
   async ask(ask, signal = this.signal, more = {}) {
-    const { id, position: seen } = this.game;
+    const { position: seen } = this.game;
     try {
       return {
         position: seen,
-        ...(await think(`${this.path}/questions`, { ask, seen, ...more }, signal, id)),
+        ...(await think(
+          `${this.path}/questions`,
+          { ask, seen, ...more },
+          signal,
+          ask === "review" ? 1 : 0,
+        )),
       };
     } catch (error) {
       if (error.status === OVERTAKEN) await this.refresh();
@@ -98,6 +103,11 @@ export async function open(view, id, signal) {
   if (game?.assist !== assist) game = await load((await call("games", kindOf(view), signal)).id);
   remember(view, game.id);
   history.replaceState(null, "", `#${view}/${game.id}`);
+  $("keep-game").hidden = false;
+  $("keep-game").onclick = () =>
+    attempt(async () => {
+      download((await call(`games/${game.id}/file`, null, signal)).text, `${game.id}.json`);
+    });
   return new Link(game, signal);
 }
 

@@ -1,8 +1,10 @@
 // The language, the theme, and the view that the address names.
 
 import { assist } from "./assist.js";
+import { Board } from "./board.js";
 import {
   $,
+  complain,
   html,
   keepFocus,
   onEscape,
@@ -13,11 +15,11 @@ import {
   tellIfWider,
   translate,
 } from "./dom.js";
-import { takeDrops } from "./drop.js";
+import { openFile, takeDrops } from "./drop.js";
 import { listRecent } from "./games.js";
 import { play } from "./play.js";
+import { attempt, call, stopThinking } from "./requests.js";
 import { sandbox } from "./sandbox.js";
-import { attempt, call, complain, stopThinking } from "./server.js";
 import { watch } from "./watch.js";
 
 const VIEWS = new Map(Object.entries({ play, watch, sandbox, assist }));
@@ -47,7 +49,14 @@ async function destination(signal) {
   }
 }
 
+/** What is drawn until the first game comes, which in a built site takes some seconds. */
+function drawEmptyBox(signal) {
+  new Board({}, signal).show({ box: setup.box, shots: [] });
+  $("title").textContent = say("play_title");
+}
+
 async function show(signal) {
+  if (!$("board").firstChild) drawEmptyBox(signal);
   const [name, argument] = await destination(signal);
   $("panel").replaceChildren($(`${name}-panel`).content.cloneNode(true));
   translate($("panel"));
@@ -59,6 +68,7 @@ async function show(signal) {
   document.title = `${say(name)} · boîte noire`;
   await VIEWS.get(name)(argument, signal);
   document.body.dataset.view = name;
+  document.body.removeAttribute("data-starting");
   listRecent(signal);
 }
 
@@ -70,7 +80,7 @@ async function route() {
   complain("");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.body.removeAttribute("data-view");
-  $("reopen").hidden = true;
+  $("reopen").hidden = $("keep-game").hidden = true;
   $("box").textContent = $("legend").textContent = "";
   $("new").onclick = null;
   takeDrops(signal);
@@ -80,7 +90,7 @@ async function route() {
 
 async function speakIn(lang) {
   const loaded = await attempt(async () =>
-    Object.assign(setup, await call("setup", null, undefined, lang)),
+    Object.assign(setup, await call("setup", null, undefined, { lang })),
   );
   $("language").replaceChildren(
     ...Object.entries(setup.languages ?? {}).map(([value, text]) =>
@@ -121,16 +131,25 @@ $("theme").onclick = () => {
 };
 $("language").onchange = () => {
   remember("lang", $("language").value);
-  history.replaceState(history.state, "", `/${location.hash}`);
+  history.replaceState(history.state, "", location.pathname + location.hash);
   speakIn($("language").value);
 };
 $("stop").onclick = stopThinking;
 $("dismiss").onclick = dismiss;
 $("reopen").onclick = route;
+$("file").onchange = () => {
+  if ($("file").files.length) openFile($("file").files[0], visit.signal);
+  $("file").value = "";
+};
 onEscape(dismiss);
 tellIfWider($("board").parentElement);
 addEventListener("keydown", ignoreRepeats, { capture: true });
-addEventListener("hashchange", route);
+addEventListener("hashchange", async () => {
+  await route();
+  // The link that led here may be gone, and on a phone it was far below the board.
+  scrollTo(0, 0);
+  if (!document.activeElement.matches("main :is(.stage, #panel) *")) $("title").focus();
+});
 addEventListener("back", () => {
   if (!document.body.dataset.view) route();
   else if ($("retry")?.checkVisibility()) $("retry").click();

@@ -2,8 +2,9 @@
 
 import { piecesOf } from "./board.js";
 import { $, download, html, say } from "./dom.js";
-import { attempt } from "./server.js";
+import { attempt } from "./requests.js";
 import { inkOf, resultOf } from "./shapes.js";
+import { isPublic } from "./transport.js";
 
 /**
  * `ticks` says of each shot whether the player's balls explain it, and `marked` ports stand out.
@@ -47,8 +48,21 @@ export function listShots(
 export const provenPieces = (analysis) =>
   piecesOf({ void: analysis?.certain_empty ?? [], certain: analysis?.certain_balls ?? [] });
 
+/** For the signs that the board now shows: each key of `words` selects one. */
+export const legendOf = (words) =>
+  Object.entries(words)
+    .filter(([sign]) => $("board").querySelector(sign))
+    .map(([, word]) => say(word))
+    .join(" ");
+
 export const mapLegend = (analysis) =>
-  analysis ? say(analysis.exact ? "map_legend" : "map_estimate") : "";
+  analysis
+    ? legendOf({
+        ".percent": analysis.exact ? "map_legend" : "map_estimate",
+        ".certain": "ring_legend",
+        ".void": "dot_legend",
+      })
+    : "";
 
 /** For the kinds of ball that the board now shows. */
 export const endLegend = () =>
@@ -77,25 +91,35 @@ export function revealed(game) {
 export const downloadReport = (link, question) =>
   attempt(async () => download((await link.ask(question)).report));
 
-/** The code comes first: it works on any computer, and the link only on this one. */
-export function share({ code, tatham }) {
-  const fields = { code, tatham, link_field: `${location.origin}/#${code}` };
-  const rows = Object.entries(fields)
-    .filter(([, value]) => value)
-    .map(([key, value]) => {
-      const input = html("input", { readonly: "", value, name: key });
-      const button = html("button", { type: "button", class: "narrow" }, say("copy"));
-      button.onclick = async () => {
-        input.select();
-        await navigator.clipboard.writeText(value).then(
-          () => button.replaceChildren(say("copied")),
-          () => input.focus(),
-        );
-      };
-      const label = html("label", { class: "wide" }, html("span", {}, say(key)), input);
-      return html("div", { class: "row" }, label, button);
-    });
-  rows.splice(1, 0, html("p", { id: "code-how", class: "small lines" }, say("code_how", { code })));
-  $("shared").replaceChildren(...rows);
+/** A text to copy. A page that is not served over HTTPS has no clipboard, so it is selected too. */
+export function copyField(name, value) {
+  const input = html("input", { readonly: "", value, name });
+  const button = html("button", { type: "button", class: "narrow" }, say("copy"));
+  button.onclick = async () => {
+    input.select();
+    await navigator.clipboard?.writeText(value).then(
+      () => button.replaceChildren(say("copied")),
+      () => input.focus(),
+    );
+  };
+  const label = html("label", { class: "wide" }, html("span", {}, say(name)), input);
+  return html("div", { class: "row" }, label, button);
+}
+
+export const linkTo = (place) => `${location.origin}${location.pathname}#${place}`;
+
+/** What works on any computer comes first. An `open` board also has a link that shows its balls. */
+export function share({ code, tatham }, open = false) {
+  const links = [
+    copyField(isPublic ? "link_public" : "link_field", linkTo(code)),
+    open && copyField("link_open", linkTo(`sandbox/${code}`)),
+  ];
+  const codes = [
+    copyField("code", code),
+    html("p", { id: "code-how", class: "small lines" }, say("code_how", { code })),
+    tatham && copyField("tatham", tatham),
+  ];
+  const rows = isPublic ? [...links, ...codes] : [...codes, ...links];
+  $("shared").replaceChildren(...rows.filter(Boolean));
   $("sharing").showModal();
 }

@@ -1,12 +1,12 @@
 // A person fires, marks cells and answers.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, html, onClick, onUndo, say, speak } from "./dom.js";
+import { $, allow, complain, html, onClick, onUndo, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
 import { offerChain, sketched, sketchLegend, tell } from "./reasoning.js";
+import { attempt, call, latestOnly } from "./requests.js";
 import { review } from "./review.js";
-import { attempt, call, complain, latestOnly } from "./server.js";
 import { chooseBox } from "./settings.js";
 
 const TICKS = ["test", "map", "empty"];

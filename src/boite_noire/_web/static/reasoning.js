@@ -2,7 +2,7 @@
 
 import { piecesOf } from "./board.js";
 import { $, allow, html, onClick, onEscape, say } from "./dom.js";
-import { attempt } from "./server.js";
+import { attempt } from "./requests.js";
 
 /** What a step adds to the board's picture. The `pieces` that are there already stay on top. */
 export function sketched(sketch, { pieces = [], rays = [] } = {}) {

@@ -2,7 +2,7 @@
 
 import { $, download, html, keepFocus, onClick, say, tellIfWider } from "./dom.js";
 import { downloadReport } from "./parts.js";
-import { attempt } from "./server.js";
+import { attempt } from "./requests.js";
 
 function draw(made, shots, board) {
   const [headings, ...rows] = made.rows;

@@ -1,10 +1,22 @@
 // The balls are in plain sight, and every ray follows them.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, html, onClick, onEscape, onUndo, recall, remember, say, setup } from "./dom.js";
+import {
+  $,
+  allow,
+  complain,
+  html,
+  onClick,
+  onEscape,
+  onUndo,
+  recall,
+  remember,
+  say,
+  setup,
+} from "./dom.js";
 import { boxOf, start } from "./games.js";
 import { listShots, share } from "./parts.js";
-import { call, complain, queue } from "./server.js";
+import { call, queue } from "./requests.js";
 import { chooseBox } from "./settings.js";
 
 const MOST_UNDONE = 100;
@@ -20,7 +32,7 @@ export async function sandbox(code, signal) {
   let chosen = null;
   /** Codes, for undo and redo. */
   const earlier = recall("earlier") ?? [];
-  let later = [];
+  let later = recall("later") ?? [];
 
   const without = (cell) => own.cells.filter((other) => `${other}` !== `${cell}`);
 
@@ -73,6 +85,7 @@ export async function sandbox(code, signal) {
     if (left && (left !== own.code || file !== keepForUndo)) file(left);
     remember("sandbox", own.code);
     remember("earlier", earlier.slice(-MOST_UNDONE));
+    remember("later", later.slice(-MOST_UNDONE));
     if (tour || chosen > own.rays.length) tour = chosen = null;
     draw();
   }
@@ -163,7 +176,7 @@ export async function sandbox(code, signal) {
   onClick("back", () => act(() => visit(tour?.step - 1)));
   onClick("leave", leaveTour);
   onEscape(() => tour && leaveTour(), signal);
-  onClick("to-friend", () => act(() => share(own)));
+  onClick("to-friend", () => act(() => share(own, true)));
   onClick("to-solver", () => act(() => start("watch", { name: own.code, shown: true }, signal)));
   $("new").textContent = say("change_box");
   onClick("new", () =>

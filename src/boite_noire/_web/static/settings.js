@@ -1,7 +1,6 @@
 // The dialog that chooses the rules, the size and the balls.
 
-import { $, html, say, setup } from "./dom.js";
-import { Refusal } from "./server.js";
+import { $, html, Refusal, say, setup } from "./dom.js";
 
 /** `apply(request, signal)` may be refused, and the dialog then stays open with the reason. */
 export function chooseBox(view, box, apply) {

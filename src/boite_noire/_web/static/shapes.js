@@ -15,6 +15,7 @@ const text = (words, kind) => svg("text", { class: kind, dy: "0.35em" }, words);
 const PIECES = {
   ball: () => [disc("ball")],
   certain: () => [disc("certain", 11)],
+  proven: () => [disc("ball", 10), disc("certain", 15)],
   possible: () => [disc("possible", 15)],
   guess: () => [disc("ball")],
   empty: () => [line("M-6-6 6 6M6-6-6 6", "cross")],

@@ -1,7 +1,7 @@
 // The solver plays, one ray at a time.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, html, keepFocus, onClick, say, speak } from "./dom.js";
+import { $, allow, complain, html, keepFocus, onClick, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import {
   downloadReport,
@@ -12,7 +12,7 @@ import {
   provenPieces,
   revealed,
 } from "./parts.js";
-import { attempt, complain, latestOnly } from "./server.js";
+import { attempt, latestOnly } from "./requests.js";
 import { chooseBox } from "./settings.js";
 
 const PAUSE = 1300;
@@ -44,8 +44,9 @@ export async function watch(id, signal) {
     const { shown, shots } = link.game;
     const rays = (shown ?? analysis)?.rays;
     const paths = rays ? pathsOf(shots, rays, shown ? "" : "guessed") : [];
+    const [balls, proven] = shown ? [shown.cells, analysis?.certain_balls ?? []] : [[], []];
     return {
-      pieces: new Map([...provenPieces(analysis), ...piecesOf({ ball: shown?.cells ?? [] })]),
+      pieces: new Map([...provenPieces(analysis), ...piecesOf({ ball: balls, proven })]),
       chances: analysis,
       advised: analysis?.next,
       // The map is the subject: earlier paths show only when pointed at.
@@ -96,19 +97,23 @@ export async function watch(id, signal) {
     busy = true;
     allow("step", false);
     complain("");
+    let outage = false;
     const asked = await attempt(async () => {
-      const stepped = await link.ask("step");
+      const stepped = await link.ask("step").catch((error) => {
+        outage = error.passing;
+        throw error;
+      });
       // A count of the position before this ray is of no use any more.
       countSignal();
       reply = stepped;
     });
-    const done = asked && (await link.refresh());
+    if (asked) outage = !(await link.refresh());
     busy = false;
     if (signal.aborted) return;
     allow("step", true);
     clearTimeout(timer);
-    if (!done || link.game.ending) setAuto(false);
-    else if (auto) timer = setTimeout(step, PAUSE);
+    if (!(asked || outage) || link.game.ending) setAuto(false);
+    else if (auto && !outage) timer = setTimeout(step, PAUSE);
   }
 
   link.onchange = ({ position }) => {
@@ -120,6 +125,11 @@ export async function watch(id, signal) {
     count();
   };
   signal.addEventListener("abort", () => clearTimeout(timer));
+  const resume = async () => {
+    await link.refresh();
+    if (auto && !link.game.ending) step();
+  };
+  addEventListener("back", resume, { signal });
   onClick("step", step);
   onClick("auto", () => {
     setAuto(!auto);

@@ -4,7 +4,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from boite_noire._web.requests import refusal, refuse
+from boite_noire._web.requests import refuse
+from boite_noire._web.server.app import refused
 
 NAMES = "127.0.0.1", "localhost"
 HEADERS = {
@@ -30,7 +31,7 @@ class Guard:
             await send(message)
 
         request = Request(scope)
-        app = self._app if self._is_ours(request) else refusal(request, refuse(403, "foreign"))
+        app = self._app if self._is_ours(request) else refused(request, refuse(403, "foreign"))
         await app(scope, receive, send_with_headers)
 
     def _is_ours(self, request: Request) -> bool:
