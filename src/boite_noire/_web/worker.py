@@ -1,0 +1,115 @@
+"""The shell that runs in a browser: the routes behind `site/worker.js`, in a web worker.
+
+A worker has one thread and no disk. The page lends it the stored files with each request, and
+stores what it writes. Slow work is answered in two calls, so that other moves can be stored
+between them.
+"""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+
+from boite_noire._base.errors import BoiteNoireError
+from boite_noire._base.time_limit import TimeLimit, time_limit
+from boite_noire._web.requests import PageLanguage, Scene, as_json, refusal
+from boite_noire._web.routes import Keep, Routes, Slow
+from boite_noire._web.store import Store
+
+ASK_EVERY = 0.1
+"""Seconds between two looks at whether the page still waits."""
+
+Wanted = Callable[[str | None, float | None], bool]
+"""Is told the stage of the work and the share that is done, and says whether to go on."""
+
+
+class Missing(BaseException):
+    """A library or a tree has yet to be downloaded. Nothing on its way out may catch this."""
+
+
+class Loan:
+    """The shelf that the page lends: each file's text and the time of its last change."""
+
+    def __init__(self) -> None:
+        self.files: dict[str, tuple[str, float]] = {}
+        self.written: dict[str, tuple[str, float] | None] = {}
+
+    def read(self, file: str) -> str | None:
+        return self.files[file][0] if file in self.files else None
+
+    def write(self, file: str, text: str | None) -> None:
+        if text is None:
+            self.written[file] = None
+            self.files.pop(file, None)
+        else:
+            self.written[file] = self.files[file] = text, time.time()
+
+    def changed(self) -> dict[str, float]:
+        return {file: changed for file, (_, changed) in self.files.items()}
+
+    def turn(self) -> AbstractContextManager[object]:
+        """The page asks again if another window has written meanwhile."""
+        return nullcontext()
+
+
+class Worker:
+    """Every argument and result is JSON text."""
+
+    def __init__(self, absent: str) -> None:
+        self._absent = set(json.loads(absent))
+        """The libraries and the files that the page can fetch."""
+        self._shelf, self._say = Loan(), PageLanguage("en")
+        self._routes = Routes(Store(self._shelf))
+        self._keep: Keep = dict
+
+    def audit(self, event: str, arguments: tuple[object, ...]) -> None:
+        """For `sys.addaudithook`, so that no other code need know that something can be absent."""
+        if event in ("import", "open") and isinstance(name := arguments[0], str | os.PathLike):
+            name = os.path.basename(name)  # noqa: PTH119
+            if (name := name.partition(".")[0] if event == "import" else name) in self._absent:
+                raise Missing(name)
+
+    def arrived(self, name: str) -> None:
+        self._absent.discard(name)
+
+    def ask(self, request: str, files: str, wanted: Wanted | None = None) -> str:
+        """Slow work is done only with `wanted`. Its answer then comes from `keep`."""
+        path, body, code = json.loads(request)
+        self._say = PageLanguage.named(code)
+
+        def answer() -> Scene:
+            data = None if body is None else as_json(body).encode()
+            found = self._routes.answer(path, data, self._say)
+            if not isinstance(found, Slow):
+                return {"status": 200, "data": found}
+            if wanted:
+                with time_limit(self._limit(wanted)):
+                    self._keep = found.work()
+            return {"slow": True}
+
+        return self._reply(files, answer)
+
+    def keep(self, files: str) -> str:
+        return self._reply(files, lambda: {"status": 200, "data": self._keep()})
+
+    def _reply(self, files: str, answer: Callable[[], Scene]) -> str:
+        self._shelf.files, self._shelf.written = json.loads(files), {}
+        try:
+            return as_json(answer() | {"written": self._shelf.written})
+        except Missing as missing:
+            return as_json({"needs": missing.args[0]})
+        except (BoiteNoireError, MemoryError) as error:
+            status, data = refusal(error, self._say)
+            return as_json({"status": status, "data": data})
+
+    def _limit(self, wanted: Wanted) -> TimeLimit:
+        due = time.monotonic() + ASK_EVERY
+
+        def look() -> None:
+            nonlocal due
+            if time.monotonic() >= due:
+                stage = self._say(limit.stage) if limit.stage else None
+                limit.stopped, due = not wanted(stage, limit.done), time.monotonic() + ASK_EVERY
+
+        return (limit := TimeLimit(on_check=look))
