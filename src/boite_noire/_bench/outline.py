@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from boite_noire._box.grid import Board, Outcome
+from boite_noire._box.grid import Board, Outcome, outcome_of
 from boite_noire._strategies.disorder import TWINS
 from boite_noire._strategies.planner import Planner
 from boite_noire._strategies.replay import replay
@@ -65,7 +65,7 @@ def branches(table: "Tabled", strategy: Strategy, depth: int) -> Node | None:
                 return None
             if port != TWINS:
                 here[group] = branch = Branch(boards, port, {})
-                above[parent].then[outcome or None] = branch if rays < depth else Cut(boards)
+                above[parent].then[outcome_of(outcome)] = branch if rays < depth else Cut(boards)
         if rays == depth:
             break
         above = here

@@ -32,6 +32,15 @@ EAST, WEST, NORTH, SOUTH = HEADINGS = (0, 1), (0, -1), (-1, 0), (1, 0)
 LONGEST_SIDE = 64
 
 
+def code_of(outcome: Outcome) -> int:
+    """An outcome as arrays, trees and other programs hold it: 0 for an absorbed ray."""
+    return outcome or 0
+
+
+def outcome_of(code: int) -> Outcome:
+    return code or None
+
+
 def left_of(heading: Heading) -> Heading:
     return -heading[1], heading[0]
 

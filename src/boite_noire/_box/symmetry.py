@@ -3,7 +3,7 @@
 from itertools import product
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Shots
+from boite_noire._box.grid import Shots, code_of
 from boite_noire._box.rules import Action, Rule, Spot, at_port
 
 SPOTS = {(spot.ahead, spot.left): spot for spot in Spot}
@@ -38,7 +38,7 @@ def symmetries(box: Box) -> list[list[int]]:
 
 def lowest_alike(box: Box, shots: Shots) -> dict[int, int]:
     """For each port, the lowest that a symmetry of these shots makes alike to it."""
-    known = {(entry, end or 0) for entry, end in shots}
+    known = {(entry, code_of(end)) for entry, end in shots}
     if box.rules.reversible:
         known |= {(end, entry) for entry, end in known if end}
     maps = [m for m in symmetries(box) if {(m[entry], m[end]) for entry, end in known} == known]

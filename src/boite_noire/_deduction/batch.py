@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._box.grid import Outcome
+from boite_noire._box.grid import Outcome, outcome_of
 from boite_noire._deduction.candidates import Exits
 from boite_noire._deduction.maze import ABSORBED, Fork, Maze
 
@@ -37,7 +37,7 @@ class Batch:
         """For each outcome of this port that some board gives, the set of those boards."""
         if port not in self._outcomes:
             self._outcomes[port] = {
-                end or None: boards for end, boards in self._trace(port).items()
+                outcome_of(end): boards for end, boards in self._trace(port).items()
             }
         return self._outcomes[port]
 

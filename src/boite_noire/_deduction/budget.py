@@ -13,7 +13,7 @@ from boite_noire._base.errors import UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import seconds_allowed
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Shot, Shots
+from boite_noire._box.grid import Shot, Shots, code_of
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, TooManyError, narrow_all, rank
 
@@ -69,7 +69,7 @@ def generator(*names: object) -> "np.random.Generator":
 
 def in_order(shots: Shots) -> Shots:
     """The same for any order of firing."""
-    return tuple(sorted(set(shots), key=lambda shot: (shot[0], shot[1] or 0)))
+    return tuple(sorted(set(shots), key=lambda shot: (shot[0], code_of(shot[1]))))
 
 
 @lru_cache(maxsize=1)

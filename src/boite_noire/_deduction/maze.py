@@ -7,7 +7,7 @@ the outcomes. Then come "reflected", the N ports' starts, and each cell in each 
 from functools import lru_cache
 from typing import TypeAlias
 
-from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading, Outcome
+from boite_noire._box.grid import HEADINGS, Cell, Grid, Heading, Outcome, code_of
 from boite_noire._box.rules import Action, RuleNode, RuleSet, Spot, at_port, decision_tree
 
 ABSORBED = 0
@@ -39,7 +39,7 @@ class Maze:
 
     def ends(self, port: int, outcome: Outcome) -> tuple[int, ...]:
         """The places where a ray from `port` shows this outcome."""
-        return (port, self.reflected) if outcome == port else (outcome or ABSORBED,)
+        return (port, self.reflected) if outcome == port else (code_of(outcome),)
 
     def _lay(self, tree: RuleNode | Action, cell: Cell, heading: Heading) -> Fork:
         if isinstance(tree, RuleNode):

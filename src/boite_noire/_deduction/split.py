@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._box.grid import Outcome, Shot
+from boite_noire._box.grid import Outcome, Shot, outcome_of
 from boite_noire._deduction.maze import Fork, Maze, maze_of
 from boite_noire._deduction.partial import Indexes, Partials, Words, chance_table
 
@@ -219,4 +219,4 @@ def outcome_chances(partials: Partials, port: int, cap: Cap) -> dict[Outcome, fl
         chances += np.bincount(
             np.where(ends == reflected, port, ends), pieces.chances, len(chances)
         )
-    return {i or None: p for i, p in enumerate((chances / chances.sum()).tolist()) if p}
+    return {outcome_of(i): p for i, p in enumerate((chances / chances.sum()).tolist()) if p}

@@ -12,7 +12,7 @@ from boite_noire._base.errors import InputError, UnfinishedError
 from boite_noire._base.language import Message
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Outcome, Shot, Shots, outcome_message
+from boite_noire._box.grid import Outcome, Shot, Shots, code_of, outcome_message
 from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import NEARBY
@@ -68,7 +68,9 @@ def rivals_of(
             whole &= listed is not None
             rows = (listed[0] if listed else boards.exits(RIVALS_TRIED)).tolist()
             for row in rows:
-                if ports := {port for port, end in expected.items() if row[port - 1] != (end or 0)}:
+                if ports := {
+                    port for port, end in expected.items() if row[port - 1] != code_of(end)
+                }:
                     rivals.append((ports, boards.count / len(rows)))
         return rivals, whole
     return rivals, False

@@ -4,7 +4,7 @@ import re
 
 from boite_noire._base.errors import InputError, message_of
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Grid, Outcome
+from boite_noire._box.grid import Board, Grid, Outcome, outcome_of
 from boite_noire._judge.program import ProgramError, shortened
 
 NUMBER = r"-?[0-9]{1,9}"
@@ -42,4 +42,4 @@ def parse_answer(line: str, grid: Grid) -> Outcome:
     """A box's line."""
     if not (re.fullmatch(NUMBER, line) and 0 <= int(line) <= grid.ports[-1]):
         raise ProgramError("answer", text=quoted(line), last=grid.ports[-1])
-    return int(line) or None
+    return outcome_of(int(line))

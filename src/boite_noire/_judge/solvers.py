@@ -11,7 +11,7 @@ from typing import NamedTuple
 from boite_noire._base.language import Message
 from boite_noire._bench.score import interval_of
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Shot
+from boite_noire._box.grid import Board, Shot, code_of
 from boite_noire._judge.program import Evidence, Program, ProgramError
 from boite_noire._judge.protocol import game_line, parse_move
 from boite_noire._judge.verdicts import Verdict, judged
@@ -94,7 +94,7 @@ def guess_of(program: Program, box: Box, real: Board, shots: list[Shot]) -> Boar
         if len(shots) == MOST_RAYS:
             raise ProgramError("endless", most=MOST_RAYS)
         shots.append((move, outcome := box.fire(real, move)))
-        program.send(str(outcome or 0))
+        program.send(str(code_of(outcome)))
         line = program.receive()
     return move
 

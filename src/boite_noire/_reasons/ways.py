@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Grid, Outcome, Shot
+from boite_noire._box.grid import Grid, Outcome, Shot, outcome_of
 from boite_noire._box.rules import RuleSet
 from boite_noire._deduction.maze import Fork, maze_of
 from boite_noire._reasons.known import Known
@@ -137,7 +137,7 @@ class WayFinder:
         """Of the runs that have arrived, those with fewer balls first."""
         reflected = self._moves.maze.reflected
         runs = sorted(self._found, key=lambda run: run[0].bit_count())
-        ends = (port if end == reflected else end or None for *_, end in runs)
+        ends = (port if end == reflected else outcome_of(end) for *_, end in runs)
         return list(dict.fromkeys(ends))
 
 

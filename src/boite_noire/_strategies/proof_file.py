@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Amount, Message
 from boite_noire._box.box import Box
+from boite_noire._box.grid import code_of, outcome_of
 from boite_noire._formats.files import located, read_text
 from boite_noire._strategies.tree_file import OBJECTIVES
 
@@ -76,7 +77,7 @@ def encode_record(record: ProofRecord) -> bytes:
         "kernels": record.kernels,
     }
     parts = (
-        {"first": first, "outcome": outcome or None}
+        {"first": first, "outcome": outcome_of(outcome)}
         | ({"solved": True} if (first, outcome) in record.solved else {})
         | {"bounds": dict(sorted(bounds.items()))}
         for (first, outcome), bounds in sorted(record.bounds.items())
@@ -137,7 +138,7 @@ def record_from(data: Any) -> ProofRecord:
     for part in field(data, "parts", lambda parts: isinstance(parts, list)):
         first = field(part, "first", is_port)
         outcome = field(part, "outcome", lambda value: value is None or is_port(value))
-        if (shot := (first, outcome or 0)) in bounds:
+        if (shot := (first, code_of(outcome))) in bounds:
             raise bad_input("record_twice", key=json.dumps([first, outcome]))
         lines = field(part, "bounds", lambda lines: isinstance(lines, dict))
         if others := lines.keys() - ports.keys():

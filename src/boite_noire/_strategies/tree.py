@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Outcome, Shots
+from boite_noire._box.grid import Outcome, Shots, code_of
 
 Indexes: TypeAlias = NDArray[np.intp]
 
@@ -76,7 +76,7 @@ class Tree:
 
     def child(self, node: int, outcome: Outcome) -> int:
         """As `follow` for one edge, which is quicker than working out all the edges."""
-        end, key = int(self.ends[node]), outcome or 0
+        end, key = int(self.ends[node]), code_of(outcome)
         first = end - int(self.children[node])
         outcomes = self.outcome[first:end].tolist()
         return first + int(outcomes.index(key)) if key in outcomes else OFF_TREE

@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import HEADINGS, Cell, Grid
+from boite_noire._box.grid import HEADINGS, Cell, Grid, code_of
 from boite_noire._box.rules import Action, Rule, RuleNode, RuleSet, Spot, at_port, decision_tree
 from boite_noire._deduction.candidates import Exits
 from boite_noire._table.fill_kernel import ENDS, REFLECTED, Ints, Layout, fill
@@ -22,7 +22,7 @@ def fill_table(exits: Exits, box: Box, pool: Executor) -> None:
     """`exits` starts as zeros, `boards` by `row_bytes`. The number of balls must be fixed."""
     ports = box.grid.ports
     if box.counts[0] == 0:
-        exits[0, : len(ports)] = [box.fire(frozenset(), port) or 0 for port in ports]
+        exits[0, : len(ports)] = [code_of(box.fire(frozenset(), port)) for port in ports]
         return
     layout = lay_out(box.rules, box.grid)
     firsts = np.arange(0, len(exits), ROWS_A_TASK)

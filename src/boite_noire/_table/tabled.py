@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Outcome, Shot, Shots
+from boite_noire._box.grid import Board, Outcome, Shot, Shots, code_of, outcome_of
 from boite_noire._deduction.candidates import Candidates, Exits
 from boite_noire._table.fill import ROWS_A_TASK, balls_of
 from boite_noire._table.fill_kernel import Ints
@@ -36,10 +36,10 @@ class Tabled(Candidates):
             column, count = self._exits[:, port - 1], self.count
             if count < FEW:
                 outcomes = column.tobytes()
-                chances = {o or None: outcomes.count(o) / count for o in sorted(set(outcomes))}
+                chances = {outcome_of(o): outcomes.count(o) / count for o in sorted(set(outcomes))}
             else:
                 sizes = np.bincount(column).tolist()
-                chances = {o or None: n / count for o, n in enumerate(sizes) if n}
+                chances = {outcome_of(o): n / count for o, n in enumerate(sizes) if n}
             self._chances[port] = chances
         return self._chances[port]
 
@@ -67,7 +67,7 @@ class Tabled(Candidates):
         return boards, np.ascontiguousarray(self.exits(self.count))
 
     def after(self, shot: Shot) -> "Tabled":
-        rows = self._rows[self._exits[:, shot[0] - 1] == (shot[1] or 0)]
+        rows = self._rows[self._exits[:, shot[0] - 1] == code_of(shot[1])]
         return Tabled(self.box, (*self.shots, shot), self._table, rows)
 
     @cached_property

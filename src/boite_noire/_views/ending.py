@@ -14,6 +14,7 @@ from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, H
 from boite_noire._reasons.phrases import listed
 from boite_noire._solver.results import Solution
 from boite_noire._views.report import findings_json, four_parts, twins_note
+from boite_noire._views.rim import result_of
 from boite_noire._views.style import Style, page
 
 
@@ -76,8 +77,7 @@ def figure(count: tuple[int, bool], say: Language) -> str:
 
 def short_shot(shot: Shot, say: Language) -> str:
     entry, outcome = shot
-    letter = say("rim.reflected" if outcome else "rim.absorbed")
-    return f"{entry} {letter}" if outcome in (None, entry) else f"{entry}→{outcome}"
+    return f"{entry}{' ' if outcome in (None, entry) else '→'}{result_of(shot, say)}"
 
 
 def review_rows(review: Review, say: Language) -> list[list[str]]:

@@ -3,25 +3,8 @@
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import Cell
 from boite_noire._game.state import Game, Mark
-from boite_noire._views.style import ARROWS, Style, framed
-
-
-def results_of(game: Game, style: Style, narrow: bool) -> tuple[dict[int, str], dict[int, str]]:
-    """For each port that a ray touched, its label and the arrow in the frame."""
-    grid = game.box.grid
-    labels, gates = {}, {}
-    for entry, outcome in game.shots:
-        if outcome not in (None, entry):
-            down, right = grid.start(outcome)[1]
-            labels[outcome] = f"<{entry}" if narrow else f"({entry})"
-            gates[outcome] = ARROWS[-down, -right]
-    for entry, outcome in game.shots:
-        heading = grid.start(entry)[1]
-        both_ways = entry in gates or outcome == entry
-        gates[entry] = ("↕" if heading[0] else "↔") if both_ways else ARROWS[heading]
-        letter = style.say("rim.reflected" if outcome else "rim.absorbed")
-        labels[entry] = letter if outcome in (None, entry) else str(outcome)
-    return labels, gates
+from boite_noire._views.rim import arrows_of, rim_of
+from boite_noire._views.style import Style, framed
 
 
 def draw_table(game: Game, style: Style) -> list[str]:
@@ -31,7 +14,10 @@ def draw_table(game: Game, style: Style) -> list[str]:
     # A wide grid gives up a column a cell rather than wrap.
     narrow = width * (grid.columns + 2) + 2 * margin + 6 > style.width
     width -= narrow
-    labels, gates = results_of(game, style, narrow)
+    labels = {
+        port: gate.label if gate.fired else f"<{gate.label}" if narrow else f"({gate.label})"
+        for port, gate in rim_of(game.shots, style.say).items()
+    }
     signs = {Mark.BALL: ("●", "ball"), Mark.EMPTY: ("×", ""), Mark.CLEAR: ("·", "faint")}
 
     def inside(cell: Cell) -> str:
@@ -55,7 +41,7 @@ def draw_table(game: Game, style: Style) -> list[str]:
         width,
         inside,
         lambda port, text: style.paint(text, "heading" if port in labels else "faint"),
-        {port: style.paint(gate, "ray") for port, gate in gates.items()},
+        arrows_of(grid, game.shots, style),
     )
     numbers = "".join(f"{column:>{width - 1}} " for column in range(1, grid.columns + 1))
     return [

@@ -9,7 +9,8 @@ from boite_noire._box.grid import HEADINGS, Board, Cell, cell_name, shot_message
 from boite_noire._box.rules import Action
 from boite_noire._box.tracer import Ray, step_on
 from boite_noire._formats.settings import json_stamp, stamp
-from boite_noire._views.strokes import gates_of, strokes
+from boite_noire._views.rim import arrows_of
+from boite_noire._views.strokes import strokes
 from boite_noire._views.style import Style, framed, page, printed_width
 
 GAP = 4
@@ -61,7 +62,7 @@ class Paths:
     def panel(self, ray: Ray, style: Style) -> list[str]:
         grid, acting = self.box.grid, ray.acting_balls
         cell_width = 3 if grid.ports[-1] < 100 else 4
-        line, gates = strokes(ray, cell_width, style), gates_of(grid, ray.shot, style)
+        line, gates = strokes(ray, cell_width, style), arrows_of(grid, (ray.shot,), style)
 
         def inside(cell: Cell) -> str:
             if cell in self.board:

@@ -9,6 +9,7 @@ from boite_noire._box.tracer import Ray
 from boite_noire._reasons.sketch import sketch_of
 from boite_noire._reasons.steps import Step
 from boite_noire._reasons.wording import title
+from boite_noire._views.rim import rim_of
 from boite_noire._views.svg import (
     ACTING,
     CAPTION,
@@ -44,24 +45,20 @@ def arrowhead(tip: Point, heading: Point, colour: str) -> str:
 
 
 def results(grid: Grid, shots: Shots, say: Language) -> list[str]:
-    """As in the terminal: a port's own result, or else the port whose ray came out there."""
-    own = {
-        entry: say("rim.reflected" if end else "rim.absorbed") if end in (None, entry) else end
-        for entry, end in shots
-    }
-    arrivals = {end: entry for entry, end in shots if end and end != entry}
     parts = []
-    for port in sorted({*own, *arrivals}):
+    for port, gate in rim_of(shots, say).items():
         (row, column), (down, right) = grid.start(port)
         x, y = centre((row - 0.85 * down, column - 0.85 * right))
-        if port in own:
+        if gate.fired:
             shape = f'x="{x - 13:g}" y="{y - 11:g}" width="26" height="22" rx="5"'
             parts.append(f'<rect {shape} fill="none" stroke="{INK}" stroke-width="1.5"/>')
-            parts.append(text((x, y), own[port], f'fill="{INK}" font-size="14" font-weight="bold"'))
+            parts.append(
+                text((x, y), gate.label, f'fill="{INK}" font-size="14" font-weight="bold"')
+            )
         else:
-            parts.append(text((x, y), f"({arrivals[port]})", f'fill="{INK}" font-size="13"'))
-        aside = 0.17 if port in own and port in arrivals else 0
-        for way in (*[1] * (port in own), *[-1] * (port in arrivals)):
+            parts.append(text((x, y), f"({gate.label})", f'fill="{INK}" font-size="13"'))
+        aside = 0.17 if gate.fired and gate.arrival else 0
+        for way in (*[1] * gate.fired, *[-1] * gate.arrival):
             depth, shift = 0.5 + 0.16 * way, aside * way
             tip = centre(
                 (row + depth * down + shift * right, column + depth * right + shift * down)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from boite_noire._base.language import Amount, Message
+from boite_noire._box.grid import outcome_of
 from boite_noire._proof.cover import FirstRay
 from boite_noire._proof.reprove import Reproof
 from boite_noire._strategies.proof_file import Claim
@@ -35,7 +36,7 @@ class CheckedProof:
             "seed": self.seed,
             "first_rays": [{"ports": ray.ports, "bound": ray.bound} for ray in self.first_rays],
             "reproved_claims": [
-                [claim.first, claim.outcome or None, claim.second]
+                [claim.first, outcome_of(claim.outcome), claim.second]
                 for claim, _ in sorted(self.reproofs)
             ],
         }

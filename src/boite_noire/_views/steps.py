@@ -11,7 +11,8 @@ from boite_noire._reasons.phrases import listed
 from boite_noire._reasons.sketch import sketch_of
 from boite_noire._reasons.steps import Step
 from boite_noire._reasons.wording import as_text, closing, lines_of, title
-from boite_noire._views.strokes import gates_of, strokes
+from boite_noire._views.rim import arrows_of
+from boite_noire._views.strokes import strokes
 from boite_noire._views.style import Style, framed, page
 
 
@@ -47,9 +48,7 @@ def step_grid(step: Step, style: Style) -> list[str]:
     def label(port: int, text: str) -> str:
         return style.paint(text, "heading" if port in sketch.ports else "faint")
 
-    shots = sketch.shots[::-1]
-    gates = dict(gate for shot in shots for gate in gates_of(grid, shot, style).items())
-    box = framed(grid, width, inside, label, gates)
+    box = framed(grid, width, inside, label, arrows_of(grid, tuple(sketch.shots), style))
     name, margin = style.say("rim.column"), len(str(grid.ports[-1])) + 2
     numbers = "".join(f"{column:>{width - 1}} " for column in range(1, grid.columns + 1))
     indent = " " * (len(name) - margin)

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from boite_noire._box.grid import EAST, NORTH, SOUTH, WEST, Cell, Grid, Heading, Shot
+from boite_noire._box.grid import EAST, NORTH, SOUTH, WEST, Cell, Heading
 from boite_noire._box.rules import Action
 from boite_noire._box.tracer import Ray
-from boite_noire._views.style import ARROWS, Style
+from boite_noire._views.style import Style
 
 SIDES = {NORTH: "n", EAST: "e", SOUTH: "s", WEST: "w"}
 JOINTS = {"ew": "─", "ns": "│", "en": "└", "nw": "┘", "es": "┌", "sw": "┐"}
@@ -34,14 +34,3 @@ def strokes(ray: Ray, width: int, style: Style) -> dict[Cell, str]:
         return style.paint(west * (width - 2), "ray") + joint + style.paint(east, "ray")
 
     return {cell: stroke(cell, here) for cell, here in sides.items()}
-
-
-def gates_of(grid: Grid, shot: Shot, style: Style) -> dict[int, str]:
-    entry, outcome = shot
-    inward = grid.start(entry)[1]
-    gates = {entry: ARROWS[inward]}
-    if outcome == entry:
-        gates[entry] = "↔" if inward in (EAST, WEST) else "↕"
-    elif outcome is not None:
-        gates[outcome] = ARROWS[opposite(grid.start(outcome)[1])]
-    return {port: style.paint(gate, "ray") for port, gate in gates.items()}
