@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date
 from enum import StrEnum, auto
 from random import Random
 from typing import NamedTuple
@@ -22,9 +24,11 @@ HARD_STEPS, HARD_EFFORT = 4, 40
 """Beyond these, a puzzle is a chore."""
 FEWEST_TRIES, MOST_TRIES, PATIENCE = 8, 120, 20_000
 """Boards that may fail in a row: the patience, divided by the cells and by the balls."""
+WEEK = *[Level.EASY] * 2, *[Level.MEDIUM] * 3, *[Level.HARD] * 2
+"""The level of the day's puzzle, from Monday."""
 
 
-class GradedPuzzle(NamedTuple):
+class Puzzle(NamedTuple):
     board: Board
     shots: Shots
     """In the order of their ports."""
@@ -33,12 +37,25 @@ class GradedPuzzle(NamedTuple):
     """Those that its solution uses, from the easiest."""
 
 
+class Choice(NamedTuple):
+    """The puzzle that a player asks for."""
+
+    level: Level | None = None
+    technique: Technique | None = None
+    day: date | None = None
+
+    def following(self, level: Level | None) -> "Choice":
+        """What to offer once a puzzle of that level is solved."""
+        return self if self.technique else Choice(level or Level.MEDIUM)
+
+
 class Flaw(StrEnum):
-    """Why a board gives no puzzle of the level that is asked for."""
+    """Why a board gives no puzzle of the kind that is asked for."""
 
     TWINS = auto()
     TOO_HARD = auto()
     TOO_EASY = auto()
+    OTHER = auto()
     USED = auto()
 
 
@@ -54,8 +71,22 @@ def solution(box: Box, board: Board, shots: Shots, hardest: Level) -> list[Step]
     return None if desk.wanted.cells else steps
 
 
-def level_of(steps: list[Step]) -> Level:
+def hardest_in(steps: list[Step]) -> Level:
     return max((step.technique.level for step in steps), key=list(Level).index)
+
+
+def level_of(box: Box, board: Board, shots: Shots) -> Level | None:
+    """None if the techniques do not solve it, as with most games' shots."""
+    steps = solution(box, board, shots, Level.HARD)
+    return hardest_in(steps) if steps else None
+
+
+def level_on(day: date) -> Level:
+    return WEEK[day.weekday()]
+
+
+def seed_on(day: date) -> int:
+    return day.year * 10_000 + day.month * 100 + day.day
 
 
 class Setter:
@@ -70,27 +101,26 @@ class Setter:
         size = box.grid.area * max(1, box.counts[-1])
         self.tries = min(MOST_TRIES, max(FEWEST_TRIES, PATIENCE // size))
 
-    def make(self, level: Level) -> GradedPuzzle:
+    def make(self, level: Level, technique: Technique | None = None) -> Puzzle:
         """Raises InputError, with the flaws found, if too many boards in a row give none."""
         flaws: dict[Board, Flaw] = {}
         for _ in range(self.tries):
             if (board := self.box.deal(self._random)[0]) in flaws:
                 continue
             made = Flaw.USED if board in self._used else self._on(board, level)
-            if isinstance(made, GradedPuzzle):
+            if isinstance(made, Puzzle) and technique and technique not in made.techniques:
+                made = Flaw.OTHER
+            if isinstance(made, Puzzle):
                 self._used.add(board)
                 return made
             flaws[board] = made
         causes = [Message(f"flaw.{flaw}", n=n) for flaw, n in Counter(flaws.values()).most_common()]
-        raise bad_input(
-            "no_puzzle",
-            level=Message(f"level.{level}"),
-            box=self.box.description,
-            tries=len(flaws),
-            causes=listed(causes),
-        )
+        facts = {"box": self.box.description, "tries": len(flaws), "causes": listed(causes)}
+        if technique:
+            raise bad_input("no_drill", technique=technique, **facts)
+        raise bad_input("no_puzzle", level=Message(f"level.{level}"), **facts)
 
-    def _on(self, board: Board, level: Level) -> GradedPuzzle | Flaw:
+    def _on(self, board: Board, level: Level) -> Puzzle | Flaw:
         shots = self._all_shots(board)
         # Trying the cheap techniques first turns most hopeless boards away at once.
         steps = solution(self.box, board, shots, Level.MEDIUM if level is Level.HARD else level)
@@ -104,10 +134,10 @@ class Setter:
         shots = tuple(sorted(shots, key=lambda shot: shot[0]))
         if (steps := solution(self.box, board, shots, level)) is None:
             return Flaw.TOO_HARD
-        if level_of(steps) is not level:
+        if hardest_in(steps) is not level:
             return Flaw.TOO_EASY
         used = {step.technique for step in steps}
-        return GradedPuzzle(board, shots, level, [each for each in Technique if each in used])
+        return Puzzle(board, shots, level, [each for each in Technique if each in used])
 
     def _all_shots(self, board: Board) -> Shots:
         """In random order, and a path that works both ways only once."""
@@ -142,13 +172,30 @@ def batches(shots: Shots, size: int) -> Iterator[Shots]:
     return (shots[i : i + size] for i in range(0, len(shots), size))
 
 
+def chosen_puzzle(box: Box, choice: Choice, seed: int) -> Puzzle:
+    """The day's puzzle takes no notice of `seed`. Raises InputError if the box has none such."""
+    level, technique, day = choice
+    setter, levels = Setter(box, seed_on(day) if day else seed), list(Level)
+    if technique:
+        if level and levels.index(level) < levels.index(technique.level):
+            raise bad_input("technique_level", technique=technique, level=Message(f"level.{level}"))
+        return setter.make(level or technique.level, technique)
+    if level is None and day:
+        # A box that lacks the day's level still has a puzzle that day.
+        for level in levels[levels.index(level_on(day)) : 0 : -1]:
+            with suppress(InputError):
+                return setter.make(level)
+        level = Level.EASY
+    return setter.make(level or Level.MEDIUM)
+
+
 def puzzles_of(
     box: Box,
     level: Level | None,
     count: int,
     seed: int,
     left_out: Callable[[InputError], object] = id,
-) -> Iterator[GradedPuzzle]:
+) -> Iterator[Puzzle]:
     """With no `level`, each in turn, leaving out any that the box turns out not to offer."""
     setter, levels, made = Setter(box, seed), [level] if level else list(Level), 0
     while made < count:

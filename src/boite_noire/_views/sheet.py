@@ -7,7 +7,7 @@ from boite_noire._box.box import span_name
 from boite_noire._box.grid import Grid, cell_name
 from boite_noire._box.rules import RuleSet
 from boite_noire._box.tracer import follow
-from boite_noire._game.puzzles import GradedPuzzle
+from boite_noire._game.puzzles import Puzzle
 from boite_noire._reasons.phrases import listed
 from boite_noire._views.ending import short_shot
 from boite_noire._views.pictures import board_picture
@@ -76,21 +76,21 @@ def header(puzzles: PuzzleList, say: Language) -> list[str]:
 def sheet(puzzles: PuzzleList, say: Language) -> str:
     grid, description = puzzles.box.grid, puzzles.box.description
 
-    def question(name: str, graded: GradedPuzzle) -> str:
-        shots = ", ".join(short_shot(shot, say).replace(" ", "\xa0") for shot in graded.shots)
-        picture = board_picture(grid, graded.shots, name, say)
-        code = say("puzzles.code", code=puzzles.code(graded))
+    def question(name: str, puzzle: Puzzle) -> str:
+        shots = ", ".join(short_shot(shot, say).replace(" ", "\xa0") for shot in puzzle.shots)
+        picture = board_picture(grid, puzzle.shots, name, say)
+        code = say("puzzles.code", code=puzzles.code(puzzle))
         return picture + tag("p", shots, "small") + tag("p", code, "small")
 
-    def answer(name: str, graded: GradedPuzzle) -> str:
-        cells = " ".join(map(cell_name, sorted(graded.board))) or say("word.none")
-        names = listed([Message(f"technique.{technique}") for technique in graded.techniques])
-        picture = board_picture(grid, graded.shots, name, say, graded.board)
+    def answer(name: str, puzzle: Puzzle) -> str:
+        cells = " ".join(map(cell_name, sorted(puzzle.board))) or say("word.none")
+        names = listed([Message(f"technique.{technique}") for technique in puzzle.techniques])
+        picture = board_picture(grid, puzzle.shots, name, say, puzzle.board)
         return picture + tag("p", cells) + tag("p", say("sheet.techniques", names=names))
 
-    named = [(say(name_of(i, graded)), graded) for i, graded in enumerate(puzzles.made, 1)]
+    named = [(say(name_of(i, puzzle)), puzzle) for i, puzzle in enumerate(puzzles.made, 1)]
     questions, answers = (
-        [f"<article>{tag('h2', name)}{part(name, graded)}</article>" for name, graded in named]
+        [f"<article>{tag('h2', name)}{part(name, puzzle)}</article>" for name, puzzle in named]
         for part in (question, answer)
     )
     parts = [

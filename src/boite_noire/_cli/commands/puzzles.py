@@ -7,7 +7,7 @@ from boite_noire._cli.command import THINKING_TIME, BoxCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import option
 from boite_noire._cli.values import whole_number
-from boite_noire._game.puzzles import GradedPuzzle, puzzles_of
+from boite_noire._game.puzzles import Puzzle, puzzles_of
 from boite_noire._reasons.steps import Level
 from boite_noire._solver.loop import seed_or_new
 from boite_noire._views.puzzles import PuzzleList
@@ -36,11 +36,11 @@ class Puzzles(BoxCommand):
         box, seed = self.asked.box(), seed_or_new(self.seed)
         if self.is_sheet and max(box.size) > LONGEST_SIDE:
             raise bad_input("sheet_size", size=box.grid, most=LONGEST_SIDE)
-        made, left_out = list[GradedPuzzle](), list[BoiteNoireError]()
+        made, left_out = list[Puzzle](), list[BoiteNoireError]()
         try:
             with console.thinking(self.time, "note.puzzles") as progress:
-                for graded in puzzles_of(box, self.level, self.count, seed, left_out.append):
-                    made.append(graded)
+                for puzzle in puzzles_of(box, self.level, self.count, seed, left_out.append):
+                    made.append(puzzle)
                     progress.advance(1)
         finally:
             for error in left_out:
@@ -49,7 +49,7 @@ class Puzzles(BoxCommand):
             if 0 < len(made) < self.count:
                 console.tell(console.say("puzzles.fewer", n=len(made), count=self.count))
             if made:
-                made.sort(key=lambda graded: list(Level).index(graded.level))
+                made.sort(key=lambda puzzle: list(Level).index(puzzle.level))
                 self._deliver(PuzzleList(box, made, seed), console)
 
     def _deliver(self, puzzles: PuzzleList, console: Console) -> None:
