@@ -151,6 +151,7 @@ def files_of_site(work: Path) -> dict[str, bytes]:
     }
     for folder in (PACKAGE / "_web" / "static", SITE / "scripts"):
         scripts |= {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+    del scripts["index.html"]
     listing = {name: {"path": places[name], "bytes": len(data)} for name, data in parts.items()}
     scripts["release.js"] = constants(parts=listing, setups=setups)
     static = f"static-{digest(*scripts.values(), index('', setups))}"

@@ -53,13 +53,13 @@ loaded = set(sys.modules)
 (WORK / "out").mkdir()
 for folder in folders:
     paths = {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.is_file()}
-    archive(
-        folder.name, {n: path.read_bytes() for n, path in paths.items() if not LEFT_OUT.search(n)}
-    )
-    # The page always plays `best`.
+    files = {name: path.read_bytes() for name, path in paths.items() if not LEFT_OUT.search(name)}
+    # The page always plays `best`. An empty file stands for each tree, and opening it fetches it.
     for name, path in paths.items():
         if name.endswith("-mean.tree"):
             archive(path.name, {name: path.read_bytes()})
+            files[name] = b""
+    archive(folder.name, files)
 with ZipFile(WORK / "python_stdlib.zip") as library:
     archive("stdlib", {n: library.read(n) for n in library.namelist() if not LEFT_OUT.search(n)})
 

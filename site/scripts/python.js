@@ -24,6 +24,7 @@ export class Python {
   #started = null;
   #waiting = null;
   #first;
+  #lent = new Map();
 
   /** `first` names the parts that it starts with, each with the modules to import at once. */
   constructor(first = {}) {
@@ -61,12 +62,20 @@ export class Python {
     await this.do({ job: "add", name, blob: await part(name), modules });
   }
 
-  do(message, onprogress) {
+  do({ files, ...message }, onprogress) {
     return new Promise((resolve, reject) => {
       if (!this.#worker) throw new Refusal(say("site.failed"));
       this.#waiting = { resolve, reject, onprogress };
-      this.#worker.postMessage(message);
+      this.#worker.postMessage({ ...message, changes: files && this.#lend(files) });
     });
+  }
+
+  /** Only what the worker has not seen, so that a move costs the same with a thousand games. */
+  #lend(files) {
+    const names = new Set([...this.#lent.keys(), ...files.keys()]);
+    const changed = [...names].filter((name) => files.get(name) !== this.#lent.get(name));
+    this.#lent = files;
+    return JSON.stringify(changed.map((name) => [name, files.get(name) ?? null]));
   }
 
   /** The next `ready` starts another worker. */
@@ -74,5 +83,6 @@ export class Python {
     this.#worker?.terminate();
     this.#waiting?.reject(reason);
     this.#worker = this.#started = this.#waiting = null;
+    this.#lent = new Map();
   }
 }

@@ -76,11 +76,11 @@ async function store(written) {
   return true;
 }
 
-/** The files as they stand, in JSON. */
+/** The files as they stand. */
 async function snapshot() {
   await transaction("readonly", catchUp).catch((error) => warn(error ?? {}));
   const all = Object.entries({ ...stored, ...unsaved });
-  return JSON.stringify(Object.fromEntries(all.filter(([name, file]) => file && name !== STAMP)));
+  return new Map(all.filter(([name, file]) => file && name !== STAMP));
 }
 
 /** Lend the files to `use`, and store those that its reply has `written`, all or none. */

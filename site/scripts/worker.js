@@ -38,6 +38,9 @@ function isWanted(address) {
   }
 }
 
+/** A host's own policy may forbid it. Work that is stopped then ends with its worker. */
+const CAN_ASK = isWanted(URL.createObjectURL(new Blob([])));
+
 /** A phone ends a tab that grows too large. Python, refused memory, only raises MemoryError. */
 function limitMemory(most) {
   const { grow } = WebAssembly.Memory.prototype;
@@ -64,21 +67,21 @@ const jobs = {
   },
 
   async add({ name, blob, modules }) {
-    await unpack(blob);
     worker.arrived(name);
+    await unpack(blob);
     python.runPython("import importlib; importlib.invalidate_caches()");
     for (const module of modules) python.runPython(`import ${module}`);
   },
 
-  ask({ request, files, wanted }) {
+  ask({ request, changes, wanted }) {
     const look = (stage, done) => {
       postMessage({ progress: { stage, done } });
-      return isWanted(wanted);
+      return !CAN_ASK || isWanted(wanted);
     };
-    return worker.ask(JSON.stringify(request), files, wanted && look);
+    return worker.ask(JSON.stringify(request), changes, wanted && look);
   },
 
-  keep: ({ files }) => worker.keep(files),
+  keep: ({ changes }) => worker.keep(changes),
 };
 
 self.onmessage = async ({ data }) => {

@@ -1,8 +1,8 @@
-"""The shell that runs in a browser: the routes behind `site/worker.js`, in a web worker.
+"""The shell that runs in a browser: the routes behind `site/scripts/worker.js`, in a web worker.
 
-A worker has one thread and no disk. The page lends it the stored files with each request, and
-stores what it writes. Slow work is answered in two calls, so that other moves can be stored
-between them.
+A worker has one thread and no disk. With each request the page tells it which stored files have
+changed, and then stores what it writes. Slow work is answered in two calls, so that other moves
+can be stored between them.
 """
 
 import json
@@ -20,6 +20,8 @@ from boite_noire._web.store import Store
 ASK_EVERY = 0.1
 """Seconds between two looks at whether the page still waits."""
 
+Files = dict[str, tuple[str, float] | None]
+"""Each one's text and the time of its last change, or None if it was removed."""
 Wanted = Callable[[str | None, float | None], bool]
 """Is told the stage of the work and the share that is done, and says whether to go on."""
 
@@ -29,24 +31,22 @@ class Missing(BaseException):
 
 
 class Loan:
-    """The shelf that the page lends: each file's text and the time of its last change."""
+    """The shelf that the page lends."""
 
     def __init__(self) -> None:
-        self.files: dict[str, tuple[str, float]] = {}
-        self.written: dict[str, tuple[str, float] | None] = {}
+        self.stored: Files = {}
+        self.written: Files = {}
+        """By this request. It is stored only once the page says so."""
 
     def read(self, file: str) -> str | None:
-        return self.files[file][0] if file in self.files else None
+        found = self.written.get(file, self.stored.get(file))
+        return found[0] if found else None
 
     def write(self, file: str, text: str | None) -> None:
-        if text is None:
-            self.written[file] = None
-            self.files.pop(file, None)
-        else:
-            self.written[file] = self.files[file] = text, time.time()
+        self.written[file] = None if text is None else (text, time.time())
 
     def changed(self) -> dict[str, float]:
-        return {file: changed for file, (_, changed) in self.files.items()}
+        return {file: found[1] for file, found in (self.stored | self.written).items() if found}
 
     def turn(self) -> AbstractContextManager[object]:
         """The page asks again if another window has written meanwhile."""
@@ -73,7 +73,7 @@ class Worker:
     def arrived(self, name: str) -> None:
         self._absent.discard(name)
 
-    def ask(self, request: str, files: str, wanted: Wanted | None = None) -> str:
+    def ask(self, request: str, changes: str, wanted: Wanted | None = None) -> str:
         """Slow work is done only with `wanted`. Its answer then comes from `keep`."""
         path, body, code = json.loads(request)
         self._say = PageLanguage.named(code)
@@ -88,13 +88,14 @@ class Worker:
                     self._keep = found.work()
             return {"slow": True}
 
-        return self._reply(files, answer)
+        return self._reply(changes, answer)
 
-    def keep(self, files: str) -> str:
-        return self._reply(files, lambda: {"status": 200, "data": self._keep()})
+    def keep(self, changes: str) -> str:
+        return self._reply(changes, lambda: {"status": 200, "data": self._keep()})
 
-    def _reply(self, files: str, answer: Callable[[], Scene]) -> str:
-        self._shelf.files, self._shelf.written = json.loads(files), {}
+    def _reply(self, changes: str, answer: Callable[[], Scene]) -> str:
+        self._shelf.stored.update(json.loads(changes))
+        self._shelf.written = {}
         try:
             return as_json(answer() | {"written": self._shelf.written})
         except Missing as missing:
