@@ -1,18 +1,34 @@
-"""A visitor in a real Chromium. Any console error fails the test."""
+"""A visitor in a real browser. Any console error fails the test.
 
+A test that takes `visit` holds for both shells: the server, and the built site. The site takes
+seconds to start, so only those marked `on_site` run there too, unless PAGE_ON_SITE is `all`.
+"""
+
+import inspect
+import os
 import re
 from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from support.hosting import Host, build
 
+IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
 expect.set_options(timeout=30_000)
+STOPPING = "net::ERR_FILE_NOT_FOUND"
+"""The site stops its work by revoking an address that the worker keeps asking for."""
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));
     const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
     document.getElementById("title").dispatchEvent(drop);
+}"""
+TRANSPORT = """async ([name, ...values]) => {
+    const { src } = document.querySelector("script[type=module]");
+    return (await import(new URL("transport.js", src)))[name](...values);
 }"""
 
 
@@ -24,7 +40,31 @@ class Visitor:
         self.page, self.address, self.errors = context.new_page(), server.address, []
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.on("request", lambda r: self.address[:-1] in r.url or self.errors.append(r.url))
+        self.page.on("request", self._check_address)
+
+    def _check_address(self, request):
+        if not request.url.startswith((self.address, "blob:")):
+            self.errors.append(request.url)
+
+    def transport(self, name, *values):
+        if self.page.url == "about:blank":
+            self.go("sandbox")
+        return self.page.evaluate(TRANSPORT, [name, *values])
+
+    def post(self, path, body=None):
+        """Behind the back of the view, as another window would."""
+        reply = self.transport("send", path, body, "en", {})
+        assert reply["status"] == 200, reply
+        return reply["data"]
+
+    def new_game(self, *moves, **body):
+        name = self.post("games", body)["id"]
+        for move in moves:
+            self.post(f"games/{name}/moves", move)
+        return name
+
+    def start(self, view, *moves, **body):
+        return self.go(f"{view}/{self.new_game(*moves, **body)}")
 
     def __call__(self, selector, **filters):
         return self.page.locator(selector, **filters)
@@ -50,9 +90,9 @@ class Visitor:
         self("#give-up").click()
 
     def refused(self, message):
-        """The browser itself logs a refusal."""
+        """Chromium itself logs a server's refusal."""
         expect(self("[role=alert]").filter(has_text=message)).to_be_visible()
-        assert "status of 4" in self.errors.pop()
+        self.errors[:] = [error for error in self.errors if "status of 4" not in error]
 
     def type(self, text):
         self("#typed").fill(text)
@@ -87,31 +127,78 @@ class Visitor:
         self.page.unroute("**/api/**")
 
     def faults(self):
-        return [error for error in self.errors if not (self.outage and "net::ERR_" in error)]
+        excused = "net::ERR_|status of 503" if self.outage else STOPPING
+        return [error for error in self.errors if not re.search(excused, error)]
 
-    def download(self):
+    def download(self, button="#download"):
         with self.page.expect_download() as event:
-            self("#download").click()
+            self(button).click()
         return event.value.path()
+
+
+def pytest_generate_tests(metafunc):
+    if "visit" in metafunc.fixturenames:
+        wanted = metafunc.definition.get_closest_marker("on_site")
+        wanted = wanted or os.environ.get("PAGE_ON_SITE") == "all"
+        if wanted and "server" not in inspect.signature(metafunc.function).parameters:
+            metafunc.parametrize("shell", ["server", "site"])
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, program):
+    """The site's folder. PAGE_SITE may name one that is built already."""
+    if folder := os.environ.get("PAGE_SITE"):
+        return Path(folder)
+    program("npm")
+    done = build(folder := tmp_path_factory.mktemp("site"))
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+@pytest.fixture
+def site(built):
+    with Host(built) as host:
+        yield host
 
 
 @pytest.fixture(scope="module")
 def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        if IN_FIREFOX:
+            path = program("firefox-esr", "firefox")
+            yield playwright.firefox.launch(executable_path=path, channel="moz-firefox")
+        else:
+            path = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
 @pytest.fixture
-def visit(browser, server):
+def visit_at(browser):
+    """Each visitor has a browser profile of their own, unless they are a tab `beside` another."""
     visitors = []
 
-    def open_page(at=server, phone=False, **options):
+    def open_page(at, phone=False, beside=None, **options):
         options = {"locale": "en-GB"} | (PHONE if phone else {}) | options
-        visitors.append(Visitor(browser.new_context(**options), at))
+        if IN_FIREFOX:
+            # A stock Firefox cannot be told to pretend these.
+            media = "color_scheme", "reduced_motion", "forced_colors", "contrast"
+            options = dict.fromkeys(media, "null") | options | {"is_mobile": False}
+        context = beside.page.context if beside else browser.new_context(**options)
+        visitors.append(Visitor(context, at))
         return visitors[-1]
 
     yield open_page
-    for visitor in visitors:
-        visitor.page.context.close()
-    assert [error for visitor in visitors for error in visitor.faults()] == []
+    faults = [error for visitor in visitors for error in visitor.faults()]
+    for context in {visitor.page.context for visitor in visitors}:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def shell():
+    return "server"
+
+
+@pytest.fixture
+def visit(request, shell, visit_at):
+    return partial(visit_at, request.getfixturevalue(shell))

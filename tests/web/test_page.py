@@ -1,4 +1,4 @@
-"""The four uses of the page, in a real Chromium."""
+"""The four uses of the page, in a real browser."""
 
 import re
 from pathlib import Path
@@ -18,6 +18,7 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SOLVED = solve(lambda port: trace(EXAMPLE, port)).shots
 
 
+@pytest.mark.on_site
 def test_play_to_the_end(visit, cli):
     user = visit().go(CODE, "play")
     user.fire(*(port for port, _ in EXAMPLE_SHOTS), 4)
@@ -96,7 +97,7 @@ def test_the_box_is_chosen_and_a_link_reopens_its_puzzle(visit):
     user("#settings .main").click()
     expect(user("#box")).to_have_text("8x8, 3-6 balls, classic rules")
     user("#link").click()
-    link = user("[name=link_field]").input_value()
+    link = user("#sharing [name^=link_]").input_value()
     user.page.keyboard.press("Escape")
     boards = []
     for player in (user, visit().go(link.partition("#")[2], "play")):
@@ -107,9 +108,9 @@ def test_the_box_is_chosen_and_a_link_reopens_its_puzzle(visit):
     assert boards[0] == boards[1] != []
 
 
-def test_a_game_survives_a_restart_of_the_server(visit, tmp_path):
+def test_a_game_survives_a_restart_of_the_server(visit_at, tmp_path):
     with (server := Server(tmp_path)):
-        user = visit(server).go(CODE, "play")
+        user = visit_at(server).go(CODE, "play")
         user.fire(2)
     user.port(5).click()
     expect(user("#notice")).to_contain_text("does not answer")
@@ -119,12 +120,16 @@ def test_a_game_survives_a_restart_of_the_server(visit, tmp_path):
         expect(user.go("play")("#rays")).to_have_text("2")
 
 
-def test_a_second_tab_catches_up(visit, server):
-    place = f"play/{server.new_game(name=CODE)[-16:]}"
-    one, other = visit().go(place), visit().go(place)
+@pytest.mark.on_site
+def test_a_second_tab_catches_up(visit):
+    one = visit().go(CODE, "play")
+    other = visit(beside=one).go(one.page.url.partition("#")[2])
     one.fire(2)
-    other.fire(2)
-    assert "status of 400" in other.errors.pop()
+    other.fire(5)
+    expect(other("#rays")).to_have_text("2")
+    one.port(5).click()
+    expect(one("#rays")).to_have_text("2")
+    one.errors.clear()
     one.give_up()
     expect(one("#verdict")).to_be_visible()
     other.page.evaluate("dispatchEvent(new Event('focus'))")
@@ -142,8 +147,8 @@ def test_a_double_click_decides_once(visit):
     expect(user("#ending")).to_be_hidden()
 
 
-def test_watch_the_solver(visit, server):
-    user = visit().go(f"watch/{server.new_game(name=CODE)[-16:]}")
+def test_watch_the_solver(visit):
+    user = visit().start("watch", name=CODE)
     expect(user("#count")).to_contain_text("635,376")
     expect(user(".percent")).to_have_text(["6"] * 64)
     user("#step").click()
@@ -228,6 +233,7 @@ def test_assist(visit):
     assert f"Number of rays fired: {len(SOLVED)}" in user.download().read_text("utf-8")
 
 
+@pytest.mark.on_site
 def test_assist_from_files(visit):
     user = visit().go("assist")
     user.drop("Game 3\n2 23\n5 absorbé")
@@ -238,10 +244,10 @@ def test_assist_from_files(visit):
     expect(user("#count")).to_contain_text("979 boards")
 
 
-def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit, tmp_path):
+def test_slow_work_shows_progress_and_stops_on_request_or_on_leaving(visit_at, tmp_path):
     with SlowServer(tmp_path) as server:
         game = server.slow_game()
-        user = visit(server).go(f"play/{game[-16:]}")
+        user = visit_at(server).go(f"play/{game[-16:]}")
         expect(user("#stage")).to_contain_text("Reviewing ray")
         user("#stop").click()
         wait_until(lambda: not server.is_thinking(game))

@@ -57,13 +57,14 @@ def test_the_sandbox_undoes_a_drag_a_clearing_and_another_address(visit):
     user("#undo").click()
     expect(user.page).to_have_url(re.compile(CODE))
     expect(user("#undo")).to_be_disabled()
+    user.page.reload()
     user("#redo").click()
     expect(user.cell(2, 3)).to_have_accessible_name("Row 2, column 3, ball")
 
 
-def test_a_server_on_another_port_leads_back_to_each_game_as_it_was_left(visit, tmp_path):
+def test_a_server_on_another_port_leads_back_to_each_game_as_it_was_left(visit_at, tmp_path):
     with Server(tmp_path) as server:
-        user = visit(server).go(CODE, "play")
+        user = visit_at(server).go(CODE, "play")
         user.fire(2)
         user("#map").check()
         user("#hint").click()
@@ -76,7 +77,7 @@ def test_a_server_on_another_port_leads_back_to_each_game_as_it_was_left(visit, 
         counts = user("#fall li").all_text_contents()
         user.page.close()
     with Server(tmp_path) as server:
-        user = visit(server).go("play")
+        user = visit_at(server).go("play")
         user("#recent a", has_text="Watch").click()
         expect(user("#fall li")).to_have_text(counts)
         expect(user(".ball")).to_have_count(4)
@@ -91,12 +92,10 @@ def test_a_server_on_another_port_leads_back_to_each_game_as_it_was_left(visit, 
         user.page.close()
 
 
-def test_a_stale_window_takes_back_nothing(visit, server):
-    game = server.new_game(assist=True)
-    server.post(f"{game}/moves", {"do": "record", "text": "2 23"})
-    user = visit().go(f"assist/{game[-16:]}")
+def test_a_stale_window_takes_back_nothing(visit):
+    user = visit().start("assist", {"do": "record", "text": "2 23"}, assist=True)
     expect(user("#count")).to_contain_text("91,390")
-    server.post(f"{game}/moves", {"do": "record", "text": "5 H"})
+    user.post(f"games/{user.page.url[-16:]}/moves", {"do": "record", "text": "5 H"})
     user("#take-back").click()
     user.refused("changed elsewhere")
     expect(user("#count")).to_contain_text("28,263")
@@ -118,7 +117,7 @@ def test_a_held_key_answers_once(visit):
     expect(user("#shots button").last).to_contain_text("3. 2 → H")
 
 
-def test_nothing_vanishes_during_a_slow_reply(visit):
+def test_nothing_vanishes_during_a_slow_reply(visit, server):
     user = visit().go("assist")
     with user.delaying("moves"):
         user.type("2 23")
@@ -137,7 +136,7 @@ def test_nothing_vanishes_during_a_slow_reply(visit):
     expect(user("#typed")).to_have_value("6 99")
 
 
-def test_the_page_comes_back_by_itself_after_an_outage(visit):
+def test_the_page_comes_back_by_itself_after_an_outage(visit, server):
     user = visit().go("sandbox")
     with user.cut_off():
         user("[name=rules][value=classic]").click()
@@ -150,6 +149,46 @@ def test_the_page_comes_back_by_itself_after_an_outage(visit):
     user.fire(2)
     expect(user("#shots")).to_contain_text("2 EXIT: 23")
     expect(user("#notice")).to_be_hidden()
+
+
+def test_autoplay_goes_on_after_an_outage(visit, server):
+    user = visit().start("watch", name=CODE, watch=True)
+    user("#auto").click()
+    expect(user(".port.used")).to_have_count(1)
+    with user.cut_off():
+        expect(user("#notice")).to_contain_text("does not answer")
+        fired = user(".port.used").count()
+    expect(user(".port.used").nth(fired + 1)).to_be_visible()
+
+
+def test_a_server_that_is_stopped_in_mid_thought_is_waited_for(visit_at, tmp_path):
+    with (server := SlowServer(tmp_path)):
+        user = visit_at(server).go(f"play/{server.slow_game()[-16:]}")
+        expect(user("#stage")).to_contain_text("Reviewing ray")
+    expect(user("#notice")).to_contain_text("does not answer")
+    user.outage, server.command = True, Server.command
+    with server:
+        expect(user("#review tbody tr")).to_have_count(1)
+        expect(user("#notice")).to_be_hidden()
+        user.page.close()
+
+
+@pytest.mark.on_site
+def test_a_downloaded_game_opens_in_the_terminal_and_in_another_browser(visit, cli):
+    user = visit().go(CODE, "play")
+    user.fire(2, 5)
+    user.cell(5, 3).click()
+    expect(user("#placed")).to_have_text("1 / 4")
+    saved = user.download("#keep-game")
+    other = visit().go("sandbox")
+    other("#file").set_input_files(saved)
+    expect(other("#rays, #placed")).to_have_text(["2", "1 / 4"])
+    other.fire(16)
+    # The older file must not take the place of the game that has gone further.
+    other("#file").set_input_files(saved)
+    expect(other("#rays")).to_have_text("2")
+    expect(other("#recent li")).to_contain_text(["3 rays"])
+    assert "Rays fired: 2" in cli("play", "--resume", saved).out
 
 
 def test_a_watched_game_whose_recount_is_stopped_can_be_downloaded_and_recounted(visit, server):
@@ -165,24 +204,24 @@ def test_a_watched_game_whose_recount_is_stopped_can_be_downloaded_and_recounted
     expect(user("#fall li")).to_have_count(1)
 
 
-def test_a_report_does_not_wait_for_the_review_and_says_so(visit, tmp_path):
+def test_a_report_does_not_wait_for_the_review_and_says_so(visit_at, tmp_path):
     with SlowServer(tmp_path) as server:
-        user = visit(server).go(f"play/{server.slow_game()[-16:]}")
+        user = visit_at(server).go(f"play/{server.slow_game()[-16:]}")
         expect(user("#stage")).to_contain_text("Reviewing ray")
         expect(user("#download")).to_have_text("Download without the review")
         assert "Number of rays fired: 1" in user.download().read_text("utf-8")
         user.page.close()
 
 
-def test_a_box_too_large_for_a_review_ends_without_an_error(visit, server):
-    user = visit().go(f"play/{server.new_game(size='21x20', balls='3')[-16:]}")
+def test_a_box_too_large_for_a_review_ends_without_an_error(visit):
+    user = visit().start("play", size="21x20", balls="3")
     user.give_up()
     expect(user("#summary")).to_contain_text("more than 400 cells has no review")
     assert "Real grid" in user.download().read_text("utf-8")
     expect(user("#retry:visible, #trouble:visible, #par")).to_have_count(0)
 
 
-def test_an_unfinished_puzzle_is_sent_by_its_code(visit):
+def test_an_unfinished_puzzle_is_sent_by_its_code(visit, server):
     user = visit().go(CODE, "play")
     user("#link").click()
     expect(user("#shared input").first).to_have_value(CODE)
@@ -191,7 +230,7 @@ def test_an_unfinished_puzzle_is_sent_by_its_code(visit):
     friend = visit().go("play")
     friend("#new").click()
     before = friend.page.url
-    friend("#settings [name=code]").fill(f"{CODE}.")
+    friend("#settings [name=code]").fill(f"Try this one ({CODE}), it's hard!")
     friend("#settings .main").click()
     friend.page.wait_for_url(lambda url: url != before)
     friend("#link").click()

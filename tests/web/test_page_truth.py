@@ -54,25 +54,59 @@ def test_a_slip_is_exposed_by_the_confirming_ray_and_corrected(visit):
     expect(user("#verdict")).to_be_focused()
 
 
-def test_the_report_of_watch_holds_the_twin_that_the_solver_chose(visit, tmp_path, cli):
+def test_an_answer_is_saved_against_the_port_that_the_headline_names(visit):
+    user = visit().go("assist")
+    user.type("2 23")
+    user("#shots button").click()
+    user("#take-back").click()
+    expect(user("#verdict")).to_contain_text("Fire at port")
+    port = re.search(r"\d+", user("#verdict").text_content())[0]
+    user("#reflected").click()
+    expect(user("#shots button")).to_contain_text([f"1. {port} → R"])
+    user("#entry").select_option("2")
+    expect(user("#verdict")).to_have_text("Port 2: what happened?")
+
+
+def test_recent_games_hold_a_puzzle_with_only_a_hint_and_a_finished_search(visit):
+    user = visit().go("P1-L8x8-4-7MENR9R-0H00610QTV", "play")
+    user("#hint").click()
+    expect(user("#said")).not_to_be_empty()
+    hinted = user.page.url[-16:]
+    user.start("assist", assist=True).type(typed(WITH_A_SLIP))
+    expect(user("#download")).to_be_visible()
+    finished = user.page.url[-16:]
+    user.go("sandbox")
+    expect(user(f"#recent li:has([href$='{finished}'])")).to_contain_text("5 rays, finished")
+    expect(user(f"#recent li:has([href$='{hinted}'])")).not_to_contain_text("finished")
+
+
+def test_watch_rings_the_balls_that_it_has_proven_and_writes_its_counts_alike(visit):
+    shots = solve(lambda port: trace(EXAMPLE, port)).shots
+    moves = ({"do": "fire", "port": port} for port, _ in shots)
+    user = visit().start("watch", *moves, name=CODE, watch=True, shown=True)
+    expect(user("#legend")).to_contain_text("A ring")
+    assert cells(user, "certain") == EXAMPLE
+    user.start("watch", size="8x8", balls="17", watch=True)("#step").click()
+    expect(user("#fall li")).to_have_text([re.compile(r"\d\.\d\s×\s10¹[⁰-⁹¹²³]$")] * 2)
+
+
+def test_the_report_of_watch_holds_the_twin_that_the_solver_chose(visit_at, tmp_path, cli):
     with (server := Server(tmp_path / "games")):
         game = server.new_game(name="L8x8-4-HFZ38BN", watch=True)
         while server.post(f"{game}/questions", {"ask": "step"})[1]["next"]:
             pass
         guess = [cell for cell, _ in server.get(game)[1]["game"]["marks"]]
     with server:
-        user = visit(server).go(f"watch/{game[-16:]}")
+        user = visit_at(server).go(f"watch/{game[-16:]}")
         report = user.download().read_text("utf-8")
         user.page.close()
     grid = re.search(r"(?s)Guessed grid\n(.*?)\n\nTwins", report)[1]
     assert cli("trace", "-", "--json", stdin=grid).json["real"] == guess
 
 
-def test_only_the_players_own_balls_and_certain_ones_are_solid(visit, server):
-    game = server.new_game(name=CODE)
-    for port, _ in solve(lambda port: trace(EXAMPLE, port)).shots:
-        server.post(f"{game}/moves", {"do": "fire", "port": port})
-    user = visit().go(f"play/{game[-16:]}")
+def test_only_the_players_own_balls_and_certain_ones_are_solid(visit):
+    shots = solve(lambda port: trace(EXAMPLE, port)).shots
+    user = visit().start("play", *({"do": "fire", "port": port} for port, _ in shots), name=CODE)
     user("#map").check()
     expect(user("#legend")).to_contain_text("Click a ring")
     assert (cells(user, "certain"), cells(user, "ball")) == (EXAMPLE, set())
