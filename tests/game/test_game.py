@@ -227,6 +227,10 @@ def test_a_box_too_large_for_rivals_is_offered_its_longest_ray(monkeypatch):
     [(port, outcome)] = confirming_shots(game)
     lengths = {p: len(follow(box.grid, box.rules, board, p).steps) for p in box.grid.ports}
     assert (lengths[port], outcome) == (max(lengths.values()), box.fire(board, port))
+    while offered := confirming_shots(game):
+        game.record(offered)
+    assert len(game.shots) <= 4
+    assert [message.key for message in slips.caution(game, [])] == ["slip.confirmed"]
 
 
 def test_a_conflict_is_kept_blamed_and_mended():

@@ -79,7 +79,8 @@ def rivals_of(
 def confirming_shots(game: Game) -> list[Shot]:
     """Once the search is over: the new rays that would expose the most rivals, as they should end.
 
-    There is none if no new ray could expose a single wrong answer.
+    There is none if no new ray could expose a single wrong answer. Where the rivals cannot all be
+    found, a long ray is offered in their stead, but only until two have agreed.
     """
     box, fired, guess = game.box, dict(game.shots), game.coach.counted(game.shots).guess()
     # Even where paths can be reversed, an exit is worth a ray: it may have been misread.
@@ -91,18 +92,25 @@ def confirming_shots(game: Game) -> list[Shot]:
         return sum(boards for ports, boards in rivals if port in ports), len(rays[port].steps)
 
     shots: list[Shot] = []
-    while rays and len(shots) < RAYS_OFFERED and (rivals or not (whole or shots)):
+    enough = whole or agreed(game, RAYS_OFFERED)
+    while rays and len(shots) < RAYS_OFFERED and (rivals or not (enough or shots)):
         shots.append(rays.pop(port := max(rays, key=worth)).shot)
         rivals[:] = [rival for rival in rivals if port not in rival[0]]
     return shots
+
+
+def agreed(game: Game, rays: int) -> bool:
+    """Whether the search was over before so many of the last shots."""
+    return len(game.shots) >= rays and game.coach.advice(game.shots[:-rays]) is None
 
 
 def caution(game: Game, confirming: list[Shot]) -> list[Message]:
     """What to say with a result."""
     if not game.shots:
         return []
-    agreed = game.coach.advice(game.shots[:-1]) is None
-    messages = [Message("slip.agreed" if agreed else "slip.rests")]
+    if not confirming and agreed(game, RAYS_OFFERED):
+        return [Message("slip.confirmed")]
+    messages = [Message("slip.agreed" if agreed(game, 1) else "slip.rests")]
     messages.append(Message("slip.confirm" if confirming else "slip.no_ray"))
     for shot in confirming:
         side = side_of(shot[0], game.box.grid)
