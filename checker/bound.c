@@ -25,12 +25,13 @@ enum { PORTS = 32, ABSORBED = 32, LANES = 8, MOST_BOARDS = 16000000, NEVER = 1 <
 /* ---- Part 1: true lower bounds. Ports count from 0 here. ---- */
 
 /* A class is a board with its twins. A group is a set of classes, and a ray splits it in parts. */
-typedef struct { uint8_t exit[PORTS]; uint32_t key[LANES]; } Class;
+typedef uint8_t Bytes __attribute__((vector_size(PORTS))); /* one for each port */
+typedef struct { Bytes exit; uint32_t key[LANES]; } Class;
 typedef struct { int guess, capped; } Hint; /* capped: asking for more than `guess` is in vain */
 typedef struct { int *members, size, boards, depth, bound; uint64_t place, name; Hint hint; } Group;
 typedef struct { /* the parts that each port makes, and a bound for the trees that start with it */
     int slots, size[PORTS + 1][PORTS], bound[PORTS], reach[2 * PORTS];
-    uint8_t outcome[PORTS + 1][PORTS];
+    Bytes outcome[PORTS + 1];
 } Look;
 static int classic, worst, rows, columns, ports, classes, symmetries, *weight, *image[LANES];
 static int *class_at, port_image[LANES][PORTS + 1], remembered_from = 8;
@@ -78,12 +79,12 @@ static uint64_t mix(uint64_t x) {
 }
 
 /* Where the number of the class with these exits is kept, plus one; it holds 0 if there is none. */
-static int *find(const uint8_t *exits) {
+static int *find(const Bytes *exits) {
     uint64_t words[PORTS / 8], at = 0;
     memcpy(words, exits, PORTS);
     EACH(i, PORTS / 8) at = mix(at + words[i]);
     for (at %= class_slots; class_at[at]; at = (at + 1) % class_slots)
-        if (!memcmp(class[class_at[at] - 1].exit, exits, PORTS)) break;
+        if (!memcmp(&class[class_at[at] - 1].exit, exits, PORTS)) break;
     return &class_at[at];
 }
 
@@ -95,7 +96,7 @@ static void hide(char ball[10][10], int balls, int from) {
     }
     if (balls) return;
     EACH(port, ports) class[classes].exit[port] = trace(ball, port);
-    int *number = find(class[classes].exit);
+    int *number = find(&class[classes].exit);
     if (!*number) *number = ++classes;
     weight[*number - 1]++;
 }
@@ -105,9 +106,9 @@ static void try_symmetry(int shift, int way) {
     int *to = port_image[symmetries], c = 0;
     EACH(port, ports) to[port] = (shift + way * port + ports) % ports;
     for (to[ABSORBED] = ABSORBED; c < classes; c++) {
-        uint8_t moved[PORTS] = {0};
+        Bytes moved = {0};
         EACH(port, ports) moved[to[port]] = to[class[c].exit[port]];
-        int other = image[symmetries][c] = *find(moved) - 1;
+        int other = image[symmetries][c] = *find(&moved) - 1;
         if (other < 0 || weight[other] != weight[c]) return;
     }
     symmetries++;
@@ -156,26 +157,22 @@ static void remember(const Group *group) {
 
 /* Slot s holds, for every port at once, its s-th outcome in the group and how many give it. */
 static void tally(const Group *group, Look *look) {
-    uint8_t sought[PORTS], left = 1;
-    EACH(p, PORTS) sought[p] = 255;
-    for (look->slots = -1; left; look->slots++) { /* The first turn only finds the least outcome. */
-        int slot = MAX(look->slots, 0), *size = look->size[slot];
-        uint8_t step[PORTS];
-        EACH(p, PORTS) look->outcome[slot][p] = sought[p], size[p] = 0, step[p] = 255;
+    Bytes zero = {0}, sought = ~zero, none = zero + 64; /* The first turn only finds the least. */
+    for (look->slots = -1; memcmp(&sought, &none, PORTS); look->slots++) {
+        int slot = MAX(look->slots, 0), size[PORTS] = {0};
+        Bytes step = ~zero;
         for (int from = 0; from < group->size; from += 255) {
-            uint8_t count[PORTS] = {0};
-            for (int i = from, end = MIN(group->size, from + 255); i < end; i++)
-                EACH(p, PORTS) {
-                    uint8_t above = class[group->members[i]].exit[p] - (uint8_t)(sought[p] + 1);
-                    count[p] += above == 255, step[p] = MIN(step[p], above);
-                }
+            Bytes count = zero;
+            for (int i = from, end = MIN(group->size, from + 255); i < end; i++) {
+                Bytes exit = class[group->members[i]].exit, above = exit + ~sought, least;
+                EACH(p, PORTS) least[p] = MIN(step[p], above[p]);
+                count -= (Bytes)(exit == sought), step = least;
+            }
             EACH(p, PORTS) size[p] += count[p];
         }
-        left = 0;
-        EACH(p, PORTS) { /* A step that wraps round means no higher outcome; nothing gives 64. */
-            sought[p] = step[p] <= ABSORBED ? (uint8_t)(sought[p] + step[p] + 1) : 64;
-            left |= sought[p] != 64;
-        }
+        memcpy(look->size[slot], size, sizeof size), look->outcome[slot] = sought;
+        Bytes more = (Bytes)(step <= ABSORBED); /* Steps to lower outcomes have wrapped round. */
+        sought = ((sought + step + 1) & more) | (none & ~more);
     }
 }
 
