@@ -15,7 +15,7 @@ CALLER = """
 from boite_noire._table.helper_kernel import helper
 from boite_noire._table.jit import kernel
 @kernel
-def caller(): return helper()
+def caller(): return helper() + {}
 print(caller(), len(caller.stats.cache_hits))
 """
 
@@ -28,10 +28,11 @@ def call(tmp_path):
     skipped = shutil.ignore_patterns("__pycache__", "shipped")
     source = Path(boite_noire.__file__).parent
     table = shutil.copytree(source, tmp_path / "boite_noire", ignore=skipped) / "_table"
-    (table / "caller_kernel.py").write_text(CALLER)
 
-    def run(value, before=""):
-        (table / "helper_kernel.py").write_text(HELPER.format(value))
+    def run(value, before="", own=0):
+        for name, text in (("helper", HELPER.format(value)), ("caller", CALLER.format(own))):
+            if not (path := table / f"{name}_kernel.py").exists() or path.read_text() != text:
+                path.write_text(text)
         command = [sys.executable, "-Bc", f"{before}import boite_noire._table.caller_kernel"]
         return subprocess.check_output(command, cwd=tmp_path, text=True).split()
 
@@ -43,6 +44,17 @@ def test_a_change_to_a_helper_in_another_file_recompiles_its_callers(call):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
-def test_a_cache_that_cannot_be_written_only_costs_time(call):
-    full = "import numba, resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)); "
-    assert [call(1, full), call(1, full)] == [["1", "0"], ["1", "0"]]
+@pytest.mark.parametrize("limit", [0, 4096])
+def test_a_cache_that_cannot_be_written_only_costs_time(call, limit):
+    full = f"import numba, resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit},) * 2); "
+    assert [call(1), call(1, full, own=5), call(1, own=5)] == [["1", "0"], ["6", "0"], ["6", "0"]]
+
+
+def test_a_damaged_cache_is_made_again_and_an_old_one_is_removed(call, tmp_path):
+    call(1)
+    for damage in (lambda data: b"", lambda data: data[:-9] + b"\0" * 9):
+        for path in (files := list(tmp_path.glob("**/__pycache__/*"))):
+            path.write_bytes(damage(path.read_bytes()))
+        assert call(1) == ["1", "0"]
+    assert [call(1), call(2)] == [["1", "1"], ["2", "0"]]
+    assert len(list(tmp_path.glob("**/__pycache__/*"))) == len(files) == 2
