@@ -10,7 +10,7 @@ from support.reference import RULES, all_exits, box_of, exits, fitting, hidden, 
 from boite_noire._box.box import MOST_CELLS
 from boite_noire._box.grid import Grid
 from boite_noire._box.symmetry import lowest_alike, symmetries
-from boite_noire._optimize import engine, hardness, mean, openings
+from boite_noire._optimize import engine, hardness, mean, openings, search
 from boite_noire._optimize.classes import classes_of
 from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.engine import Engine
@@ -27,6 +27,7 @@ from boite_noire._optimize.tasks import (
 )
 from boite_noire._proof.cover import open_ports
 from boite_noire._proof.plain import PlainSearch
+from boite_noire._strategies.tree_file import read_plan
 
 BOXES = [
     ((1, 1), 0),
@@ -255,7 +256,8 @@ def test_symmetries_carry_boards_to_boards(rules, size, count, firsts):
 
 @pytest.mark.slow
 def test_twins_are_merged_into_weighted_classes():
-    rows, weight = classes_of(box_of("classic", balls=3))
+    classes = classes_of(box_of("classic", balls=3))
+    rows, weight = classes.rows, classes.weight
     assert (len(rows), len(np.unique(rows, axis=0)), weight.sum()) == (41_644, 41_644, 41_664)
 
 
@@ -266,6 +268,28 @@ def test_a_tree_costs_what_was_promised_whatever_the_cache_holds():
     built = [worker.do(Task(BUILD, (), 0, effort=effort)) for worker in (warm, cold)]
     assert (built[0].value, built[0].tree) == (promised, built[1].tree)
     assert promised < warm.do(Task(IMPROVE, (), 0, effort=Effort(2))).value
+
+
+@pytest.mark.parametrize("most", [2, 30, 220])
+def test_polishing_keeps_the_top_of_a_tree_and_solves_what_lies_below(cli, most, monkeypatch):
+    box = box_of("classic", (3, 4), 3)
+    total, _ = unpruned(box)
+    monkeypatch.setattr(search, "GREEDY", Effort(2))
+    command = "optimize", "--rules", "classic", "--size", "3x4", "--balls", 3, "--effort", 0
+    greedy = cli(*command, "--no-proof", "--output", "s.tree", "--json").json["total_rays"]
+    tree = read_plan("s.tree").tree
+
+    def expected(shots):
+        boards, (port, _) = fitting(box, shots), tree.locate(shots)
+        if len(boards) <= most or port is None:
+            return total(tuple(boards))
+        outcomes = {all_exits(box)[board][port - 1] for board in boards}
+        return len(boards) + sum(expected([*shots, (port, out)]) for out in outcomes)
+
+    polished = cli(*command, "--polish", most, "--output", "s.tree", "--json").json["total_rays"]
+    assert polished == expected([]) == cli("verify", "s.tree", "--json").json["total_rays"]
+    assert (polished < greedy) == (most > 2)
+    assert cli(*command, "--polish", most, "--objective", "worst").status == 2
 
 
 def test_a_stopped_engine_gives_no_result():

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,20 +25,30 @@ def aligned(kind: type[np.generic], *shape: int) -> NDArray[Any]:
     return raw[-raw.ctypes.data % LINE :][:length].view(kind).reshape(shape)
 
 
-class Classes(NamedTuple):
-    rows: NDArray[np.uint8]
-    """[class, port - 1], padded with zeros to whole vectors."""
-    weight: NDArray[np.int32]
+class Classes:
+    def __init__(self, rows: NDArray[np.uint8], weight: NDArray[np.int32]) -> None:
+        """`rows[class, port - 1]` is padded with zeros to whole vectors."""
+        self.rows, self.weight = rows, weight
+        self._recent = lru_cache(maxsize=12)(self._fitting)
 
     def exits(self, box: Box) -> NDArray[np.uint8]:
         """[board, port - 1]"""
         return np.repeat(self.rows[:, : len(box.grid.ports)], self.weight, axis=0)
 
     def fitting(self, path: CodedShots) -> NDArray[np.intp]:
-        keep = np.ones(len(self.rows), np.bool_)
-        for port, outcome in path:
-            keep &= self.rows[:, port - 1] == outcome
-        return np.flatnonzero(keep)
+        # Tasks come in the tree's order, so the groups on the way here will be wanted again.
+        for shots in range(1, len(path)):
+            self._recent(path[:shots])
+        return self._recent(path)
+
+    def _fitting(self, path: CodedShots) -> NDArray[np.intp]:
+        if not path:
+            return np.arange(len(self.rows))
+        port, outcome = path[-1]
+        if len(path) == 1:
+            return np.flatnonzero(self.rows[:, port - 1] == outcome)
+        parent = self._recent(path[:-1])
+        return parent.compress(self.rows[parent, port - 1] == outcome)
 
 
 @lru_cache(maxsize=1)

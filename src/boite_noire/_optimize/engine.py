@@ -2,7 +2,7 @@
 
 import threading
 import time
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,10 +35,13 @@ SUBSETS_FROM = 500_000
 
 
 def class_keys(box: Box, rows: NDArray[np.uint8]) -> NDArray[np.uint32]:
-    """[class, word]: a hash of the class as each symmetry moves it, and as many hashes as fit."""
+    """[class, word]: a hash of the class as each symmetry moves it, and as many hashes as fit.
+
+    They are drawn afresh, so that a collision in one run would not come again in its check.
+    """
     moves, outcomes = symmetries(box), len(box.grid.ports) + 1
     shape = outcomes, outcomes, WORDS // len(moves)
-    random = np.random.default_rng(0).integers(2**32, size=shape, dtype=np.uint32)
+    random = np.random.default_rng().integers(2**32, size=shape, dtype=np.uint32)
     shots = np.concatenate([random[moved[1:]][:, moved] for moved in moves], axis=2)
     keys = aligned(np.uint32, len(rows), WORDS)
     for low in range(0, len(rows), CLASSES_A_CHUNK):
@@ -82,7 +85,7 @@ class Engine:
             "stop": self._stop,
         }
         self._local = threading.local()
-        self._group = lru_cache(maxsize=4)(classes.fitting)
+        self._group = classes.fitting
         self._box, self._rows = box, classes.rows
         self._ranking = threading.Lock()
 

@@ -25,6 +25,8 @@ class SearchOptions:
     cache_cap: int = DEFAULT_CACHE
     stages: int = MOST_STAGES
     prove: bool = True
+    polish: int = 0
+    """Groups of at most so many boards are solved exactly at the end."""
     scheduler: str | None = None
 
 

@@ -38,6 +38,8 @@ class Run(threading.Thread):
                 self.search = kind(order.box, classes_of(order.box), dispatcher)
                 try:
                     self.search.run(self.earlier, order.stages, prove=order.prove)
+                    if order.polish:
+                        self.search.polish(order.polish)
                 finally:
                     self.checkpoint.save(now=True)
         except StoppedError:

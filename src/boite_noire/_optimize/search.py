@@ -12,6 +12,7 @@ from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.earlier import Earlier, branches
 from boite_noire._optimize.openings import Opening, Part, openings_of
+from boite_noire._optimize.polish import polished
 from boite_noire._optimize.tasks import (
     BUILD,
     IMPROVE,
@@ -22,6 +23,7 @@ from boite_noire._optimize.tasks import (
     Effort,
     Result,
     Task,
+    below,
 )
 from boite_noire._strategies.proof_file import ProofRecord
 
@@ -110,9 +112,9 @@ class Search(ABC):
             self.proof = Proof(0, replace(self.proof.record, kernels=kernels))
         self.update_bound()
         if earlier.plan and len(tree := earlier.plan.tree):
-            port, below = int(tree.port[0]), branches(self._classes.exits(self._box), tree)
-            self.earlier_branches = {(port, outcome): part for outcome, part in below.items()}
-            self._hold_branches(port, below)
+            port, parts = int(tree.port[0]), branches(self._classes.exits(self._box), tree)
+            self.earlier_branches = {(port, outcome): part for outcome, part in parts.items()}
+            self._hold_branches(port, parts)
             self.earlier_tree = self.held
         self.hold(self.dispatcher.results([Task(BUILD, (), 0, NO_LIMIT, GREEDY)])[0])
         proof, done, improving = self.proof_steps(), 0, 0.0
@@ -124,6 +126,10 @@ class Search(ABC):
                 done, improving = done + 1, improving + self.dispatcher.seconds - before
             else:
                 prove = next(proof, False) is None
+
+    def polish(self, most_boards: int) -> None:
+        if self.held and self.openings:
+            self.hold(polished(self.held.preorder, self._classes, most_boards, self.dispatcher))
 
     def try_stage(self, stage: Stage) -> None:
         effort = stage.effort._replace(breadth=max(self.breadth, stage.effort.breadth))
@@ -157,17 +163,16 @@ class Search(ABC):
             return
         tasks = [part.recipe for part in best.parts if isinstance(part.recipe, Task)]
         built = dict(zip(tasks, self.dispatcher.results(tasks), strict=True))
-        below = {
+        parts = {
             part.path[0][1]: built[part.recipe] if isinstance(part.recipe, Task) else part.recipe
             for part in best.parts
             if part.recipe
         }
-        self._hold_branches(best.port, below)
+        self._hold_branches(best.port, parts)
 
-    def _hold_branches(self, port: int, below: dict[int, Result]) -> None:
-        # Each part was built as a tree of its own, so its root lacks the outcome that leads to it.
-        trees = (bytes([1, outcome]) + below[outcome].tree[2:] for outcome in sorted(below))
-        total = self._box.boards + sum(result.value for result in below.values())
+    def _hold_branches(self, port: int, parts: dict[int, Result]) -> None:
+        trees = (below(((port, outcome),), parts[outcome]).tree for outcome in sorted(parts))
+        total = self._box.boards + sum(result.value for result in parts.values())
         self.hold(Result(total, 0, bytes([0, 0, port]) + b"".join(trees)))
 
     def publish(

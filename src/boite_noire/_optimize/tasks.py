@@ -54,3 +54,9 @@ class Result(NamedTuple):
     value: int
     seconds: float
     tree: bytes = b""
+
+
+def below(path: CodedShots, built: Result) -> Result:
+    """A tree that was built alone, with the depth and the outcome at which these shots reach it."""
+    outcome = path[-1][1] if path else 0
+    return built._replace(tree=bytes([len(path), outcome]) + built.tree[2:])

@@ -112,6 +112,7 @@ class Optimize(BoxCommand):
     memory = MEMORY
     effort = option("N", whole_number("--effort", 0, MOST_STAGES), MOST_STAGES)
     no_proof = flag()
+    polish = option("BOARDS", whole_number("--polish", 2), 0)
     compact = flag()
     checkpoint = option("FILE", str, None)
     scheduler = option("ADDRESS", str, None)
@@ -121,6 +122,8 @@ class Optimize(BoxCommand):
         output = self.output or file_name_for(box, self.objective)
         if output == "-" or (os.path.exists(output) and not os.path.isfile(output)):  # noqa: PTH110, PTH113
             raise bad_input("optimize_output", file=output)
+        if self.polish and self.objective == "worst":
+            raise bad_input("polish_worst")
         order = SearchOptions(
             box,
             self.objective,
@@ -128,7 +131,8 @@ class Optimize(BoxCommand):
             jobs=self.jobs,
             cache_cap=self.memory,
             stages=self.effort,
-            prove=not self.no_proof,
+            prove=not (self.no_proof or self.polish),
+            polish=self.polish,
             scheduler=self.scheduler,
         )
         for written in (output, record_beside(output)):
