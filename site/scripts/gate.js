@@ -5,7 +5,8 @@
 
   function stop(name) {
     if (document.readyState === "loading") {
-      document.addEventListener("DOMContentLoaded", stop.bind(null, name));
+      // Unlike DOMContentLoaded, this comes before the page's own scripts run.
+      document.addEventListener("readystatechange", stop.bind(null, name));
     } else if (!document.querySelector("[data-notice]:not([hidden])")) {
       document.querySelector("[data-notice=" + name + "][lang=" + lang + "]").hidden = false;
     }

@@ -53,8 +53,11 @@ async function moved(request) {
 
 /** As that of the server's `transport.js`, whose place this takes. */
 export async function send(path, body, lang, options) {
-  if (path === "setup")
+  if (path === "setup") {
     return { status: 200, data: Object.hasOwn(setups, lang) ? setups[lang] : setups.en };
+  }
+  // `gate.js` has said why this browser cannot go on.
+  if (document.querySelector("[data-notice]:not([hidden])")) await new Promise(() => {});
   starting ??= start();
   await starting;
   options.signal?.throwIfAborted();

@@ -29,13 +29,16 @@ class Handler(SimpleHTTPRequestHandler):
             self.path = f"/{name}"
             super().do_GET()
 
+    def copyfile(self, source, target):
+        self.host.bytes_sent += target.write(source.read())
+
     def log_message(self, *_):
         pass
 
 
 class Host:
     def __init__(self, folder):
-        self.folder, self.port, self.sent = folder, 0, []
+        self.folder, self.port, self.sent, self.bytes_sent = folder, 0, [], 0
         self.broken = []
         """A file whose name holds one of these gets no answer."""
 

@@ -90,6 +90,8 @@ def test_a_foreign_host_or_origin_is_refused(server, headers):
         ("/api/games", {"name": "w64h64m1M1#1"}, 400, "from 1 to 32"),
         ("/api/games", {"balls": "65"}, 400, "do not fit"),
         ("/api/games", {"rules": "\ud800"}, 400, "unknown rules"),
+        ("/api/puzzles", {"level": "fiendish"}, 400, '"level"'),
+        ("/api/puzzles", {"day": "2027-02-30"}, 400, "is not a date"),
         ("/api/trace", {"cells": [[1, 1], [1, 1]]}, 400, "given twice"),
         ("/api/games/0123456789abcdef/moves", {"do": "undo"}, 404, "no such game"),
         ("/api/setup", {}, 404, "nothing for this request"),
@@ -118,6 +120,8 @@ def test_random_requests_never_fail_the_server(server, requests):
     places = [
         ("/api/games", {}, routes.NEW_GAME_KEYS),
         ("/api/trace", {}, routes.BOARD_KEYS),
+        ("/api/record", {"day": "0001-01-02"}, routes.RECORD_KEYS),
+        ("/api/puzzles", {"size": "3x3", "balls": "1"}, routes.CHOICE_KEYS[3:]),
         ("/api/files", {"file": "MiAyMw=="}, routes.FILE_KEYS),
         *(
             (f"{g}/questions", {"ask": q}, routes.QUESTION_KEYS[1:])
@@ -137,7 +141,7 @@ def test_random_requests_never_fail_the_server(server, requests):
     ]
     statuses = set()
     for _ in range(requests):
-        path, body, keys = random.choice(places + places[:3] * 5)
+        path, body, keys = random.choice(places + places[:5] * 5)
         values = {
             key: random.choice(junk)
             for key in random.sample(keys, random.randint(0, 2) % (len(keys) + 1))
@@ -277,7 +281,7 @@ def test_the_page_uses_exactly_the_catalogues_words_and_no_other_site():
     source = "".join(Path(path).read_text("utf-8") for path in STATIC.values())
     words = {key.removeprefix("page.") for key in catalogue("en") if key.startswith("page.")}
     asked = set(re.findall(r'(?:say\(|data-word=|data-label=)"(\w+)"', source))
-    built = {word for word in words if re.search("^is_|_title$|_how$|^language_name$", word)}
+    built = {word for word in words if re.search("^(is|was)_|_title$|_how$|^language_name$", word)}
     assert asked <= words
     assert {
         word for word in words - built if not re.search(f'"{word}"|{word}[:,]', source)

@@ -13,12 +13,26 @@ from boite_noire._web.notes import Notes, version_of
 from boite_noire._web.requests import Body, few_enough, on_page, refuse
 from boite_noire._web.scenes import disproof_of
 
-MOVE_KEYS = "do", "seen", "port", "cell", "mark", "shot", "text", "old", "rules", "balls", "ticks"
+MOVE_KEYS = (
+    "do",
+    "seen",
+    "port",
+    "cell",
+    "mark",
+    "shot",
+    "text",
+    "old",
+    "rules",
+    "balls",
+    "ticks",
+    "seconds",
+)
 BOARD_KEYS = "rules", "size", "cells", "name"
 TICKS = "test", "map", "empty"
 SAFE_UNSEEN = "fire", "mark", "tick"
 """These mean the same in a window that has missed some moves."""
 LONGEST_TEXT = 5000
+MOST_SECONDS = 10**6
 
 
 def make_move(game: Game, notes: Notes, body: Body) -> None:
@@ -61,6 +75,8 @@ def make_move(game: Game, notes: Notes, body: Body) -> None:
     move = body.choice("do", moves)
     if move not in SAFE_UNSEEN and "seen" in body and body.get("seen", str) != version_of(game):
         raise refuse(412, "elsewhere")
+    if "seconds" in body and notes.times(game) and not game.ending:
+        notes.seconds = min(MOST_SECONDS, max(1, notes.seconds, body.get("seconds", int)))
     moves[move]()
     if move in ("record", "correct"):
         few_enough(game)

@@ -6,12 +6,15 @@ a tick on the page is not taken there for a move made elsewhere.
 
 import json
 from dataclasses import asdict, dataclass, field
+from datetime import date
 from hashlib import sha256
 from typing import Any
 
 from boite_noire._box.grid import Shots
 from boite_noire._formats.settings import stamp
+from boite_noire._game.puzzles import Choice
 from boite_noire._game.state import Game
+from boite_noire._reasons.steps import Level, Technique
 
 FORMAT = 2
 """Each format only adds keys to the one before."""
@@ -51,6 +54,15 @@ class Notes:
     """How a dropped file was read, in each language."""
     settled: str = ""
     """The position in which Assist found the board."""
+    graded: bool = False
+    """A puzzle's level was worked out. It has none if the techniques do not solve it."""
+    level: str = ""
+    technique: str = ""
+    """The one that a drill was chosen for."""
+    day: str = ""
+    """That of a day's puzzle."""
+    seconds: int = 0
+    """Spent on a puzzle up to its last move."""
 
     @classmethod
     def parse(cls, text: str) -> "Notes":
@@ -60,6 +72,7 @@ class Notes:
             version, notes = values.pop("format"), cls(**values)
             kinds = [list(map(type, vars(some).values())) for some in (notes, cls())]
             notes.counts = {key: (int(n), bool(exact)) for key, (n, exact) in notes.counts.items()}
+            _ = notes.choice
         except (
             ValueError,
             TypeError,
@@ -70,6 +83,18 @@ class Notes:
         ):
             return cls()
         return notes if version in (1, FORMAT) and kinds[0] == kinds[1] else cls()
+
+    @property
+    def choice(self) -> Choice:
+        return Choice(
+            Level(self.level) if self.level else None,
+            Technique(self.technique) if self.technique else None,
+            date.fromisoformat(self.day) if self.day else None,
+        )
+
+    def times(self, game: Game) -> bool:
+        """A puzzle that was begun elsewhere is not timed, since its first minutes are unknown."""
+        return bool(game.given and (self.seconds or not (game.edits or game.undone)))
 
     def encode(self) -> str:
         return json.dumps({"format": FORMAT} | asdict(self)) + "\n"

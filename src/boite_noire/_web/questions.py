@@ -22,6 +22,7 @@ from boite_noire._game.hints import (
     told_in,
     why_hint,
 )
+from boite_noire._game.puzzles import level_of
 from boite_noire._game.slips import caution, confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Event, Game, Help, Mark
 from boite_noire._reasons.chain import explain
@@ -38,6 +39,8 @@ from boite_noire._web.scenes import analysis_scene
 class Reply(NamedTuple):
     scene: Scene
     change: Callable[[Game, Notes], object] | None = None
+    lasting: bool = False
+    """The change holds whatever has been played since."""
 
 
 def file_style(say: Language) -> Style:
@@ -150,6 +153,18 @@ def step(game: Game, say: Language) -> Reply:
     return Reply(analysis_scene(game.box, analysis, say), change)
 
 
+def level(game: Game, say: Language) -> Reply:
+    """Of a puzzle that was opened from its code."""
+    if not game.given:
+        raise bad_input("body_key", key="ask")
+    found = level_of(game.box, game.board, game.shots[: game.given])
+
+    def change(stored: Game, notes: Notes) -> None:
+        notes.graded, notes.level = True, str(found or "")
+
+    return Reply({}, change, lasting=True)
+
+
 def review(game: Game, say: Language) -> Reply:
     with turn_with(game.coach):
         made = game.review()
@@ -202,7 +217,7 @@ def solution(game: Game, say: Language) -> Reply:
 Question = Callable[[Game, Language], Reply]
 QUESTIONS: dict[str, Question] = {
     ask.__name__: ask
-    for ask in (hint, why, chances, advice, step, review, reasoning, report, solution)
+    for ask in (hint, why, chances, advice, step, level, review, reasoning, report, solution)
 }
 
 

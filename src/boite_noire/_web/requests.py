@@ -5,7 +5,7 @@ import re
 from base64 import b64decode
 from collections.abc import Callable, Collection
 from copy import copy
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from boite_noire._base.errors import (
     BoiteNoireError,
@@ -32,6 +32,16 @@ LONGEST_NAME = 5000
 LONGEST_MESSAGE = 4000
 SHORT_COUNT = 10**6
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+Keep = Callable[[], Scene]
+"""Stores what slow work found, and gives the answer. It may be called again after a lost race."""
+
+
+class Slow(NamedTuple):
+    """Work that a shell must run aside, and be able to stop. It leaves the store alone."""
+
+    work: Callable[[], Keep]
+    game: str | None = None
 
 
 class RefusalError(BoiteNoireError):

@@ -4,35 +4,30 @@ A move must not wait for NumPy, so what needs it is imported by the slow work it
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from boite_noire._game.saves import encode_game
-from boite_noire._game.state import Help
+from boite_noire._game.state import Game, Help
 from boite_noire._web.coaches import Coaches
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.new_games import NEW_GAME_KEYS, new_game
-from boite_noire._web.notes import position_of
-from boite_noire._web.requests import Body, PageLanguage, Scene, refuse
+from boite_noire._web.notes import Notes, position_of
+from boite_noire._web.puzzle_scenes import record_scene
+from boite_noire._web.puzzles import CHOICE_KEYS, Order, day_in
+from boite_noire._web.record import enter
+from boite_noire._web.requests import Body, Keep, PageLanguage, Scene, Slow, on_page, refuse
 from boite_noire._web.scenes import board_scene, codes_scene, game_scene, recent_scene
 from boite_noire._web.setup import setup_scene
 from boite_noire._web.store import Store
 
 RECENT_GAMES = 30
 QUESTION_KEYS = "ask", "seen", "port"
+RECORD_KEYS = "rules", "size", "balls", "day"
 FILE_KEYS = "file", "rules", "size", "balls"
-
-Keep = Callable[[], Scene]
-"""Stores what slow work found, and gives the answer. It may be called again after a lost race."""
-
-
-class Slow(NamedTuple):
-    """Work that a shell must run aside, and be able to stop. It leaves the store alone."""
-
-    work: Callable[[], Keep]
-    game: str | None = None
 
 
 class Request(NamedTuple):
@@ -75,6 +70,16 @@ class Routes:
         like = self._store.load(body.get("like", str)) if "like" in body else None
         return Slow(work) if body.flag("unique") else work()()
 
+    def set_puzzle(self, request: Request) -> Scene | Slow:
+        return Order(self._store, request.body).start()
+
+    def prepare_puzzle(self, request: Request) -> Scene | Slow:
+        return Order(self._store, request.body).prepare()
+
+    def record(self, request: Request) -> Scene:
+        _, body, say = request
+        return record_scene(self._store, on_page(body.settings.box()), day_in(body), say)
+
     def open_file(self, request: Request) -> Slow:
         def work() -> Keep:
             from boite_noire._web.dropped import opened
@@ -105,7 +110,7 @@ class Routes:
         return {"text": encode_game(self._store.load(request.name))}
 
     def move(self, request: Request) -> Scene:
-        with self._store.changing(request.name) as (game, notes):
+        with self._changing(request.name) as (game, notes):
             make_move(game, notes, request.body)
         return {"game": game_scene(game, notes, request.say)}
 
@@ -119,13 +124,13 @@ class Routes:
         def work() -> Keep:
             from boite_noire._web.questions import question_in
 
-            scene, change = question_in(body)(copy, say.counting(copy.box.boards))
+            scene, change, lasting = question_in(body)(copy, say.counting(copy.box.boards))
 
             def keep() -> Scene:
                 if change is None:
                     return scene
-                with self._store.changing(name) as (game, notes):
-                    if position_of(game) != position:
+                with self._changing(name) as (game, notes):
+                    if position_of(game) != position and not lasting:
                         raise refuse(409, "stale")
                     change(game, notes)
                 return scene | {"position": position_of(game)}
@@ -134,12 +139,24 @@ class Routes:
 
         return Slow(work, name)
 
+    @contextmanager
+    def _changing(self, name: str) -> Iterator[tuple[Game, Notes]]:
+        """A puzzle enters the record when it ends, and again if its level is found only later."""
+        with self._store.changing(name) as (game, notes):
+            before = game.ending, notes.level
+            yield game, notes
+            if game.given and game.ending and (game.ending, notes.level) != before:
+                enter(self._store.shelf, game, notes)
+
 
 Handler = Callable[[Routes, Request], Scene | Slow]
 ROUTES: dict[tuple[str, bool], tuple[Handler, Collection[str]]] = {
     ("setup", False): (Routes.setup, ()),
     ("trace", True): (Routes.trace, BOARD_KEYS),
     ("files", True): (Routes.open_file, FILE_KEYS),
+    ("puzzles", True): (Routes.set_puzzle, CHOICE_KEYS),
+    ("puzzles/ahead", True): (Routes.prepare_puzzle, CHOICE_KEYS),
+    ("record", True): (Routes.record, RECORD_KEYS),
     ("games", True): (Routes.create, NEW_GAME_KEYS),
     ("games", False): (Routes.recent, ()),
     ("game", False): (Routes.show, ()),

@@ -13,8 +13,10 @@ from boite_noire._game.state import Disproof, Ending, Event, Game, Help
 from boite_noire._solver.results import Analysis
 from boite_noire._views.ending import disproof_messages, figure, help_messages, score, verdict
 from boite_noire._views.paths import story
+from boite_noire._views.rim import result_of
 from boite_noire._views.svg import course
 from boite_noire._web.notes import Notes, position_of, version_of
+from boite_noire._web.puzzle_scenes import puzzle_scene, title_of
 from boite_noire._web.requests import PageLanguage, Scene
 
 
@@ -34,6 +36,7 @@ def shot_scene(shot: Shot, say: Language) -> Scene:
         "exit": shot[1],
         "text": say(shot_message(shot)),
         "outcome": say(outcome_message(shot)),
+        "result": result_of(shot, say),
     }
 
 
@@ -70,6 +73,7 @@ def game_scene(game: Game, notes: Notes, say: PageLanguage) -> Scene:
         "assist": game.hidden is None,
         "shots": shots,
         "given": game.given,
+        "puzzle": puzzle_scene(game, notes, say) if game.given else None,
         "known": sorted(game.known),
         "marks": sorted(game.marks.items()),
         "tries": rays_scene(box, guess, say),
@@ -143,6 +147,7 @@ def recent_scene(game: Game, notes: Notes, changed: float, say: Language) -> Sce
     return {
         "id": game.name,
         "view": view_of(game, notes),
+        "title": title_of(notes.choice.level, notes.choice.day, say) if game.given else None,
         "description": say(game.box.description),
         "rays": len(game.fired),
         "over": game.ending is not None or notes.settled == position_of(game),

@@ -5,6 +5,8 @@ from boite_noire._box.box import DEFAULT_SIZE, Box
 from boite_noire._box.grid import Cell
 from boite_noire._box.presets import PRESETS
 from boite_noire._box.rules import RULE_SETS
+from boite_noire._game.drills import DRILLS, lesson_on
+from boite_noire._reasons.steps import Technique
 from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY, Scene
 from boite_noire._web.scenes import box_scene
 
@@ -30,8 +32,13 @@ def tour_step(name: str, say: Language) -> Scene:
     return {"rules": rules, "size": str(box.grid), "cells": cells, "port": port, "text": text}
 
 
+def lesson_entry(technique: Technique, say: Language) -> Scene:
+    words = {"title": say(f"technique.{technique}"), "text": say(lesson_on(technique))}
+    return {"technique": technique, "level": technique.level, **words}
+
+
 def setup_scene(say: Language) -> Scene:
-    shown = "page.", "rim.", "site."
+    shown = "page.", "site."
     return {
         "lang": say.code,
         "languages": {code: Language(code)("page.language_name") for code in LANGUAGES},
@@ -40,6 +47,7 @@ def setup_scene(say: Language) -> Scene:
         "box": box_scene(Box.of("left-turn", DEFAULT_SIZE, len(EXAMPLE)), say),
         "presets": PRESETS,
         "tour": [tour_step(name, say) for name in TOUR],
+        "lessons": [lesson_entry(technique, say) for technique in DRILLS],
         "longest_side": LONGEST_SIDE,
         "largest_file": MOST_BODY * 7 // 10,
     }

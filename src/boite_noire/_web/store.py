@@ -39,6 +39,9 @@ class Store:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
 
+    def __contains__(self, name: str) -> bool:
+        return self.shelf.read(name + GAME) is not None
+
     def load(self, name: str, coach_for: CoachFor = Coach) -> Game:
         if not re.fullmatch(NAME, name) or (text := self.shelf.read(name + GAME)) is None:
             raise refuse(404, "no_game")

@@ -13,8 +13,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 from boite_noire._base.errors import BoiteNoireError
 from boite_noire._base.time_limit import TimeLimit, time_limit
-from boite_noire._web.requests import PageLanguage, Scene, as_json, refusal
-from boite_noire._web.routes import Keep, Routes, Slow
+from boite_noire._web.requests import Keep, PageLanguage, Scene, Slow, as_json, refusal
+from boite_noire._web.routes import Routes
 from boite_noire._web.store import Store
 
 ASK_EVERY = 0.1

@@ -10,8 +10,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from boite_noire._base.errors import BoiteNoireError
-from boite_noire._web.requests import MOST_BODY, PageLanguage, as_json, refusal, refuse
-from boite_noire._web.routes import Routes, Slow
+from boite_noire._web.requests import MOST_BODY, PageLanguage, Slow, as_json, refusal, refuse
+from boite_noire._web.routes import Routes
 from boite_noire._web.server.thinker import Thinker
 
 STATIC = {path.name: path for path in (Path(__file__).parents[1] / "static").iterdir()}

@@ -24,6 +24,7 @@ export async function start(view, request, signal) {
 class Link {
   inTurn = queue();
   onchange = () => {};
+  withEachMove = () => ({});
 
   constructor(game, signal) {
     this.game = game;
@@ -50,7 +51,7 @@ class Link {
     return this.inTurn(async () => {
       const body = plan();
       if (!body) return;
-      const request = { ...body, seen: this.game.version };
+      const request = { ...body, ...this.withEachMove(), seen: this.game.version };
       try {
         this.#take(await call(`${this.path}/moves`, request, this.signal));
       } catch (error) {
@@ -112,11 +113,13 @@ export async function open(view, id, signal) {
 }
 
 export function listRecent(signal) {
-  const item = ({ id, view, description, rays, over, changed }) => {
+  const item = ({ id, view, title, description, rays, over, changed }) => {
     const style = { dateStyle: "medium", timeStyle: "short" };
     const time = new Date(1000 * changed).toLocaleString(setup.lang, style);
-    const state = say(over ? "recent_over" : "recent_open", { n: rays });
-    const link = html("a", { href: `#${view}/${id}` }, `${say(view)} · ${description}`);
+    const state = title
+      ? say(over ? "puzzle_over" : "was_begun")
+      : say(over ? "recent_over" : "recent_open", { n: rays });
+    const link = html("a", { href: `#${view}/${id}` }, `${title ?? say(view)} · ${description}`);
     return html("li", {}, link, html("span", { class: "quiet" }, `${state} · ${time}`));
   };
   attempt(async () => {

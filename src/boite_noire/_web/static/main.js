@@ -17,12 +17,14 @@ import {
 } from "./dom.js";
 import { openFile, takeDrops } from "./drop.js";
 import { listRecent } from "./games.js";
+import { lesson } from "./lesson.js";
 import { play } from "./play.js";
+import { chosenPuzzle, puzzles } from "./puzzles.js";
 import { attempt, call, stopThinking } from "./requests.js";
 import { sandbox } from "./sandbox.js";
 import { watch } from "./watch.js";
 
-const VIEWS = new Map(Object.entries({ play, watch, sandbox, assist }));
+const VIEWS = new Map(Object.entries({ play, puzzles, lesson, watch, sandbox, assist }));
 const asked = new URLSearchParams(location.search).get("lang");
 const firstLanguage = asked ?? recall("lang") ?? navigator.language.slice(0, 2);
 let visit = new AbortController();
@@ -35,17 +37,20 @@ function hashText() {
   }
 }
 
-/** Any address that is not a view's names a puzzle: a code, an ID, or another game's board. */
+/** Any address that is not a view's starts a game: a chosen puzzle, a code, or a game's board. */
 async function destination(signal) {
   const [name, ...rest] = (hashText() || "play").split("/");
   if (VIEWS.has(name)) return [name, rest.join("/")];
-  const puzzle = name === "like" ? { like: rest.join("/") } : { name: hashText() };
+  const isChosen = name === "daily" || name === "puzzle";
+  const board = name === "like" ? { like: rest.join("/") } : { name: hashText() };
   try {
-    return ["play", (await call("games", puzzle, signal)).id];
+    if (isChosen) return ["play", await chosenPuzzle([name, ...rest], signal)];
+    return ["play", (await call("games", board, signal)).id];
   } catch (error) {
     if (!error.status) throw error;
     complain(error.message);
-    return ["play", ""];
+    if (isChosen) history.replaceState(null, "", "#puzzles");
+    return [isChosen ? "puzzles" : "play", ""];
   }
 }
 
@@ -61,7 +66,7 @@ async function show(signal) {
   $("panel").replaceChildren($(`${name}-panel`).content.cloneNode(true));
   translate($("panel"));
   for (const link of document.querySelectorAll("nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#${name === "lesson" ? "puzzles" : name}` ? "page" : null;
   }
   const words = { title: `${name}_title`, how: `${name}_how`, keys: "keys", new: "new" };
   for (const [id, word] of Object.entries(words)) $(id).textContent = say(word);

@@ -3,7 +3,7 @@
 import { piecesOf } from "./board.js";
 import { $, download, html, say } from "./dom.js";
 import { attempt } from "./requests.js";
-import { inkOf, resultOf } from "./shapes.js";
+import { inkOf } from "./shapes.js";
 import { isPublic } from "./transport.js";
 
 /**
@@ -25,7 +25,7 @@ export function listShots(
     ];
     const parts = [
       choose && html("span", { class: "order" }, `${i + 1}. `),
-      unread("", `${shot.entry} → `, html("b", {}, resultOf(shot))),
+      unread("", `${shot.entry} → `, html("b", {}, shot.result)),
       html("span", { class: "unseen" }, facts.filter(Boolean).join(", ")),
       ticks && unread(`tick-${shot.explained}`, shot.explained ? "✓" : "✗"),
       blamed && unread("blame", "!"),

@@ -2,6 +2,7 @@
 
 import { Board, piecesOf } from "./board.js";
 import { $, allow, complain, html, onClick, onUndo, say, speak } from "./dom.js";
+import { asPuzzle } from "./feat.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
 import { offerChain, sketched, sketchLegend, tell } from "./reasoning.js";
@@ -28,6 +29,7 @@ export async function play(id, signal) {
     },
     signal,
   );
+  const drawPuzzle = link.game.puzzle && asPuzzle(link);
   const chainStep = offerChain(link, draw);
 
   function playing() {
@@ -79,11 +81,12 @@ export async function play(id, signal) {
     allow("undo", game.can_undo);
     allow("redo", game.can_redo);
     allow("clear", game.marks.length > 0);
+    drawPuzzle?.();
     if (ending) {
       $("how").textContent = "";
       $("verdict").textContent = ending.verdict;
       $("verdict").classList.toggle("won", ending.kind === "won");
-      $("scoring").textContent = ending.score;
+      $("scoring").textContent = game.puzzle ? "" : ending.score;
       $("score").textContent = ending.points;
     }
   }
@@ -182,11 +185,6 @@ export async function play(id, signal) {
   };
   $("panel").addEventListener("change", ticked, { signal });
   $("keys").textContent = say("play_keys");
-  if (link.game.given) {
-    $("how").textContent = say("puzzle_how");
-    // The map of a puzzle would be its answer.
-    $("map").parentElement.hidden = true;
-  }
   draw();
   showMap();
   if (link.game.ending) review(link, board);

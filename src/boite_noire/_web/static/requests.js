@@ -8,6 +8,8 @@ export const OVERTAKEN = 409;
 const SHOW_AFTER = 350;
 const waiting = new Set();
 
+const isExpected = (error) => error instanceof Refusal || error.name === "AbortError";
+
 /** Where only one thing can be thought of at a time, work gives way to any with less `patience`. */
 export async function call(path, body, signal, { lang = setup.lang, ...more } = {}) {
   const { status, data } = await send(path, body, lang, { signal, ...more });
@@ -44,6 +46,12 @@ export async function think(path, body, signal, patience = 0) {
   }
 }
 
+/** Work that nobody waits for. It gives way to any other, and whoever needs it meets its refusal. */
+export const quietly = (path, body, signal) =>
+  call(path, body, signal, { patience: 2 }).catch((error) => {
+    if (!isExpected(error)) throw error;
+  });
+
 export function stopThinking() {
   for (const stopper of waiting) stopper.abort();
 }
@@ -54,7 +62,7 @@ export async function attempt(action) {
     await action();
     return true;
   } catch (error) {
-    if (!(error instanceof Refusal) && error.name !== "AbortError") throw error;
+    if (!isExpected(error)) throw error;
     if (error instanceof Refusal && error.status !== OVERTAKEN) complain(error.message);
     return false;
   }

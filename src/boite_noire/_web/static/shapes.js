@@ -1,6 +1,6 @@
 // The drawing of each thing on the board. The centre of row r, column c is at (c, r) × CELL.
 
-import { say, svg } from "./dom.js";
+import { svg } from "./dom.js";
 
 export const CELL = 40;
 const LANE = 4;
@@ -52,11 +52,6 @@ export function inkOf(shot, index) {
   return shot.exit === shot.entry ? "reflected" : `ink${index % INKS}`;
 }
 
-export function resultOf(shot) {
-  if (shot.exit === null) return say("rim.absorbed");
-  return shot.exit === shot.entry ? say("rim.reflected") : `${shot.exit}`;
-}
-
 const degrees = (right, down) => (Math.atan2(down, right) * 180) / Math.PI;
 
 /** A port's number, an arrow for each way that a ray crossed it, and its result outside. */
@@ -76,7 +71,7 @@ export function port(number, [down, right], fired, arrival) {
       "g",
       { class: `badge ${shown.ink} ${fired ? "" : "arrival"}`, transform: out(39) },
       svg("rect", { x: -14, y: -11.5, width: 28, height: 23, rx: 7 }),
-      text(fired ? resultOf(fired.shot) : `${arrival.shot.entry}`, ""),
+      text(fired ? fired.shot.result : `${arrival.shot.entry}`, ""),
     );
   return [
     svg("g", { transform: out(9) }, disc("socket"), text(`${number}`, "number")),
