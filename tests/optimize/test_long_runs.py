@@ -19,7 +19,7 @@ from boite_noire._cli.commands import optimize
 from boite_noire._optimize import checkpoint, dispatch, earlier
 from boite_noire._optimize.mean import MeanSearch
 from boite_noire._optimize.tasks import FIT, KERNELS, PROVE, Effort
-from boite_noire._strategies.proof_file import encode_record, read_record
+from boite_noire._proof.record import encode_record, read_record
 from boite_noire._strategies.tree_file import encode_plan, read_plan
 
 FIGURES = "total_rays", "lower_bound"
@@ -79,6 +79,11 @@ def asked(monkeypatch):
     return tasks
 
 
+def claims_add_up(cli):
+    checked = cli("verify", "s.tree", "--proof", "--time", 0, "--json").json
+    return checked["lower_bound"] in (checked["total_rays"], checked["worst"])
+
+
 @pytest.mark.parametrize(("objective", "kind"), [("mean", PROVE), ("worst", FIT)])
 def test_a_partial_record_is_taken_up_and_only_the_rest_is_proven(cli, asked, objective, kind):
     command = *SMALL, "--objective", objective, "--effort", 1
@@ -88,10 +93,15 @@ def test_a_partial_record_is_taken_up_and_only_the_rest_is_proven(cli, asked, ob
     kept = {shot: bounds for shot, bounds in record.bounds.items() if shot[0] != first}
     Path("s.tree.proof").write_bytes(encode_record(replace(record, bounds=kept)))
     asked.clear()
-    assert cli(*command, "--jobs", 3).json == whole
+    again = cli(*command, "--jobs", 3).json
+    assert whole["trusted_claims"] == 0 < again["trusted_claims"] <= sum(map(len, kept.values()))
+    assert again | {"trusted_claims": 0} == whole
     proofs = [task for task in asked if task.kind == kind and task.effort == Effort()]
     assert {task.path[0][0] for task in proofs} == {first}
-    assert cli("verify", "s.tree", "--proof", "--time", 0, "--json").json["proven"]
+    assert (
+        "if the claims taken on trust are true" in cli(*(w for w in command if w != "--json")).out
+    )
+    assert claims_add_up(cli)
 
 
 @pytest.mark.slow
@@ -99,7 +109,7 @@ def test_a_record_without_its_tree_is_enough_to_rebuild_it(cli, asked):
     cli(*SMALL)
     Path("s.tree").unlink()
     assert cli(*SMALL, "--effort", 1).json["total_rays"] == OPTIMUM
-    assert cli("verify", "s.tree", "--proof", "--time", 0, "--json").json["proven"]
+    assert claims_add_up(cli)
 
 
 @pytest.mark.parametrize("total", [None, OPTIMUM - 1], ids=["true total", "false total"])

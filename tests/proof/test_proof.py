@@ -18,8 +18,9 @@ from boite_noire import InputError
 from boite_noire._proof import reprove
 from boite_noire._proof.cover import symmetries
 from boite_noire._proof.plain import PlainSearch
+from boite_noire._proof.record import Claim, ProofRecord, encode_record, read_record
 from boite_noire._strategies.by_name import SHIPPED_FOLDER
-from boite_noire._strategies.proof_file import encode_record, read_record
+from boite_noire._strategies.tree import Tree
 from boite_noire._strategies.tree_file import encode_plan, read_plan
 
 RECORD = Path("s.tree.proof")
@@ -86,7 +87,8 @@ def test_a_stored_record_is_proven_again_in_full(cli, record):
     ports = [port for ray in checked["proof"]["first_rays"] for port in ray["ports"]]
     assert sorted(ports) == list(plan.box.grid.ports)
     text = cli("verify", "s.tree", "--proof").out
-    assert ("No claim was taken on trust." in text, text.endswith(" proven\n")) == (True, True)
+    assert (checked["proof"]["basis"], checked["proof"]["trusted_share"]) == ("reproved", 0)
+    assert ("Every claim was proven again" in text, text.endswith(" proven\n")) == (True, True)
     assert encode_record(record) == RECORD.read_bytes()
 
 
@@ -101,15 +103,65 @@ def test_what_is_taken_on_trust_is_said(cli, record):
     command = "verify", "s.tree", "--claim", ",".join(map(str, claim[:3]))
     proof = cli(*command, "--json").json["proof"]
     assert proof["reproved_claims"] == [[claim.first, claim.outcome or None, claim.second]]
-    assert f"Taken on trust: {len(record.claims) - 1}." in cli(*command).out
+    assert f"Taken on trust: {len(record.claims) - 1}," in " ".join(cli(*command).out.split())
     assert max(map(len, cli(*command, "--lang", "fr").out.splitlines())) <= 80
     assert cli("verify", "s.tree", "--claim", "1,1,1").status == 2
 
 
-def test_a_seed_repeats_the_sample_and_the_time_limits_its_claims(record):
-    reprover = reprove.Reprover(record, table(record.box), 1, 64)
-    assert reprover.sample(1, 60) == reprover.sample(1, 60) != reprover.sample(2, 60)
-    assert (sorted(reprover.sample(1, 60)), reprover.sample(1, 0)) == (record.claims, [])
+@pytest.mark.parametrize("more", [["--time", 0], ["--claim", "1,0,2"]])
+def test_a_part_of_a_strangers_record_never_gives_proven(cli, record, more):
+    checked = cli("verify", "s.tree", "--proof", *more, "--json").json
+    proof = checked["proof"]
+    assert (checked["proven"], proof["basis"], proof["trusted_share"]) == (False, None, 1)
+    text = cli("verify", "s.tree", "--proof", *more).out
+    assert (text.endswith("the bound is not established\n"), "Lower bound" in text) == (True, False)
+
+
+def test_a_copy_of_a_shipped_proof_is_proven_only_while_it_is_unchanged(cli):
+    shipped = SHIPPED_FOLDER / "classic-6x6-2-mean.tree"
+    shutil.copy(shipped, "s.tree")
+    shutil.copy(f"{shipped}.proof", RECORD)
+    command = "verify", "s.tree", "--proof", "--time", 0
+    checked = cli(*command, "--json").json
+    assert (checked["proven"], checked["proof"]["basis"]) == (True, "shipped")
+    assert "byte for byte" in " ".join(cli(*command).out.split())
+    RECORD.write_bytes(RECORD.read_bytes() + b"\n")
+    assert not cli(*command, "--json").json["proven"]
+
+
+@pytest.mark.parametrize(
+    ("objective", "shares"), [("mean", [1, 0.75, 0]), ("worst", [1, 2 / 3, 0])]
+)
+def test_trust_is_counted_by_weight_and_by_whole_outcomes(objective, shares):
+    record = ProofRecord(box_of(), objective, 1, {(1, 0): {2: 9, 3: 12}, (1, 1): {2: 3, 3: 3}})
+    claims = record.claims
+    found = [reprove.trusted_shares(record, claims[first:])[1] for first in (3, 1, 0)]
+    assert found == pytest.approx(shares)
+
+
+def test_a_seed_repeats_the_sample_and_large_claims_come_first_more_often():
+    claims = [Claim(1, 0, second, bound) for second, bound in enumerate([10, 30, 60, 0], 2)]
+    firsts = [reprove.by_weight(claims, seed)[0].bound for seed in range(1000)]
+    assert [round(firsts.count(bound), -2) for bound in (10, 30, 60)] == [100, 300, 600]
+    assert reprove.by_weight(claims, 1) == reprove.by_weight(claims, 1)
+    assert sorted(reprove.by_weight(claims, 1)) == claims
+
+
+@pytest.mark.slow
+def test_a_poor_tree_labelled_optimal_with_its_large_claims_raised_is_exposed(cli):
+    plan = read_plan(shipped := SHIPPED_FOLDER / "left-turn-8x8-4-mean.tree")
+    total, record = 4_608_731, read_record(Path(f"{shipped}.proof"))
+    figures = {"total_rays": total, "worst": 12, "lower_bound": total}
+    forged = replace(plan, tree=Tree.from_preorder(b""), compact=True, **figures)
+    Path("s.tree").write_bytes(encode_plan(forged))
+    for (_, outcome), bounds in record.bounds.items():
+        bounds.update(
+            {line: n + (total - plan.total_rays) * (not outcome) for line, n in bounds.items()}
+        )
+    assert re.search(
+        r"claim \d+,0,\d+ .* is false", " ".join(failure(cli, record, "--time", 0.1).split())
+    )
+    assert not cli("verify", "s.tree", "--proof", "--time", 0, "--json").json["proven"]
 
 
 def test_any_missing_claim_is_named(cli, record):
@@ -221,16 +273,28 @@ def test_small_proofs_are_checked_without_loading_the_search():
     command = [sys.executable, "-X", "importtime", "-m", "boite_noire", "verify", STORED, "--all"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "_proof.plain" in imported
-    assert not re.search(r"numba|_optimize\.(?!options|tasks|sole_use)|_table\.(?!whole)", imported)
+    assert not re.search(r"numba|_optimize\.(?!options|sole_use)|_table\.(?!whole)", imported)
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize("balls", [1, slow(2), slow(3), slow(4)])
+@pytest.mark.parametrize("balls", [1, slow(2), slow(3)])
 @pytest.mark.parametrize("strategy", ["best", "safest"])
-def test_every_shipped_proof_holds(cli, rules, balls, strategy):
-    command = "verify", strategy, "--rules", rules, "--balls", balls, "--json"
-    checked = cli(*command, "--proof", "--seed", 1, "--time", 3).json
-    assert checked["proven"]
+def test_the_small_shipped_proofs_are_proven_again_in_full(
+    cli, rules, balls, strategy, monkeypatch
+):
+    monkeypatch.setattr(reprove, "PLAIN_UP_TO", 12)
+    checked = cli("verify", strategy, "--rules", rules, "--balls", balls, "--all", "--json").json
+    proof = checked["proof"]
+    assert (checked["proven"], proof["basis"], proof["trusted_share"]) == (True, "reproved", 0)
+
+
+@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("strategy", ["best", "safest"])
+@pytest.mark.slow
+def test_the_shipped_proofs_for_four_balls_add_up_on_trust(cli, rules, strategy):
+    checked = cli("verify", strategy, "--rules", rules, "--proof", "--time", 0, "--json").json
+    facts = (checked["proof"][key] for key in ("basis", "reproved", "trusted_share"))
+    assert (checked["proven"], *facts) == (True, "shipped", 0, 1)
 
 
 def test_every_shipped_tree_has_its_record():

@@ -13,7 +13,7 @@ from boite_noire._base.errors import bad_input
 from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import Exits
 from boite_noire._optimize.tasks import SOUND_SINCE, Result
-from boite_noire._strategies.proof_file import ProofRecord, read_record, record_beside
+from boite_noire._proof.record import ProofRecord, read_record, record_beside
 from boite_noire._strategies.replay import TWINS, replay
 from boite_noire._strategies.tree import RatedTree, Tree
 from boite_noire._strategies.tree_file import read_plan

@@ -90,7 +90,10 @@ class Engine:
         self._ranking = threading.Lock()
 
     def stop(self) -> None:
-        """Make every task, running or to come, raise StoppedError within milliseconds."""
+        """Make every task, running or to come, raise StoppedError.
+
+        That takes milliseconds, or about a second while the classes of a large box are ranked.
+        """
         self._stop[0] = 1
 
     def do(self, task: Task) -> Result:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from math import log2
 
-from boite_noire._optimize.earlier import Earlier
 from boite_noire._optimize.openings import Opening, Part
-from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
-from boite_noire._optimize.tasks import BUILD, NO_LIMIT, PROVE, Effort, Result, Task
-from boite_noire._strategies.proof_file import ProofRecord
+from boite_noire._optimize.search import BestTree, Search, Stage
+from boite_noire._optimize.tasks import BUILD, GREEDY, NO_LIMIT, PROVE, Effort, Result, Task
+from boite_noire._proof.record import ProofRecord
 
 STAGES = [
     Stage(GREEDY, NO_LIMIT, 0),
@@ -34,10 +33,6 @@ GUESS_ERROR = 0.03
 
 class MeanSearch(Search):
     objective = "mean"
-
-    def run(self, earlier: Earlier, stages: int, *, prove: bool) -> None:
-        # The proof shares out its work by the totals that the first stage finds.
-        super().run(earlier, max(stages, prove), prove=prove)
 
     def is_over(self, stages_done: int) -> bool:
         return self.held is not None and self.held.total_rays == self.lower_bound

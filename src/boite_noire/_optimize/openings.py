@@ -15,7 +15,7 @@ from boite_noire._box.symmetry import lowest_alike
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.counting import size_bound
 from boite_noire._optimize.tasks import INFINITE, CodedShots, Result, Task
-from boite_noire._strategies.proof_file import Claim
+from boite_noire._proof.record import Claim
 
 WHOLE_UP_TO = 1000
 """A part of at most this many classes is one task, not one for each line."""

@@ -13,7 +13,7 @@ from boite_noire._optimize.options import SearchOptions
 from boite_noire._optimize.search import FalseRecordError, Search
 from boite_noire._optimize.tasks import StoppedError
 from boite_noire._optimize.worst import WorstSearch
-from boite_noire._strategies.proof_file import ProofRecord
+from boite_noire._proof.record import ProofRecord
 from boite_noire._strategies.replay import compacted
 from boite_noire._strategies.tree import RatedTree, Tree
 
@@ -60,6 +60,11 @@ class Run(threading.Thread):
             plan = replace(plan, tree=earlier.tree, compact=True)
         false = bound > plan.reached or isinstance(self.error, FalseRecordError)
         return None if false else (plan, record)
+
+    def trusted_claims(self) -> int:
+        """A claim that this run has raised was proven here."""
+        search = self.search
+        return len(search.taken_up.intersection(search.proof.record.claims)) if search else 0
 
     def compacted(self, plan: RatedTree) -> RatedTree:
         exits = classes_of(plan.box).exits(plan.box)

@@ -15,6 +15,7 @@ from boite_noire._optimize.openings import Opening, Part, openings_of
 from boite_noire._optimize.polish import polished
 from boite_noire._optimize.tasks import (
     BUILD,
+    GREEDY,
     IMPROVE,
     INFINITE,
     KERNELS,
@@ -25,7 +26,7 @@ from boite_noire._optimize.tasks import (
     Task,
     below,
 )
-from boite_noire._strategies.proof_file import ProofRecord
+from boite_noire._proof.record import Claim, ProofRecord
 
 
 class FalseRecordError(CheckError):
@@ -38,9 +39,6 @@ class Stage(NamedTuple):
     """How many of the best openings so far get this effort..."""
     lines: int
     """...on how many lines in each part. With none, the kernel picks one."""
-
-
-GREEDY = Effort(14)
 
 
 class BestTree(NamedTuple):
@@ -69,6 +67,8 @@ class Search(ABC):
         self.earlier_tree: BestTree | None = None
         self.earlier_branches: dict[tuple[int, int], Result] = {}
         """The tree that was at the output, by first ray and outcome."""
+        self.taken_up: set[Claim] = set()
+        """The claims of the earlier record that go beyond what counting shows."""
         self.rays, self.breadth = NO_LIMIT, NO_LIMIT
         """The most rays that a tree may use, and a breadth that finds such trees."""
 
@@ -106,17 +106,21 @@ class Search(ABC):
     def run(self, earlier: Earlier, stages: int, *, prove: bool) -> None:
         if not self.openings:
             return
+        self.update_bound()
         if earlier.record:
+            self.taken_up = set(earlier.record.claims) - set(self.proof.record.claims)
             self.take_up(earlier.record)
             kernels = min(earlier.record.kernels, KERNELS)
             self.proof = Proof(0, replace(self.proof.record, kernels=kernels))
-        self.update_bound()
+            self.update_bound()
         if earlier.plan and len(tree := earlier.plan.tree):
             port, parts = int(tree.port[0]), branches(self._classes.exits(self._box), tree)
             self.earlier_branches = {(port, outcome): part for outcome, part in parts.items()}
             self._hold_branches(port, parts)
             self.earlier_tree = self.held
         self.hold(self.dispatcher.results([Task(BUILD, (), 0, NO_LIMIT, GREEDY)])[0])
+        # A proof builds on what the first stage finds.
+        stages = max(stages, prove)
         proof, done, improving = self.proof_steps(), 0, 0.0
         while not self.is_over(done) and (done < stages or prove):
             before = self.dispatcher.seconds

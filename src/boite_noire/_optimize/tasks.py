@@ -32,6 +32,9 @@ class Effort(NamedTuple):
     """How many ports a group tries when it looks for a tree of limited depth."""
 
 
+GREEDY = Effort(14)
+
+
 class Task(NamedTuple):
     """What each kind returns:
 

@@ -7,9 +7,18 @@ from boite_noire._box.box import Box
 from boite_noire._optimize.classes import Classes
 from boite_noire._optimize.dispatch import Dispatcher
 from boite_noire._optimize.openings import Opening, Part, openings_of
-from boite_noire._optimize.search import GREEDY, BestTree, Search, Stage
-from boite_noire._optimize.tasks import FIT, IMPROVE, NO_LIMIT, CodedShots, Effort, Result, Task
-from boite_noire._strategies.proof_file import ProofRecord
+from boite_noire._optimize.search import BestTree, Search, Stage
+from boite_noire._optimize.tasks import (
+    FIT,
+    GREEDY,
+    IMPROVE,
+    NO_LIMIT,
+    CodedShots,
+    Effort,
+    Result,
+    Task,
+)
+from boite_noire._proof.record import ProofRecord
 
 STAGES = [
     Stage(Effort(32, 8, 1, 6), 1, 0),
@@ -33,7 +42,7 @@ class WorstSearch(Search):
     def __init__(self, box: Box, classes: Classes, dispatcher: Dispatcher) -> None:
         super().__init__(box, classes, dispatcher)
         self._all_openings = self.openings
-        self._stages_done = 0
+        self._stages_begun = 0
         self._needs: dict[Part, dict[int, int]] = {}
         """The claims: for some parts, the rays that each line is proven to need."""
         for part in (opening.parts[0] for opening in self.openings if opening.parts):
@@ -80,6 +89,7 @@ class WorstSearch(Search):
 
     def improve(self, number: int) -> None:
         breadth, worst = BREADTHS[number], self._worst
+        self._stages_begun = number + 1
         while worst > self.lower_bound and self._fitting(worst - 1, breadth):
             worst -= 1
         # A narrow search may not even reach the depth of the first, greedy tree.
@@ -87,7 +97,6 @@ class WorstSearch(Search):
             self._restart(worst, breadth, ports)
         if self.rays != NO_LIMIT:
             self.try_stage(STAGES[number])
-        self._stages_done = number + 1
 
     def proof_steps(self) -> Iterator[None]:
         while self.lower_bound < self._worst:
@@ -106,7 +115,7 @@ class WorstSearch(Search):
         )
         fresh = {opening.port: opening for opening in openings_of(self._box, self._classes)}
         self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
-        for stage in STAGES[: max(1, self._stages_done)]:
+        for stage in STAGES[: self._stages_begun]:
             self.try_stage(stage)
 
     def _fitting(self, rays: int, breadth: int) -> list[int]:

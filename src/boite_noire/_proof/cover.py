@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from boite_noire._base.errors import CheckError
 from boite_noire._base.language import Amount, Message
 from boite_noire._deduction.candidates import Exits
-from boite_noire._strategies.proof_file import Claim, ProofRecord
+from boite_noire._proof.record import Claim, ProofRecord
 
 
 class FirstRay(NamedTuple):

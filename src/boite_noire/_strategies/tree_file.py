@@ -1,4 +1,4 @@
-"""Strategy files. `docs/strategy-files.md` gives the layout."""
+"""Strategy files. `docs/proofs.md` gives the layout."""
 
 import hashlib
 import json

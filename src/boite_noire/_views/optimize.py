@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boite_noire._base.language import Language, Message
+from boite_noire._base.language import Amount, Language, Message
 from boite_noire._formats.settings import json_stamp
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._views.style import Style, page, table
@@ -26,6 +26,7 @@ def bound_message(say: Language, plan: RatedTree) -> Message:
 class PlanView:
     plan: RatedTree
     file: str
+    trusted_claims: int
 
     def json(self) -> dict[str, object]:
         plan = self.plan
@@ -37,11 +38,14 @@ class PlanView:
             "worst": plan.worst,
             "lower_bound": plan.lower_bound,
             "proven": plan.proven,
+            "trusted_claims": self.trusted_claims,
             "file": self.file,
         }
 
     def text(self, style: Style) -> str:
         say, plan, boards = style.say, self.plan, self.plan.box.boards
+        trusted = self.trusted_claims
+        status = ("proven_on_trust" if trusted else "proven") if plan.proven else "best_found"
         facts = {
             "bench.box": say(plan.box.description),
             "optimize.objective": say(f"optimize.{plan.objective}"),
@@ -49,6 +53,9 @@ class PlanView:
             "bench.mean": say.number(plan.total_rays / boards, 4),
             "bench.worst": str(plan.worst),
             "optimize.bound": say(bound_message(say, plan)),
-            "optimize.status": say("optimize.proven" if plan.proven else "optimize.best_found"),
+            "optimize.status": say(f"optimize.{status}"),
         }
-        return page(table({say(key): fact for key, fact in facts.items()}))
+        blocks = [table({say(key): fact for key, fact in facts.items()})]
+        if trusted:
+            blocks.append(style.paragraph("optimize.trusted", claims=Amount(trusted), n=trusted))
+        return page(*blocks)

@@ -18,7 +18,7 @@ from boite_noire._cli.values import memory_size, seconds, whole_number
 from boite_noire._formats.files import write_file
 from boite_noire._optimize.options import DEFAULT_CACHE, MOST_STAGES, SearchOptions, require_room
 from boite_noire._optimize.sole_use import sole_use
-from boite_noire._strategies.proof_file import ProofRecord, encode_record, record_beside
+from boite_noire._proof.record import ProofRecord, encode_record, record_beside
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import OBJECTIVES, encode_plan, file_name_for
 from boite_noire._views.optimize import PlanView, standing
@@ -173,7 +173,7 @@ class Optimize(BoxCommand):
             save(*outcome, output)
         except InputError:
             console.tell(console.say("optimize.resume", file=run.order.checkpoint))
-            console.show(PlanView(outcome[0], output))
+            console.show(PlanView(outcome[0], output, run.trusted_claims()))
             raise
         return outcome[0]
 
@@ -181,7 +181,7 @@ class Optimize(BoxCommand):
         whole = not (run.stopping.is_set() or run.error)
         if self.compact and whole and not plan.compact:
             write_file(output, encode_plan(run.compacted(plan)))
-        console.show(PlanView(plan, output))
+        console.show(PlanView(plan, output, run.trusted_claims()))
         console.tell(console.say("optimize.written", file=output, record=record_beside(output)))
         if plan.proven and whole:
             run.order.checkpoint.unlink(missing_ok=True)

@@ -1,13 +1,15 @@
 """The `verify` command: replay a strategy file on every board, and check its proof."""
 
 import re
+import time
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from filecmp import cmp
 from pathlib import Path
 
 from boite_noire._base.errors import CheckError, bad_input
 from boite_noire._base.language import Amount, Message
-from boite_noire._bench.verify import trace_all, verified
 from boite_noire._cli.command import JOBS, BoxCommand
 from boite_noire._cli.commands.many_games import score_of
 from boite_noire._cli.commands.optimize import MEMORY
@@ -16,10 +18,11 @@ from boite_noire._cli.options import argument, flag, option
 from boite_noire._cli.values import seconds, whole_number
 from boite_noire._deduction.candidates import Exits
 from boite_noire._proof.cover import first_rays, require_bound
-from boite_noire._proof.reprove import Reprover
+from boite_noire._proof.every_board import trace_all, verified
+from boite_noire._proof.record import Claim, ProofRecord, read_record, record_beside
+from boite_noire._proof.reprove import PLAIN_SHARE, Reproof, by_weight, proven_plainly
 from boite_noire._solver.loop import seed_or_new
 from boite_noire._strategies.by_name import SHIPPED, SHIPPED_FOLDER, NamedStrategy
-from boite_noire._strategies.proof_file import ProofRecord, read_record, record_beside
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import file_name_for
 from boite_noire._views.bench import ScoreView
@@ -32,6 +35,10 @@ def claim_named(text: str) -> tuple[int, ...]:
     if not re.fullmatch(r"\d{1,3}(, ?\d{1,3}){2}", text):
         raise bad_input("claim_text", value=repr(text))
     return tuple(map(int, text.split(",")))
+
+
+def shipped_path(plan: RatedTree) -> Path:
+    return SHIPPED_FOLDER / file_name_for(plan.box, plan.objective)
 
 
 class Verify(BoxCommand):
@@ -60,10 +67,16 @@ class Verify(BoxCommand):
                 raise CheckError(Message("check.above", **figures))
         console.deliver(VerifyView(ScoreView(box, self.file.name, None, score), plan, proof, asked))
 
+    def _path(self, plan: RatedTree) -> Path:
+        return shipped_path(plan) if self.file.name in SHIPPED else Path(self.file.name)
+
+    def _is_shipped(self, plan: RatedTree) -> bool:
+        theirs, ours = self._path(plan), shipped_path(plan)
+        pairs = (theirs, ours), (record_beside(theirs), record_beside(ours))
+        return ours.exists() and all(cmp(*pair, shallow=False) for pair in pairs)
+
     def _record(self, plan: RatedTree) -> ProofRecord | None:
-        name = self.file.name
-        shipped = SHIPPED_FOLDER / file_name_for(plan.box, plan.objective)
-        path = record_beside(shipped if name in SHIPPED else Path(name))
+        name, path = self.file.name, record_beside(self._path(plan))
         if not (record := read_record(path)):
             if plan.proven:
                 raise CheckError(Message("check.no_record", file=name, record=path))
@@ -77,20 +90,34 @@ class Verify(BoxCommand):
     ) -> CheckedProof:
         rays = first_rays(record, exits)
         require_bound(record, rays, plan.lower_bound)
-        reprover = Reprover(record, exits, self.jobs, self.memory)
         claims, seed, allowed = record.claims, None, float("inf")
         if self.claim:
             if not (claims := [claim for claim in claims if claim[:3] == self.claim]):
                 raise bad_input("claim_unknown", value=",".join(map(str, self.claim)))
         elif not self.all:
             seed, allowed = seed_or_new(self.seed), self.time
-            claims = reprover.sample(seed, allowed)
+            claims = by_weight(claims, seed) if allowed else []
         reproofs = []
         with (
             console.progress("proof.unit", len(claims)) as progress,
-            closing(reprover.reprove(claims, allowed)) as proven,
+            closing(self._reproofs(record, exits, claims, allowed)) as proven,
         ):
             for reproof in proven:
                 reproofs.append(reproof)
                 progress.advance(1)
-        return CheckedProof(rays, record.claims, reprover.sizes(), reproofs, seed)
+        return CheckedProof(record, rays, reproofs, seed, self._is_shipped(plan))
+
+    def _reproofs(
+        self, record: ProofRecord, exits: Exits, claims: list[Claim], allowed: float
+    ) -> Generator[Reproof, None, None]:
+        deadline, done = time.monotonic() + allowed, set()
+        for claim in proven_plainly(record, exits, claims, PLAIN_SHARE * allowed):
+            done.add(claim)
+            yield Reproof(claim, plainly=True)
+        if rest := [claim for claim in claims if claim not in done]:
+            # Loads Numba.
+            from boite_noire._optimize.recheck import proven_by_search
+
+            left = deadline - time.monotonic()
+            for claim in proven_by_search(record, rest, left, self.jobs, self.memory):
+                yield Reproof(claim, plainly=False)

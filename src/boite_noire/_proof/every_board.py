@@ -1,7 +1,6 @@
-"""Replay a strategy file on every board.
+"""Replay a strategy file on every board, with NumPy alone.
 
-Nothing here is shared with the search: boards come from `itertools`, rays from deduction's
-batches, and the walk from `replay`. No kernel is loaded.
+Boards come from `itertools` and rays from deduction's batches, neither of which the search uses.
 """
 
 from collections import Counter
@@ -13,7 +12,6 @@ import numpy as np
 from boite_noire._base.errors import CheckError, bad_input
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount, Message
-from boite_noire._bench.score import Score
 from boite_noire._box.box import Box
 from boite_noire._box.grid import cell_name
 from boite_noire._deduction.batch import Batch
@@ -77,9 +75,7 @@ def verified(plan: RatedTree, exits: Exits) -> Generator[Counter[int], None, Non
         finished = solved(level, rays)
         histogram += finished
         yield finished
-    score = Score(histogram, exhaustive=True)
-    if (score.total_rays, score.worst) != (plan.total_rays, plan.worst):
+    total, worst = sum(rays * boards for rays, boards in histogram.items()), max(histogram)
+    if (total, worst) != (plan.total_rays, plan.worst):
         claimed = {"claimed_total": Amount(plan.total_rays), "claimed_worst": plan.worst}
-        raise CheckError(
-            Message("check.figures", total=Amount(score.total_rays), worst=score.worst, **claimed)
-        )
+        raise CheckError(Message("check.figures", total=Amount(total), worst=worst, **claimed))

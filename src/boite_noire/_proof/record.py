@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from boite_noire._base.errors import InputError, bad_input
+from boite_noire._base.errors import CheckError, InputError, bad_input
 from boite_noire._base.language import Amount, Message
 from boite_noire._box.box import Box
 from boite_noire._box.grid import code_of, outcome_of
@@ -38,6 +38,11 @@ class Claim(NamedTuple):
     def beaten(self, found: int) -> Message:
         figures = {"bound": Amount(self.bound), "found": Amount(found)}
         return Message("check.too_high", claim=self.name, **figures)
+
+    def confirm(self, found: float) -> None:
+        """`found` is what some strategy takes, if that is below the claim."""
+        if found < self.bound:
+            raise CheckError(self.beaten(int(found)))
 
 
 @dataclass(frozen=True)
