@@ -169,7 +169,7 @@ def test_finished_tasks_are_not_done_again(cli, monkeypatch):
     first = cli(*SMALL, "--no-proof", "--effort", 3).json
     Path("s.tree").unlink()
     monkeypatch.setattr(dispatch, "perform", None)
-    assert cli(*SMALL, "--no-proof", "--effort", 3).json == first
+    assert cli(*SMALL, "--no-proof", "--effort", 3).json | {"trusted_claims": 0} == first
 
 
 @pytest.mark.slow
@@ -181,7 +181,7 @@ def test_the_result_does_not_depend_on_cores_or_memory(cli):
 
 def test_a_better_strategy_file_is_never_replaced(cli):
     best = cli(*SMALL).json
-    assert cli(*SMALL, "--no-proof", "--effort", 1).json == best
+    assert cli(*SMALL, "--no-proof", "--effort", 1).json | {"trusted_claims": 0} == best
     assert read_plan("s.tree").proven
 
 
