@@ -134,7 +134,7 @@ def index(static: str, setups: Any) -> bytes:
     page = (PACKAGE / "_web" / "static" / "index.html").read_text("utf-8")
     for old, new in [
         ("<html ", '<html data-prefix="boite-noire." '),
-        ("    <title>", f"    {MARK}\n{head}    <title>"),
+        ("  </head>", f"    {MARK}\n{head}  </head>"),
         ('      <div class="stage">', body.replace("NOTICES", notices) + '<div class="stage">'),
     ]:
         assert page.count(old) == 1, old

@@ -148,7 +148,7 @@ def pytest_generate_tests(metafunc):
 def built(tmp_path_factory, program):
     """The site's folder. PAGE_SITE may name one that is built already."""
     if folder := os.environ.get("PAGE_SITE"):
-        return Path(folder)
+        return Path(__file__).parents[2] / folder
     program("npm")
     done = build(folder := tmp_path_factory.mktemp("site"))
     assert done.returncode == 0, done.stderr
