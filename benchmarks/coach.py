@@ -86,7 +86,7 @@ def hints(games: int) -> None:
                 if port not in game.known:
                     game.fire(port)
                     times.append(seconds(ask, game))
-                    while told[-1].step:
+                    while told[-1].steps:
                         times.append(seconds(ask, game))
                     times.append(seconds(ask, with_a_mistake(game)))
         figures = median(times), sorted(times)[len(times) * 99 // 100], max(times)

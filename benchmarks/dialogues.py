@@ -40,7 +40,7 @@ def main() -> None:
         # Random rays leave the shipped tree, which is the slow case.
         for number, port in enumerate(random.sample(box.grid.ports, RAYS)):
             answer(play, "A ray", port)
-            for step in "123":
+            for step in "1223":
                 answer(play, f"Hint {step}", "hint")
             if number < 4:
                 outcome = box.fire(board, port)

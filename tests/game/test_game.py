@@ -110,25 +110,24 @@ def test_hints_are_true(rules, seed):
     box = Box.of(rules, (3, 5), 3)
     game = random_game(box, Random(seed), 2 + seed % 4)
     boards = fitting(box, game.shots)
-    count, cell, ray, another = (give_hint(game) for _ in range(4))
+    count, cell = give_hint(game), give_hint(game)
+    cell = give_hint(game) if cell.kind is Help.LOOK else cell
+    ray = give_hint(game)
     assert f" {len(boards)} board" in Language("en")(count.message)
 
     certain = {c for c in box.grid.cells if len({c in b for b in boards}) == 1}
-    if step := cell.step:
-        assert all(step.balls <= b and not step.empty & b for b in fitting(box, step.shots))
-        assert bool(another.step) == (step.balls | step.empty < certain)
-    else:
-        assert not certain
+    assert cell.cells <= certain
+    assert bool(cell.cells) == bool(certain)
     told_apart = {box.fire(b, ray.port) if ray.port else exits(box, b) for b in boards}
     assert (len(told_apart) > 1) == bool(ray.port)
-    assert [event.kind for event in game.events[:3]] == [Help.COUNT, Help.CELL, Help.RAY]
+    assert [hint.kind for hint in (count, cell, ray)] == [Help.COUNT, Help.CELL, Help.RAY]
 
 
 def test_hints_do_not_depend_on_the_hidden_board():
     box = Box.of("left-turn", (5, 5), 2)
     games = [Game(box, frozenset({(5, 1), ball})) for ball in ((4, 5), (5, 4))]
     assert len({(game.fire(2), game.fire(5)) for game in games}) == 1
-    told = [[Language("en")(give_hint(game).message) for _ in range(3)] for game in games]
+    told = [[Language("en")(give_hint(game).message) for _ in range(4)] for game in games]
     assert told[0] == told[1]
 
 

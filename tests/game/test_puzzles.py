@@ -123,7 +123,7 @@ def test_a_puzzle_is_played_with_its_shots_for_free(cli):
     out = cli("play", "--board", graded["code"], stdin=f"hint\nhint\ncode\n{answer}\ncheck").out
     assert "Rays fired: 0." in out
     assert f"\n{graded['code']}\n" in out
-    assert "Hints: 2 steps of reasoning.\n" in out
+    assert "Hints: 1 pointer and 1 step of reasoning.\n" in out
     assert "Your score is 0, and par in points is 0." in out
     assert f"boite-noire analyze {graded['code']} --explain\n" in out
     Path("report").write_text(out[out.index("Real grid") :], "utf-8")

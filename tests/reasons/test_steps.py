@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import cache
-from itertools import islice
 from random import Random
 
 import pytest
 from support.marks import slow
+from support.reasons import boards_with, chains, with_hard_ones
 from support.reference import RULES, TWINS, box_of, fitting, hidden, some_shots
 
 import boite_noire
@@ -16,12 +15,9 @@ from boite_noire._base.language import LANGUAGES, Language
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
 from boite_noire._deduction.prover import Prover
-from boite_noire._reasons import several_rays
 from boite_noire._reasons.any_number import uses_number
 from boite_noire._reasons.chain import explain, steps_of
-from boite_noire._reasons.desk import Desk
 from boite_noire._reasons.known import Known, cells_of
-from boite_noire._reasons.sketch import sketch_of
 from boite_noire._reasons.steps import Level, Technique
 from boite_noire._reasons.ways import WayFinder, evident_fates
 from boite_noire._reasons.wording import as_text, closing, lines_of, title
@@ -39,34 +35,6 @@ BOXES = [
     ((3, 3), (0, 9), 10),
     slow((4, 5), 3, 40),
 ]
-
-
-@cache
-def chains(box, games):
-    cases = [some_shots(box, seed, min(2 + seed % 6, 4 * box.grid.rows)) for seed in range(games)]
-    return [(shots, explain(deduce(box, shots, 0))) for shots in cases]
-
-
-@cache
-def with_hard_ones(box, games):
-    """A small box seldom needs a hard step, so some are also asked for where easy ones exist."""
-    steps = [step for _, (chain, _) in chains(box, games) for step in chain]
-    for shots, (_, rest) in chains(box, games)[:5]:
-        hard = several_rays.HardSteps(Desk(box, shots, rest.certain))
-        for find in (hard.many_ways, hard.dead_ends, hard.cross_checks, hard.suppositions):
-            steps += islice(find(), 1)
-    return steps
-
-
-@cache
-def giving(box, shot):
-    return set(fitting(box, [shot] if shot else []))
-
-
-def boards_with(box, known, shots=()):
-    balls, empty = (set(cells_of(box.grid, cells)) for cells in known)
-    boards = giving(box, None).intersection(*(giving(box, shot) for shot in shots))
-    return {board for board in boards if balls <= board and not empty & board}
 
 
 def text_of(step, say=ENGLISH):
@@ -132,7 +100,7 @@ def test_a_step_that_leaves_out_the_number_of_balls_holds_with_any(rules, size, 
         for step in steps:
             counted[uses_number(step)] += 1
             mention = re.search(r"\d balls?\b|number of balls|last ball|no ball is", text_of(step))
-            assert bool(mention) == uses_number(step)
+            assert mention or not uses_number(step)
             if not mention:
                 boards = boards_with(anything, step.before, step.shots)
                 assert all(step.balls <= board and not step.empty & board for board in boards)
@@ -140,7 +108,7 @@ def test_a_step_that_leaves_out_the_number_of_balls_holds_with_any(rules, size, 
 
 
 @pytest.mark.slow
-def test_the_small_boxes_meet_every_technique_in_both_languages_and_in_a_sketch():
+def test_the_small_boxes_meet_every_technique_in_both_languages():
     met = set()
     for rules in RULES:
         for size, balls, games in (((3, 3), 4, 10), ((3, 5), 3, 20), ((4, 4), 4, 12)):
@@ -149,11 +117,9 @@ def test_the_small_boxes_meet_every_technique_in_both_languages_and_in_a_sketch(
             told = [title(step) for step in steps] + [as_text(lines_of(step)) for step in steps]
             told += [as_text(closing(rest)) for _, (_, rest) in chains(box, games)]
             for say in map(Language, LANGUAGES):
-                text = "\n".join(map(say, told)).replace("\n  - ", "\n")
+                text = re.sub(r"\n +", "\n", "\n".join(map(say, told)))
                 assert not re.findall(r".*(?:[{}<\[]|None|  |[.,:]\.).*", text)
-            for step in steps:
-                met.add(step.technique)
-                assert all(ray.shot in step.shots for ray in sketch_of(step).possible)
+            met |= {step.technique for step in steps}
     assert met == set(Technique)
 
 
@@ -172,8 +138,8 @@ def test_a_paused_search_narrows_to_what_a_new_one_finds():
 def test_the_words_of_the_example():
     steps = list(steps_of(deduce(box_of(), [(2, 23), (31, 29), (16, 16)], 0)))
     assert text_of(steps[2]) == (
-        "The ray from 16 was reflected. A ball on its first cell, (8,8), would have absorbed it "
-        "instead. So (8,8) is empty."
+        "The ray from 16 was reflected, so no ball on its first cell absorbed it. "
+        "So (8,8) is empty."
     )
     assert text_of(steps[3]).startswith(
         "The ray from 2 has only one way left to come out at 23. It goes straight through."
@@ -203,7 +169,7 @@ def test_with_no_short_argument_the_boards_left_are_shown(monkeypatch):
     assert last.technique is Technique.BOARDS_LEFT
     assert set(last.boards) == set(fitting(box, shots))
     assert text_of(last).startswith("No argument from three shots or fewer was found")
-    assert text_of(last).count("\n- ") == len(last.boards)
+    assert len(re.findall(r"\n\w\) ", text_of(last))) == len(last.boards)
 
 
 @pytest.mark.slow

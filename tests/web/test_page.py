@@ -42,9 +42,14 @@ def test_play_to_the_end(visit, cli):
         user(f"#{name}").click()
     expect(user("#placed")).to_have_text("3 / 4")
 
-    for words in ("Still possible", "Way in", "Fire at port|No ray can"):
+    for words in (
+        "Still possible",
+        "Look at the ray",
+        r"Way in\. The ray|Only way\. The",
+        "Fire at port|No ray can",
+    ):
         user("#hint").click()
-        expect(user("#said")).to_contain_text(re.compile(words))
+        expect(user("#panel")).to_contain_text(re.compile(words))
     user("#map").check()
     expect(user(".void").first).to_be_visible()
     user.page.reload()
@@ -276,6 +281,10 @@ def test_accessibility(visit, options):
     for control in ("#test", "#map", "#hint"):
         user(control).click()
     check(".percent")
+    for ready in (".cited", "#chain"):
+        user("#hint").click()
+        check(ready)
+    user("#leave").click()
     for opener, dialog in (("#new", "#settings"), ("#link", "#sharing")):
         user(opener).click()
         check(dialog)

@@ -6,8 +6,11 @@ import pytest
 from playwright.sync_api import expect
 from support.terminal import posix
 
+from boite_noire._formats.puzzle_codes import read_any_code
+
 pytestmark = [posix, pytest.mark.slow]
 PUZZLE = "P1-L8x8-4-7MENR9R-0H00610QTV"
+HARD = "P1-L8x8-4-BB8A9PW-10898A00BQ"
 
 
 def settled(user):
@@ -15,64 +18,92 @@ def settled(user):
     return [list(map(int, square.split(","))) for square in squares]
 
 
-def test_a_puzzle_is_played_from_its_code_with_hints_that_draw_their_step(visit, cli):
-    steps = cli("analyze", PUZZLE, "--explain", "--json").json["steps"]
-    user = visit(phone=True).go(PUZZLE, "play")
-    expect(user("#shots li")).to_have_count(5)
+def explained(user):
+    user("#hint").click()
+    expect(user("#said")).to_contain_text("Press Hint again")
+    expect(user(".port.cited").first).to_be_visible()
+    expect(user(".ray, .settled")).to_have_count(0)
+    user("#hint").click()
+    expect(user("#chain")).to_be_visible()
+
+
+def pictures(user):
+    """The words of each in turn, up to the last."""
+    while True:
+        yield user(".line[aria-current=true]").inner_text()
+        if user("#next").inner_text() != "Next":
+            return
+        user("#next").click()
+
+
+def test_a_hard_puzzle_is_solved_on_a_phone_with_each_ray_in_sight_beside_its_words(visit):
+    user, failures = visit(phone=True).go(HARD, "play"), 0
     expect(user("#rays")).to_have_text("0")
     expect(user("#map")).to_be_hidden()
-    for step in steps:
-        user("#hint").tap()
-        expect(user("#said")).to_contain_text(step["text"])
-        assert settled(user) == sorted(step["balls"] + step["empty"])
-        if step["balls"]:
-            break
-    expect(user("#board")).to_be_in_viewport(ratio=0.95)
-    expect(user("#said")).to_be_in_viewport()
-    expect(user(".ray.way")).to_have_attribute("data-entry", "13")
-    expect(user(".port.cited")).to_have_count(2)
+    while not user("#placed").inner_text().startswith("4"):
+        explained(user)
+        for words in pictures(user):
+            expect(user("#board")).to_be_in_viewport(ratio=0.99)
+            expect(user("#chain")).to_be_in_viewport(ratio=0.99)
+            for port in re.findall(r"ray from (\d+)", words):
+                expect(user.port(port)).to_have_class(re.compile("cited"))
+                assert "Way in" in words or user(f'.ray[data-entry="{port}"]').count()
+            assert user(".ray.failing").count() == words.count("cannot")
+            failures += words.count("cannot")
+        cells = settled(user)
+        user("#next").tap()
+        expect(user("#chain")).to_be_hidden()
+        assert all(user.cell(*cell).locator(".ball, .cross").count() for cell in cells)
+    assert failures > 3
     assert user.page.evaluate("document.documentElement.scrollWidth") == 360
-    user("#link").tap()
-    expect(user("#sharing [name=code]")).to_have_value(PUZZLE)
-    user.page.keyboard.press("Escape")
-    for cell in [(3, 1), (3, 5), (5, 1), (7, 6)]:
-        user.cell(*cell).tap()
     user("#check").tap()
-    expect(user("#score, #par-points")).to_have_text(["0", "0"])
-    expect(user("#help li")).to_have_count(1)
+    expect(user("#verdict")).to_contain_text("Right")
 
-    user("#explain").tap()
+
+def test_a_finished_game_is_explained_picture_by_picture(visit, cli):
+    steps = cli("analyze", PUZZLE, "--explain", "--json").json["steps"]
+    user = visit().go(PUZZLE, "play")
+    user.give_up()
+    user("#explain").click()
     for number, step in enumerate(steps, 1):
         expect(user("#chain-title")).to_contain_text(f"Step {number}:")
-        expect(user("#chain-text")).to_contain_text(step["text"])
+        user(".line").last.click()
+        expect(user("#chain-told")).to_contain_text(step["text"].split("\n")[-1])
         assert settled(user) == sorted(step["balls"] + step["empty"])
-        expect(user("#board")).to_be_in_viewport(ratio=0.9)
-        user("#next").tap(force=True)
+        user("#next").click(force=True)
     expect(user("#chain-text")).to_contain_text("That is the whole board.")
     user.page.keyboard.press("Escape")
-    expect(user(".found")).to_have_count(4)
+    expect(user(".missed")).to_have_count(4)
     expect(user("#explain")).to_be_focused()
 
 
-def test_pointing_at_a_way_singles_out_its_path(visit):
-    user = visit().go("P1-L8x8-4-6K6Y0KS-220G0H4WQ4", "play")
-    user.give_up()
-    user("#explain").click()
-    for _ in range(5):
-        user("#next").click()
-    for words, kind in (("But then", ".ruled-out"), ("must use", ".way")):
-        user("#chain .point", has_text=words).first.hover()
-        expect(user(".ray.aside")).to_have_count(3)
-        expect(user(f".ray{kind}:not(.aside)")).to_have_count(1)
+def test_the_map_gives_way_to_a_case_and_a_hint_outlives_a_reload(visit):
+    box, board, shots = read_any_code(HARD)
+    moves = [{"do": "fire", "port": port} for port, _ in shots]
+    moves += [{"do": "mark", "cell": (3, 1), "mark": "ball"}]
+    user = visit().start("play", *moves, cells=sorted(board), size=str(box.grid))
+    user("#map").check()
+    while not user(".failing").count():
+        explained(user)
+        if not any("cannot" in words for words in pictures(user)):
+            user("#next").click()
+            expect(user("#chain")).to_be_hidden()
+    expect(user("circle.supposed")).to_have_count(1)
+    expect(user(".percent")).to_have_count(0)
+    told = user("#chain-text").text_content()
+    user.page.reload()
+    expect(user("#chain-text")).to_have_text(told)
+    user("#leave").click()
+    expect(user.cell(4, 1).locator(".certain")).to_be_visible()
 
 
 def test_the_advised_ray_is_compared_with_another(visit, server):
     user = visit().go(f"play/{server.new_game(size='4x4', cells=[(2, 2), (4, 3)])[-16:]}")
     user.fire(1)
-    for number in "123":
+    for part, number in (("#said", 1), ("#said", 2), ("#chain", 2), ("#said", 3)):
         expect(user("#why")).to_be_hidden()
         user("#hint").click()
-        expect(user("#said")).to_contain_text(f"Hint {number}/3")
+        expect(user(part)).to_contain_text(f"Hint {number}/3")
     user("#other").select_option("1")
     user("#why").click()
     expect(user("#said")).to_contain_text(re.compile(r"on average.*Port 1 would"))

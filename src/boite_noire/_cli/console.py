@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
     from boite_noire._formats.lines import Line
 
-PLAIN = str.maketrans("─│└┘┌┐├┤┴┬┼→←↑↓↔↕●·×█▏\u00a0\u202f’…", "-|+++++++++><^vRRO.x#|  '.")
+PLAIN = str.maketrans(
+    "─│└┘┌┐├┤┴┬┼═║╚╝╔╗╠╣╩╦╬┄┆→←↑↓↔↕●·×█▏\u00a0\u202f’…",
+    "-|+++++++++=##########~:><^vRRO.x#|  '.",
+)
 
 
 class View(Protocol):

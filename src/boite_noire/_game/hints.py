@@ -1,16 +1,20 @@
 """Hints that teach, in three steps: the boards left, a step of reasoning, the best ray."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from boite_noire._base.language import Message, count_of
-from boite_noire._box.grid import Cell, Shots, cell_name
+from boite_noire._box.grid import Board, Cell, Shots, cell_name
+from boite_noire._deduction.candidates import Deduced
 from boite_noire._game.coach import Coach
 from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._game.why import Advice, outlook
-from boite_noire._reasons.chain import rest_of, steps_of
+from boite_noire._reasons.chain import desk_at, rest_of, unargued
 from boite_noire._reasons.known import Known, cells_of
-from boite_noire._reasons.phrases import named
-from boite_noire._reasons.steps import Level, Step, Technique
+from boite_noire._reasons.phrases import listed, named
+from boite_noire._reasons.route import route
+from boite_noire._reasons.sketch import Sketch
+from boite_noire._reasons.steps import Step, Technique
 from boite_noire._reasons.wording import Paragraph, as_text, closing, lines_of, paragraph, title
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
@@ -19,7 +23,8 @@ STEPS = Help.COUNT, Help.CELL, Help.RAY
 class Hint(NamedTuple):
     kind: Help
     lines: list[Paragraph]
-    step: Step | None = None
+    steps: Sequence[Step] = ()
+    """Those that it explains, or points to. Only routine ones come several at a time."""
     port: int | None = None
     mistake: Cell | None = None
     """A cell that the player has marked wrongly."""
@@ -28,14 +33,23 @@ class Hint(NamedTuple):
     def message(self) -> Message:
         return as_text(self.lines)
 
+    @property
+    def cells(self) -> Board:
+        return cells_in(self.steps)
 
-def told_in(game: Game, hint: Hint) -> Message:
+
+def cells_in(steps: Sequence[Step]) -> Board:
+    return frozenset().union(*(step.balls | step.empty for step in steps))
+
+
+def told_in(game: Game, hint: Hint) -> Hint:
     """With its place among the three steps, except in a puzzle, which has only the reasoning."""
     if game.given:
-        return hint.message
-    return Message(
-        "hint.step", step=STEPS.index(hint.kind) + 1, steps=len(STEPS), hint=hint.message
-    )
+        return hint
+    first, *others = hint.lines
+    place = STEPS.index(Help.CELL if hint.kind is Help.LOOK else hint.kind) + 1
+    numbered = Message("hint.step", step=place, steps=len(STEPS), hint=first.message)
+    return hint._replace(lines=[first._replace(message=numbered), *others])
 
 
 class Standing(NamedTuple):
@@ -49,19 +63,18 @@ class Standing(NamedTuple):
     def of(cls, game: Game) -> "Standing":
         grid, certain = game.box.grid, Known.of(game.coach.counted(game.shots).certain())
         marks = Known.of({grid.place(cell): mark is Mark.BALL for cell, mark in game.marks.items()})
-        told = {cell for event in game.events if event.kind is Help.CELL for cell in event.cells}
         wrong = certain.among(marks.cells).beyond(marks)
         return cls(
             certain.among(marks.cells).beyond(wrong),
             wrong,
-            certain.among(sum(1 << grid.place(cell) for cell in told)),
+            certain.among(sum(1 << grid.place(cell) for cell in game.told)),
         )
 
 
 def next_step(game: Game) -> Help:
     """Each ray starts the steps again. After the last, the reasoning goes on."""
-    given = {event.kind for event in game.events if event.rays == len(game.shots)}
-    if game.given or (game.marks and Standing.of(game).wrong.cells):
+    given = [event.kind for event in game.events if event.rays == len(game.shots)]
+    if game.given or given[-1:] == [Help.LOOK] or (game.marks and Standing.of(game).wrong.cells):
         return Help.CELL
     return next((step for step in STEPS if step not in given), Help.CELL)
 
@@ -74,8 +87,7 @@ def give_hint(game: Game, step: Help | None = None) -> Hint:
 
 
 def event_of(hint: Hint, rays: int) -> Event:
-    cells = hint.step.balls | hint.step.empty if hint.step else frozenset()
-    return Event(hint.kind, rays, cells, hint.port)
+    return Event(hint.kind, rays, hint.cells, hint.port)
 
 
 def hint_for(game: Game, step: Help) -> Hint:
@@ -89,46 +101,63 @@ def hint_for(game: Game, step: Help) -> Hint:
 
 
 def reasoned_hint(game: Game) -> Hint:
-    """It starts from what the player has, so one hint costs one step however late in the game."""
+    """The first step from the player's marks to a mistake among them, or else to the next ball.
+
+    A step is pointed to before it is explained, so that the player may still find it.
+    """
     position, (right, wrong, told) = game.coach.counted(game.shots), Standing.of(game)
-    granted = right.plus(told.beyond(wrong))
+    desk = desk_at(position, granted := right.plus(told.beyond(wrong)))
+    if not (wrong.cells or (desk.wanted.cells and desk.left(granted))):
+        return Hint(Help.CELL, nothing_new(position, granted, told.beyond(right)))
+    hints = route(desk, wrong.cells) or [[unargued(position, desk)]]
+    steps, mistake, before, after = hints[0], None, [], []
     if wrong.cells:
-        return mistake_hint(game, granted, right, wrong)
-    if step := next(steps_of(position, granted), None):
-        return Hint(Help.CELL, told_step(step, right), step)
-    lines = [paragraph(Message("coach.nothing_new"))] if granted.cells else []
-    if unplaced := cells_of(game.box.grid, told.beyond(right).balls):
-        lines.append(paragraph(Message("coach.unplaced", cells=named(unplaced), n=len(unplaced))))
-    rest = rest_of(position)
-    return Hint(Help.CELL, lines + (closing(rest) if rest.boards or not lines else []))
+        shown = wrong.among(hints[-1][-1].found.cells)
+        fact = (shown if shown.cells else wrong).one_by_one()[0]
+        [mistake] = cells_of(game.box.grid, fact.cells)
+        key = "coach.mistake_empty" if fact.balls else "coach.mistake_ball"
+        said, is_near = Message(key, cell=cell_name(mistake)), mistake in cells_in(steps)
+        before = [
+            paragraph(said, Message("coach.mistake_near" if is_near else "coach.mistake_far"))
+        ]
+        after = [paragraph(said)] * is_near
+    if any(e.kind is Help.LOOK and e.cells >= cells_in(steps) for e in game.events):
+        return Hint(Help.CELL, explained(steps) + after, steps, mistake=mistake)
+    return Hint(Help.LOOK, [*before, pointer_to(steps)], steps, mistake=mistake)
 
 
-def told_step(step: Step, marked: Known, *before: Message) -> list[Paragraph]:
-    first, *others = lines_of(step)
-    titled = Message("coach.step", title=title(step), lines=first.message)
-    unmarked = step.technique is not Technique.WAY_IN and step.before.beyond(marked).cells
-    return [
-        *([paragraph(*before)] if before else []),
-        Paragraph(0, titled),
-        *others,
-        *([paragraph(Message("coach.builds_on"))] if unmarked else []),
-    ]
+def pointer_to(steps: Sequence[Step]) -> Paragraph:
+    """The technique and the rays, and nothing of what they prove."""
+    first, shots = steps[0], tuple(dict.fromkeys(shot for step in steps for shot in step.shots))
+    names = listed([Message(f"technique.{t}") for t in dict.fromkeys(s.technique for s in steps)])
+    if first.technique is Technique.BOARDS_LEFT:
+        told, shots = Message("coach.look_everywhere", title=names), ()
+    elif shots:
+        ports = listed([port for port, _ in shots])
+        told = Message("coach.look", title=names, ports=ports, n=len(shots))
+    else:
+        told = Message("coach.look_count", title=names)
+    return paragraph(told, sketch=Sketch(first.box.grid, first.before, shots))
 
 
-def mistake_hint(game: Game, granted: Known, right: Known, wrong: Known) -> Hint:
-    """The step that shows it, unless hard steps lie between: then the first on the way there."""
-    steps = []
-    for step in steps_of(game.coach.counted(game.shots), granted, wrong.cells):
-        steps.append(step)
-        if step.found.cells & wrong.cells or step.technique.level is Level.HARD:
-            break
-    shown = wrong.among(steps[-1].found.cells)
-    fact = (shown if shown.cells else wrong).one_by_one()[0]
-    [cell] = cells_of(game.box.grid, fact.cells)
-    key = "coach.mistake_empty" if fact.balls else "coach.mistake_ball"
-    said = [Message(key, cell=cell_name(cell)), *[Message("coach.mistake_far")] * (not shown.cells)]
-    step = steps[-1] if shown.cells else steps[0]
-    return Hint(Help.CELL, told_step(step, right, *said), step, mistake=cell)
+def explained(steps: Sequence[Step]) -> list[Paragraph]:
+    lines = []
+    for step in steps:
+        first, *others = lines_of(step)
+        titled = Message("coach.step", title=title(step), lines=first.message)
+        lines += [first._replace(message=titled), *others]
+    return lines
+
+
+def nothing_new(position: Deduced, granted: Known, unmarked: Known) -> list[Paragraph]:
+    box, rest = position.box, rest_of(position)
+    if unplaced := cells_of(box.grid, unmarked.balls):
+        lines = [paragraph(Message("coach.unplaced", cells=named(unplaced), n=len(unplaced)))]
+    elif granted.balls.bit_count() == box.counts[-1] or len(rest.boards) == 1:
+        return [paragraph(Message("coach.all_placed"))]
+    else:
+        lines = [paragraph(Message("coach.nothing_new"))] if granted.cells else []
+    return lines + (closing(rest) if len(rest.boards) > 1 or not lines else [])
 
 
 def ray_hint(coach: Coach, shots: Shots) -> Hint:

@@ -14,13 +14,13 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
 from boite_noire._game.dealing import Rivals, every_shot
 from boite_noire._reasons.chain import short_steps
-from boite_noire._reasons.desk import Desk
+from boite_noire._reasons.desk import SHORT_EFFORT, Desk
 from boite_noire._reasons.known import Known
 from boite_noire._reasons.phrases import listed
-from boite_noire._reasons.steps import Level, Step, Technique
-from boite_noire._reasons.ways import directions
+from boite_noire._reasons.steps import Level, Step, Technique, hardest_in
+from boite_noire._reasons.ways import distinct
 
-HARD_STEPS, HARD_EFFORT = 4, 40
+HARD_STEPS = 4
 """Beyond these, a puzzle is a chore."""
 FEWEST_TRIES, MOST_TRIES, PATIENCE = 8, 120, 20_000
 """Boards that may fail in a row: the patience, divided by the cells and by the balls."""
@@ -62,17 +62,12 @@ class Flaw(StrEnum):
 def solution(box: Box, board: Board, shots: Shots, hardest: Level) -> list[Step] | None:
     """The steps that settle every cell, if there are such. They prove that no other board fits."""
     whole = Known.of({i: cell in board for i, cell in enumerate(box.grid.cells)})
-    desk, steps = Desk(box, shots, whole), list[Step]()
-    desk.most_effort, desk.long_lists = HARD_EFFORT, False
+    desk, steps = Desk(box, shots, whole, most_effort=SHORT_EFFORT), list[Step]()
     for step in short_steps(desk, hardest):
         steps.append(step)
         if sum(step.technique.level is Level.HARD for step in steps) > HARD_STEPS:
             return None
     return None if desk.wanted.cells else steps
-
-
-def hardest_in(steps: list[Step]) -> Level:
-    return max((step.technique.level for step in steps), key=list(Level).index)
 
 
 def level_of(box: Box, board: Board, shots: Shots) -> Level | None:
@@ -140,10 +135,10 @@ class Setter:
         return Puzzle(board, shots, level, [each for each in Technique if each in used])
 
     def _all_shots(self, board: Board) -> Shots:
-        """In random order, and a path that works both ways only once."""
+        """In random order."""
         shots = list(every_shot(self.box, board))
         self._random.shuffle(shots)
-        return tuple({frozenset(directions(self.box, shot)): shot for shot in shots}.values())
+        return distinct(self.box, shots)
 
     def _needed_to_be_unique(self, board: Board, shots: Shots) -> Shots:
         """None of them can be left out."""

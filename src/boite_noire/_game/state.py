@@ -38,6 +38,8 @@ class Help(StrEnum):
     """The three steps of a hint, the map of probabilities, and an answer that was disproved."""
 
     COUNT = auto()
+    LOOK = auto()
+    """Where to look for a step of reasoning, before it is explained."""
     CELL = auto()
     RAY = auto()
     MAP = auto()
@@ -116,7 +118,11 @@ class Game:
     @property
     def code(self) -> str:
         """What starts this game again."""
-        return write_any_code(self.box, self.board, self.shots[: self.given])
+        return write_any_code(self.box, self.board, self.given_shots)
+
+    @property
+    def given_shots(self) -> Shots:
+        return self.shots[: self.given]
 
     @property
     def fired(self) -> Shots:
@@ -181,6 +187,27 @@ class Game:
         if changed := frozenset(c for c in cells if marks.get(c, Mark.CLEAR) is not mark):
             self.edits.append(Edit(mark, changed))
             self.undone.clear()
+
+    @property
+    def told(self) -> Board:
+        """The cells that hints have settled."""
+        return frozenset().union(*(e.cells for e in self.events if e.kind is Help.CELL))
+
+    @property
+    def unapplied(self) -> dict[Cell, Mark]:
+        """The marks that hints have called for, and that are not made."""
+        marks, called = (
+            self.marks,
+            {c: Mark.BALL if c in self.board else Mark.EMPTY for c in self.told},
+        )
+        return {cell: mark for cell, mark in called.items() if marks.get(cell) is not mark}
+
+    def apply_hints(self) -> None:
+        self.require_playing()
+        if not (marks := self.unapplied):
+            raise bad_input("no_apply")
+        for mark in (Mark.EMPTY, Mark.BALL):
+            self.mark(mark, [cell for cell in marks if marks[cell] is mark])
 
     def undo(self) -> None:
         self.require_playing()

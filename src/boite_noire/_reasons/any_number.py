@@ -4,14 +4,26 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot
 from boite_noire._reasons.known import Known, shared
 from boite_noire._reasons.steps import Case, Step, Technique, left_standing
-from boite_noire._reasons.ways import free_ways
+from boite_noire._reasons.ways import WayFinder, free_ways
 
 EFFORT = 3_000
 """Moves. An argument that would need more to do without the number is said to use it."""
+BALLS_TOO_MANY, RUNS = 4, 60
 
 
 def are_all_ways(box: Box, shot: Shot, known: Known, ways: list[Known]) -> bool:
     return free_ways(box, shot, known, len(ways), EFFORT) == ways
+
+
+def roundabout(box: Box, shot: Shot, known: Known) -> Known | None:
+    """A way that there are too few balls for, with as few as a short search can find."""
+    for most in range(box.counts[-1] + 1, box.counts[-1] + 1 + BALLS_TOO_MANY):
+        finder = WayFinder.of(box, shot, known, most)
+        finder.finishes(RUNS, 5 * EFFORT)
+        for way in finder.ways_so_far():
+            if way.balls.bit_count() > box.counts[-1]:
+                return way
+    return None
 
 
 def holds_anyway(box: Box, case: Case) -> bool:

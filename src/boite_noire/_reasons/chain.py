@@ -10,7 +10,7 @@ from boite_noire._deduction.candidates import Deduced
 from boite_noire._reasons.desk import Desk
 from boite_noire._reasons.known import NOTHING, Known, cells_of
 from boite_noire._reasons.one_ray import counting, few_ways, one_way, way_in, wrong_turn
-from boite_noire._reasons.several_rays import HardSteps
+from boite_noire._reasons.several_rays import long_hard_steps, one_ray_hard_steps, short_hard_steps
 from boite_noire._reasons.steps import Level, Step, Technique
 
 FEW_BOARDS = 8
@@ -18,7 +18,7 @@ FEW_BOARDS = 8
 FINDERS: dict[Level, list[Callable[[Desk], Iterable[Step]]]] = {
     Level.EASY: [counting, way_in, one_way],
     Level.MEDIUM: [few_ways, wrong_turn],
-    Level.HARD: [HardSteps],
+    Level.HARD: [one_ray_hard_steps, short_hard_steps, long_hard_steps],
 }
 
 
@@ -52,13 +52,21 @@ def few_boards(position: Deduced) -> tuple[Board, ...]:
     return tuple(sorted(position.boards(FEW_BOARDS), key=sorted)) if few else ()
 
 
-def steps_of(position: Deduced, granted: Known = NOTHING, aim: int = 0) -> Iterator[Step]:
+def desk_at(position: Deduced, granted: Known = NOTHING) -> Desk:
+    return Desk(position.box, position.shots, Known.of(position.certain()), granted)
+
+
+def unargued(position: Deduced, desk: Desk) -> Step:
+    """The certain cells that no short step settles."""
+    step = desk.step(Technique.BOARDS_LEFT, desk.wanted)
+    return replace(step, about=position.shots, boards=few_boards(position))
+
+
+def steps_of(position: Deduced, granted: Known = NOTHING) -> Iterator[Step]:
     """Together they settle every cell that is proven certain, except those taken for `granted`."""
-    desk = Desk(position.box, position.shots, Known.of(position.certain()), granted)
-    yield from short_steps(desk, aim=aim)
+    yield from short_steps(desk := desk_at(position, granted))
     if desk.wanted.cells:
-        step = desk.step(Technique.BOARDS_LEFT, desk.wanted)
-        yield replace(step, about=position.shots, boards=few_boards(position))
+        yield unargued(position, desk)
 
 
 class Rest(NamedTuple):

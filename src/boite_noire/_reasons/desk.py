@@ -7,29 +7,40 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot, Shots
 from boite_noire._reasons.known import NOTHING, Known, every_cell, shared
 from boite_noire._reasons.steps import Case, Step, Technique
-from boite_noire._reasons.ways import WayFinder, directions
+from boite_noire._reasons.ways import WayFinder, balls_left, distinct
 
 MOST_EFFORT = 130
 """A longer argument is no argument for a person."""
+SHORT_EFFORT = 40
+"""An argument within it goes before any longer one. Beyond it, a puzzle is a chore."""
 FEW_BALLS_LEFT = 5
 LISTING, HOPELESS_LISTING = 60_000, 1_500
 """Moves spent on one ray's ways. With more balls left, a search that is not short is endless."""
 
 
 class Desk:
-    def __init__(self, box: Box, shots: Shots, certain: Known, known: Known = NOTHING) -> None:
+    def __init__(
+        self,
+        box: Box,
+        shots: Shots,
+        certain: Known,
+        known: Known = NOTHING,
+        most_effort: int | None = None,
+    ) -> None:
         """`certain` only says which cells are worth an attempt. No argument rests on it."""
         self.box, self.certain, self.known = box, certain, known
-        self.most, self.most_effort = box.counts[-1], MOST_EFFORT
-        self.long_lists = True
-        """Whether a step may sum up its ways, as a last resort."""
-        distinct: dict[frozenset[Shot], Shot] = {}
-        for shot in shots:
-            distinct.setdefault(frozenset(directions(box, shot)), shot)
-        self.shots = list(distinct.values())
+        self.most, self.most_effort = box.counts[-1], most_effort or MOST_EFFORT
+        self.shots = list(distinct(box, shots))
         """Those that may still have something to tell."""
         self._searches = {shot: WayFinder.of(box, shot, known, self.most) for shot in self.shots}
         self._narrowed = dict.fromkeys(self.shots, self.known)
+
+    def with_shots(self, *shots: Shot) -> "Desk":
+        """Another desk, which goes on from the work done at this one."""
+        other = Desk(self.box, (*self.shots, *shots), self.certain, self.known, self.most_effort)
+        other._searches |= self._searches
+        other._narrowed |= self._narrowed
+        return other
 
     @cached_property
     def everywhere(self) -> int:
@@ -44,8 +55,7 @@ class Desk:
         return LISTING if self.left(self.known) <= FEW_BALLS_LEFT else HOPELESS_LISTING
 
     def left(self, known: Known) -> int:
-        """The most balls that can still be placed."""
-        return self.most - known.balls.bit_count()
+        return balls_left(self.box, known)
 
     def search(self, shot: Shot) -> WayFinder:
         check_time()

@@ -38,10 +38,10 @@ def in_stretches(cells: Iterable[Cell]) -> list[object]:
     return min(along(1), along(0), key=len)
 
 
-def choices(sets: Sequence[Sequence[Cell]], *, failing: bool = False) -> object:
+def choices(sets: Sequence[Sequence[Cell]]) -> object:
     """Each is the new balls of one way: `no new ball, a ball at A or B, or balls at C+D`.
 
-    Too many sets are summed up: by two examples if they fail, else by the cells that they use.
+    Too many sets are summed up by the cells that they use.
     """
     single = [cells[0] for cells in sets if len(cells) == 1]
     several = [cells for cells in sets if len(cells) > 1]
@@ -53,9 +53,7 @@ def choices(sets: Sequence[Sequence[Cell]], *, failing: bool = False) -> object:
         least, most = min(map(len, several)), max(map(len, several))
         size = least if least == most else Message("list.stretch", first=least, last=most)
         used = in_stretches({cell for cells in several for cell in cells})
-        cells = listed([sums[0], sums[-1]], "or") if failing else listed(used)
-        key = "balls.sets_like" if failing else "balls.sets_among"
-        kinds.append(Message(key, n=len(several), size=size, cells=cells))
+        kinds.append(Message("balls.sets_among", n=len(several), size=size, cells=listed(used)))
     elif several:
         names = listed(sums, "or") if len(sets) > 1 else named(several[0])
         kinds.append(Message("balls.new", cells=names, n=2))
@@ -89,3 +87,20 @@ def story(ray: Ray, known: Iterable[Cell]) -> object:
         events.append(Message("story.straight"))
     end = "story.absorbed" if last.action is Action.ABSORB else "story.reflected"
     return listed([*events, Message(end, cause=cause(last.balls))], "then")
+
+
+def mishap(ray: Ray, supposed: Iterable[Cell]) -> object:
+    """The first turn that a supposed ball causes, if there is one, and then the end."""
+
+    def cause(balls: Sequence[Cell]) -> Message:
+        return Message("balls.known", cells=named(balls), n=len(balls))
+
+    culprits, last = set(supposed), ray.steps[-1]
+    turns = [
+        Message("story.turn", cell=cell_name(visit.cell), cause=cause(balls))
+        for visit in ray.turns
+        if (balls := [ball for ball in visit.balls if ball in culprits])
+    ]
+    key = {Action.ABSORB: "story.absorbed", Action.REFLECT: "story.reflected"}.get(last.action)
+    end = Message(key, cause=cause(last.balls)) if key else Message("story.out", exit=ray.outcome)
+    return listed([*turns[:1], end], "then")

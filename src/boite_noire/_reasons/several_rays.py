@@ -1,6 +1,6 @@
 """The hard techniques: a way or a supposition is ruled out by what it would do to some ray."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
@@ -9,7 +9,8 @@ from math import inf
 from operator import or_
 
 from boite_noire._box.grid import Shot
-from boite_noire._reasons.desk import Desk
+from boite_noire._reasons.desk import SHORT_EFFORT, Desk
+from boite_noire._reasons.failures import failure_of
 from boite_noire._reasons.known import Known
 from boite_noire._reasons.one_ray import are_few
 from boite_noire._reasons.steps import (
@@ -18,6 +19,7 @@ from boite_noire._reasons.steps import (
     Step,
     Technique,
     Ways,
+    blocked_in,
     has_long_list,
     left_standing,
     worth,
@@ -26,6 +28,8 @@ from boite_noire._reasons.ways import WayFinder, directions, evident_fates, forc
 
 MOST_FOR_ONE_EMPTY = 30
 """The effort that one empty cell is worth."""
+ONE_RAY_EFFORT = 14
+"""Within it, an argument from one ray is easier than any from several."""
 BLOCKING = 4_000
 """Moves spent on whether one ray has any way."""
 WORK = 1_500
@@ -36,29 +40,55 @@ class OutOfWorkError(Exception):
     pass
 
 
+def needs_trust(step: Step) -> bool:
+    """Whether some part of it is too large to be shown in full. Such a step is a last resort."""
+    failures = (failure_of(step.box, shot, known) for shot, known in blocked_in(step.cases))
+    return has_long_list(step.cases, step.before) or any(f.detours is None for f in failures)
+
+
+def one_ray_hard_steps(desk: Desk) -> Iterable[Step]:
+    return HardSteps(desk, min(ONE_RAY_EFFORT, desk.most_effort)).of_one_ray()
+
+
+def short_hard_steps(desk: Desk) -> Iterable[Step]:
+    return HardSteps(desk, min(SHORT_EFFORT, desk.most_effort)).of_any_kind()
+
+
+def long_hard_steps(desk: Desk) -> Iterable[Step]:
+    return (
+        HardSteps(desk, desk.most_effort).of_any_kind() if desk.most_effort > SHORT_EFFORT else ()
+    )
+
+
 class HardSteps:
     """Each step that it finds costs no more than those before, so the search soon narrows."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.known = desk, desk.known
-        self._cost, self._work = inf, WORK * desk.most_effort
+    def __init__(self, desk: Desk, most_effort: int) -> None:
+        self.desk, self.known, self._most_effort = desk, desk.known, most_effort
+        self._cost, self._work = inf, WORK * most_effort
         self._blocked: dict[tuple[Shot, Known], bool] = {}
         self._ways: dict[tuple[Shot, Known], tuple[int, list[Known] | None]] = {}
-        listed = {shot: desk.ways(shot, 3 * desk.most_effort) for shot in desk.shots}
+        listed = {shot: desk.ways(shot, 3 * most_effort) for shot in desk.shots}
         self.listed = {shot: ways for shot, ways in listed.items() if ways}
 
-    def __iter__(self) -> Iterator[Step]:
+    def of_one_ray(self) -> Iterator[Step]:
+        return self.found_by(self.many_ways, self.dead_ends)
+
+    def of_any_kind(self) -> Iterator[Step]:
+        several = self.cross_checks, self.together, self.suppositions
+        return self.found_by(self.many_ways, self.dead_ends, *several)
+
+    def found_by(self, *finders: Callable[[], Iterator[Step]]) -> Iterator[Step]:
         with suppress(OutOfWorkError):
-            finders = self.many_ways, self.dead_ends, self.cross_checks, self.together
-            for find in (*finders, self.suppositions):
+            for find in finders:
                 for step in find():
                     if step.effort <= self.limit(step.found):
                         yield from self.weighed(step)
 
     def weighed(self, step: Step) -> Iterator[Step]:
-        if has_long_list(step.cases, self.known):
-            step = replace(step, effort=step.effort + self.desk.most_effort)
-            if not self.desk.long_lists or step.cost > self._cost:
+        if needs_trust(step):
+            step = replace(step, effort=step.effort + self._most_effort)
+            if self._most_effort <= SHORT_EFFORT or step.cost > self._cost:
                 return
         self._cost = step.cost
         yield step
@@ -66,7 +96,7 @@ class HardSteps:
     def limit(self, found: Known) -> int:
         """The effort beyond which a step that settles these cells is of no interest."""
         most = inf if worth(found) > 1 else MOST_FOR_ONE_EMPTY
-        return int(min(most, self.desk.most_effort, self._cost * worth(found) - SETTING_OUT))
+        return int(min(most, self._most_effort, self._cost * worth(found) - SETTING_OUT))
 
     def spend(self, search: WayFinder) -> None:
         self._work -= search.work + 10

@@ -1,71 +1,76 @@
-"""What to draw beside a step's words, for the terminal, the page and the manual alike."""
+"""One picture of an argument, for the terminal, the page and the manual alike."""
 
+from collections.abc import Iterable
+from enum import StrEnum, auto
 from typing import NamedTuple
 
-from boite_noire._box.grid import Board, Shots
-from boite_noire._box.tracer import Ray, follow
-from boite_noire._reasons.known import Known, cells_of
-from boite_noire._reasons.steps import Case, Step, Technique, left_standing
-from boite_noire._reasons.ways import evident_fates, forced_stretch
-from boite_noire._reasons.wording import TOLD_IN_FULL
+from boite_noire._box.grid import Cell, Grid, Shots
+from boite_noire._box.tracer import Ray
+from boite_noire._reasons.known import NOTHING, Known, cells_of
+
+
+class Sign(StrEnum):
+    """What a cell shows."""
+
+    BALL = auto()
+    EMPTY = auto()
+    NEW_BALL = auto()
+    NEW_EMPTY = auto()
+    SUPPOSED_BALL = auto()
+    SUPPOSED_EMPTY = auto()
+    KEPT_CLEAR = auto()
+    """The case's ways need it empty."""
+    MAYBE = auto()
+    """Some of the ways that are drawn have a ball there."""
+
+
+class Role(StrEnum):
+    """What a path stands for. Later ones are drawn on top."""
+
+    EARLIER = auto()
+    """A way that the case takes for granted."""
+    DETOUR = auto()
+    """Where further balls could send the failing ray."""
+    WAY = auto()
+    FAILING = auto()
 
 
 class Sketch(NamedTuple):
-    old_balls: Board
-    old_empty: Board
-    balls: Board
-    empty: Board
-    maybe: Board
-    """Balls that some case has, and that are not settled as balls."""
-    shots: Shots
+    grid: Grid
+    known: Known
+    """What was settled before the step."""
+    shots: Shots = ()
     """Those to point out."""
-    possible: list[Ray]
-    ruled_out: list[Ray]
-    """One that is cut short stops where the known cells no longer decide its path."""
-    listed: bool
-    """The step's words have one point for each path, in order: first those that are ruled out."""
+    supposed: Known = NOTHING
+    tried: int = 0
+    """The cell about which the argument makes its supposition."""
+    settled: Known = NOTHING
+    maybe: int = 0
+    paths: tuple[tuple[Ray, Role], ...] = ()
 
     @property
     def ports(self) -> set[int]:
         return {port for shot in self.shots for port in shot if port}
 
+    @property
+    def signs(self) -> dict[Cell, Sign]:
+        layers = {
+            Sign.MAYBE: self.maybe,
+            Sign.KEPT_CLEAR: self.supposed.empty,
+            Sign.SUPPOSED_EMPTY: self.supposed.empty & self.tried,
+            Sign.SUPPOSED_BALL: self.supposed.balls,
+            Sign.BALL: self.known.balls,
+            Sign.EMPTY: self.known.empty,
+            Sign.NEW_BALL: self.settled.balls,
+            Sign.NEW_EMPTY: self.settled.empty,
+        }
+        return {cell: sign for sign, bits in layers.items() for cell in cells_of(self.grid, bits)}
 
-def sketch_of(step: Step) -> Sketch:
-    box, cases = step.box, step.cases
+    def rays(self, role: Role) -> list[Ray]:
+        return [ray for ray, its_role in self.paths if its_role is role]
 
-    def cells(bits: int) -> Board:
-        return frozenset(cells_of(box.grid, bits))
-
-    def ray(port: int, known: Known) -> Ray:
-        return follow(box.grid, box.rules, cells(known.balls), port)
-
-    def astray(case: Case) -> Ray:
-        shot = step.shots[0]
-        if fates := evident_fates(box, shot, case.known, box.grid.area):
-            return ray(fates[0][0], case.known)
-        length = forced_stretch(box, shot[0], case.known)[0]
-        return Ray(shot[0], None, ray(shot[0], case.known).steps[:length])
-
-    if step.technique is Technique.SUPPOSE and cases[0].then:
-        cases = cases[0].then.cases
-    standing = [case for case in cases if left_standing((case,))]
-    standing.sort(key=lambda case: case.then is None)
-    failing = [case for case in cases if case not in standing]
-    if len(cases) > TOLD_IN_FULL:
-        failing = [] if standing else failing[:TOLD_IN_FULL]
-    tried = step.technique in (Technique.WRONG_TURN, Technique.DEAD_END)
-    wrong = (astray(case) if tried else ray(step.shots[0][0], case.known) for case in failing)
-    used = (*left_standing(cases), *(case.known for case in failing))
-    after = step.before.plus(step.found)
-    shots = () if step.technique is Technique.BOARDS_LEFT else step.shots
-    return Sketch(
-        cells(step.before.balls),
-        cells(step.before.empty),
-        step.balls,
-        step.empty,
-        frozenset().union(*(cells(known.balls & ~after.balls) for known in used)),
-        shots,
-        [ray(shots[0][0], case.known) for case in standing if len(standing) <= TOLD_IN_FULL],
-        [path for path in wrong if path.steps],
-        not tried and 1 < len(cases) <= TOLD_IN_FULL,
-    )
+    def drawing(self, role: Role, rays: Iterable[Ray]) -> "Sketch":
+        """With these rays too. A new way or a failing ray puts the ways so far behind it."""
+        kept = [(ray, Role.EARLIER if old is Role.WAY else old) for ray, old in self.paths]
+        paths = dict.fromkeys([*kept, *((ray, role) for ray in rays)])
+        return self._replace(paths=tuple(sorted(paths, key=lambda path: list(Role).index(path[1]))))

@@ -1,6 +1,6 @@
 """A step of an explanation: its technique, its argument, and the cells that it settles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from math import sqrt
@@ -16,6 +16,8 @@ BALL = 12
 """A ball is worth this many empty cells to the player."""
 MOST_SETS = 8
 """The ways with several new balls that one list names. More are only summed up."""
+MOST_TANGLED = 2
+"""The ways with three new balls or more that a person can be expected to think of."""
 
 
 class Level(StrEnum):
@@ -81,11 +83,19 @@ def left_standing(cases: tuple[Case, ...]) -> list[Known]:
     ]
 
 
+def blocked_in(cases: tuple[Case, ...]) -> Iterator[tuple[Shot, Known]]:
+    """Each ray that is left with no way, and the case that leaves it so."""
+    for known, then in cases:
+        if then:
+            yield from blocked_in(then.cases) if then.cases else [(then.shot, known)]
+
+
 def has_long_list(cases: tuple[Case, ...], known: Known) -> bool:
-    """Whether some list of ways may have to be summed up, and so be taken on trust."""
-    several = sum(case.known.beyond(known).balls.bit_count() > 1 for case in cases)
+    """Whether some list of ways is past checking by eye, and must be taken on trust."""
+    balls = [case.known.beyond(known).balls.bit_count() for case in cases]
+    several, tangled = (sum(count > most for count in balls) for most in (1, 2))
     below = (has_long_list(case.then.cases, case.known) for case in cases if case.then)
-    return several > MOST_SETS or any(below)
+    return several > MOST_SETS or tangled > MOST_TANGLED or any(below)
 
 
 @dataclass(frozen=True)
@@ -119,6 +129,10 @@ class Step:
     def cost(self) -> float:
         """The effort for what it gains, so that one longer step beats twenty that tell little."""
         return (SETTING_OUT + self.effort) / worth(self.found)
+
+
+def hardest_in(steps: Iterable[Step]) -> Level:
+    return max((step.technique.level for step in steps), key=list(Level).index)
 
 
 def worth(found: Known) -> float:

@@ -6,15 +6,16 @@ so every machine gives the same reasons.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Grid, Outcome, Shot, outcome_of
+from boite_noire._box.grid import Grid, Outcome, Shot, Shots, outcome_of
 from boite_noire._box.rules import RuleSet
+from boite_noire._box.tracer import Ray, follow
 from boite_noire._deduction.maze import Fork, maze_of
-from boite_noire._reasons.known import Known
+from boite_noire._reasons.known import Known, cells_of
 
 Move: TypeAlias = tuple[int, int, int]
 """The cells that must hold a ball, those that must be empty, and the place that follows."""
@@ -47,6 +48,24 @@ class Moves(dict[int, list[Move]]):
 @lru_cache(maxsize=2)
 def moves_of(rules: RuleSet, grid: Grid) -> Moves:
     return Moves(rules, grid)
+
+
+def ray_among(box: Box, known: Known, port: int) -> Ray:
+    """Its path if there is no other ball."""
+    return follow(box.grid, box.rules, frozenset(cells_of(box.grid, known.balls)), port)
+
+
+def balls_left(box: Box, known: Known) -> int:
+    """The most that can still be placed."""
+    return box.counts[-1] - known.balls.bit_count()
+
+
+def distinct(box: Box, shots: Iterable[Shot]) -> Shots:
+    """A path that works both ways only once."""
+    first: dict[frozenset[Shot], Shot] = {}
+    for shot in shots:
+        first.setdefault(frozenset(directions(box, shot)), shot)
+    return tuple(first.values())
 
 
 def directions(box: Box, shot: Shot) -> list[Shot]:
@@ -126,12 +145,20 @@ class WayFinder:
         # Runs differ in balls that change nothing, so a way is often several runs.
         if not self.finishes(4 * most, effort) or len(self._found) > 4 * most:
             return None
+        ways = self.ways_so_far()
+        return None if len(ways) > most else ways
+
+    def ways_so_far(self) -> list[Known]:
         by_path = defaultdict[tuple[int, int], list[Known]](list)
         for balls, empty, turns, place in self._found:
             by_path[turns, place].append(Known(balls, empty))
         ways = [w for runs in by_path.values() for w in (least_of(runs) if runs[1:] else runs)]
         self.work += 2 * len(self._found)
-        return None if len(ways) > most else sorted(ways, key=lambda w: (w.balls.bit_count(), w))
+        return sorted(ways, key=by_size)
+
+    def arrivals(self) -> list[Known]:
+        """What each run that has arrived needs, those with fewer balls first."""
+        return sorted((Known(*run[:2]) for run in self._found), key=by_size)
 
     def outcomes(self, port: int) -> list[Outcome]:
         """Of the runs that have arrived, those with fewer balls first."""
@@ -139,6 +166,10 @@ class WayFinder:
         runs = sorted(self._found, key=lambda run: run[0].bit_count())
         ends = (port if end == reflected else outcome_of(end) for *_, end in runs)
         return list(dict.fromkeys(ends))
+
+
+def by_size(way: Known) -> tuple[int, Known]:
+    return way.balls.bit_count(), way
 
 
 def least_of(runs: list[Known]) -> Iterator[Known]:

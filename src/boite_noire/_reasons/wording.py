@@ -1,39 +1,61 @@
-"""A step in words: a line that sets the scene, a point for each case, and what follows."""
+"""A step in words and pictures: an opening, a point for each case, and what follows.
+
+One walk over the argument gives both, so each paragraph has the picture of just what it says.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import count
+from operator import or_
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from boite_noire._base.language import Message
 from boite_noire._box.box import span_name
-from boite_noire._box.grid import Board, Cell, Shot, cell_name
-from boite_noire._box.tracer import Ray, follow
-from boite_noire._reasons.any_number import holds_anyway, takes_last_balls, uses_number
+from boite_noire._box.grid import Cell, Shot, Shots
+from boite_noire._box.tracer import Ray
+from boite_noire._reasons.any_number import roundabout, takes_last_balls, uses_number
 from boite_noire._reasons.chain import Rest
-from boite_noire._reasons.known import Known, cells_of, every_cell
-from boite_noire._reasons.one_ray import at_entry
-from boite_noire._reasons.phrases import choices, ending, in_stretches, listed, named, story
+from boite_noire._reasons.failures import Failure, failure_of
+from boite_noire._reasons.known import Known, cells_of, every_cell, shared
+from boite_noire._reasons.one_ray import at_entry, at_exit
+from boite_noire._reasons.phrases import choices, ending, in_stretches, listed, mishap, named, story
+from boite_noire._reasons.sketch import Role, Sketch
 from boite_noire._reasons.steps import Case, Step, Technique, Ways, left_standing
-from boite_noire._reasons.ways import evident_fates, forced_stretch
+from boite_noire._reasons.ways import balls_left, forced_stretch, ray_among
 
-TOLD_IN_FULL = 4
-"""With more cases, a way is named only by its new balls, and like failures are grouped."""
+NAMED_CELLS, NAMED_PIECES = 4, 2
+"""More empty cells, in more stretches, are left to the picture."""
+OVERLAID, MOST_POINTS = 2, 12
+"""The lines of a second ray that share one picture; the lines of one ray that each get a point."""
+MOST_PATHS = 48
 
 
 class Paragraph(NamedTuple):
     depth: int
     """0 for a paragraph, 1 for a point of a list, 2 for a point under that one."""
     message: Message
+    sketch: Sketch | None = None
 
 
-def paragraph(*sentences: Message | None, depth: int = 0) -> Paragraph:
+def paragraph(
+    *sentences: Message | None, depth: int = 0, sketch: Sketch | None = None
+) -> Paragraph:
     spaced = [part for sentence in sentences if sentence for part in (" ", sentence)]
-    return Paragraph(depth, Message("list.text", text=spaced[1:]))
+    return Paragraph(depth, Message("list.text", text=spaced[1:]), sketch)
+
+
+def labels_of(lines: Sequence[Paragraph]) -> list[str]:
+    """A letter ties a point to its picture. Numbers would pass for ports."""
+    letters = (letter * times for times in count(1) for letter in ascii_lowercase)
+    return [(f"{next(letters)})" if line.sketch else "-") if line.depth else "" for line in lines]
 
 
 def as_text(lines: Sequence[Paragraph]) -> Message:
-    starts = ("\n" + ("  " * (depth - 1) + "- ") * bool(depth) for depth, _ in lines)
-    parts = [part for start, line in zip(starts, lines, strict=True) for part in (start, line[1])]
+    parts: list[object] = []
+    for line, label in zip(lines, labels_of(lines), strict=True):
+        parts += ["\n", ("  " * (line.depth - 1) + f"{label} ") * bool(label), line.message]
     return Message("list.text", text=parts[1:])
 
 
@@ -42,14 +64,8 @@ def title(step: Step) -> Message:
 
 
 def lines_of(step: Step) -> list[Paragraph]:
+    """The last has the picture of what the step settles."""
     return list(Teller(step).lines())
-
-
-def board_lines(boards: Sequence[Board], placed: Board) -> list[Paragraph]:
-    return [
-        Paragraph(1, Message("rest.board", balls=choices([sorted(board - placed)])))
-        for board in boards
-    ]
 
 
 def closing(rest: Rest) -> list[Paragraph]:
@@ -62,39 +78,80 @@ def closing(rest: Rest) -> list[Paragraph]:
         cells = named(frozenset().union(*others), "or")
         return [paragraph(opening, Message("rest.last_ball", cells=cells))]
     listing = Message("rest.boards", n=len(boards)) if boards else None
-    return [paragraph(opening, listing), *board_lines(boards, placed)]
+    points = (Message("rest.board", balls=choices([sorted(balls)])) for balls in others)
+    return [paragraph(opening, listing), *(Paragraph(1, point) for point in points)]
 
 
 class Teller:
     def __init__(self, step: Step) -> None:
         self.step, self.box = step, step.box
         self.counted = uses_number(step)
+        self.start = Sketch(step.box.grid, step.before)
 
     def cells(self, cells: int) -> list[Cell]:
         return cells_of(self.box.grid, cells)
 
     def left(self, known: Known) -> int:
-        return self.box.counts[-1] - known.balls.bit_count()
-
-    def ray(self, port: int, known: Known) -> Ray:
-        return follow(self.box.grid, self.box.rules, frozenset(self.cells(known.balls)), port)
+        return balls_left(self.box, known)
 
     def lines(self) -> Iterator[Paragraph]:
         step = self.step
         if step.technique is Technique.WAY_IN:
-            yield paragraph(*self.way_in(step.about[0]), self.so())
+            yield self.concluding(*self.way_in(step.about), self.so())
         elif step.technique is Technique.BOARDS_LEFT:
             yield from self.boards_left()
         elif not step.cases:
-            yield self.by_counting()
+            yield self.concluding(self.by_counting(), self.so())
         elif step.technique is Technique.SUPPOSE:
             yield from self.supposing(step.cases[0])
         elif not step.about:
             yield from self.trying_cells(step.shots[0])
         elif len(step.cases) == 1 and step.cases[0].then is None:
-            yield self.only_way(step.about[0], step.cases[0].known)
+            yield from self.only_way(step.about[0], step.cases[0].known)
         else:
             yield from self.comparing(Ways(step.about[0], step.cases))
+
+    def showing(self, sketch: Sketch, shot: Shot, ways: Sequence[Known]) -> Sketch:
+        """With these ways of a ray. What they all need is supposed."""
+        rays = [ray_among(self.box, way, shot[0]) for way in ways[:MOST_PATHS]]
+        return sketch.drawing(Role.WAY, rays)._replace(
+            shots=tuple(dict.fromkeys((*sketch.shots, shot))),
+            supposed=shared(ways).beyond(sketch.known),
+            maybe=reduce(or_, (way.balls for way in ways)),
+        )
+
+    def overview(self, sketch: Sketch, ways: Ways) -> Sketch:
+        """All the ways of a ray at once, with nothing more supposed."""
+        drawn = self.showing(sketch, ways.shot, [case.known for case in ways.cases])
+        return drawn._replace(supposed=sketch.supposed)
+
+    def by_line(self, shot: Shot, ways: Sequence[Known]) -> list[list[Known]]:
+        """Ways that differ only in which ball causes a turn, or where along one line they end."""
+        lines = defaultdict[object, list[Known]](list)
+        for way in ways:
+            turns = (visit.cell for visit in ray_among(self.box, way, shot[0]).turns)
+            lines[way.balls.bit_count(), *turns].append(way)
+        return list(lines.values())
+
+    def concluding(self, *sentences: Message | None) -> Paragraph:
+        """With the picture of what is settled, and of the ways that are left."""
+        step, rays = self.step, list[Ray]()
+
+        def gather(ways: Ways) -> None:
+            for known, then in ways.cases:
+                if left_standing((Case(known, then),)):
+                    rays.append(ray_among(self.box, known, ways.shot[0]))
+                    if then:
+                        gather(then)
+
+        if step.about:
+            gather(Ways(step.about[0], step.cases))
+        sketch = self.start.drawing(Role.WAY, rays[:MOST_PATHS])._replace(
+            shots=() if step.technique is Technique.BOARDS_LEFT else step.shots,
+            settled=step.found,
+            maybe=reduce(or_, (way.balls for way in left_standing(step.cases)), 0),
+        )
+        return paragraph(*sentences, sketch=sketch)
 
     def number(self) -> Message | None:
         if not self.counted:
@@ -109,221 +166,192 @@ class Teller:
             facts.append(Message("settles.balls", cells=named(step.balls), n=len(step.balls)))
         if step.empty:
             pieces = in_stretches(step.empty)
-            unknown = every_cell(self.box.grid) & ~step.before.plus(step.found).cells
-            others = in_stretches(self.cells(unknown))
-            if not others and len(pieces) > TOLD_IN_FULL:
+            many = len(pieces) > NAMED_PIECES and len(step.empty) > NAMED_CELLS
+            if many and step.before.plus(step.found).cells == every_cell(self.box.grid):
                 facts.append(Message("settles.all_empty"))
-            elif len(others) + TOLD_IN_FULL < len(pieces):
-                facts.append(Message("settles.empty_except", cells=listed(others)))
+            elif many and is_drawn(step):
+                facts.append(Message("settles.drawn_empty", n=len(step.empty)))
             else:
                 facts.append(Message("settles.empty", cells=listed(pieces), n=len(step.empty)))
         return Message(f"argue.{key}", facts=listed(facts, "also"))
 
-    def by_counting(self) -> Paragraph:
+    def by_counting(self) -> Message:
         step, counts = self.step, self.box.counts
         if step.technique is Technique.LAST_CELLS:
             key = "argue.last_cells" if len(counts) == 1 else "argue.last_cells_at_least"
-            return paragraph(Message(key, balls=counts[0], n=len(step.balls)), self.so())
+            return Message(key, balls=counts[0], n=len(step.balls))
         key = "all_placed" if len(counts) == 1 else "most_placed"
-        key = key if counts[-1] else "no_balls"
-        return paragraph(Message(f"argue.{key}", n=counts[-1]), self.so())
+        return Message(f"argue.{key if counts[-1] else 'no_balls'}", n=counts[-1])
 
-    def way_in(self, shot: Shot) -> Iterator[Message]:
-        (entry, outcome), box, found = shot, self.box, self.step.found
+    def way_in(self, shots: Shots) -> Iterator[Message]:
+        box, found = self.box, self.step.found
 
-        def inside(port: int) -> str:
-            (row, column), (down, right) = box.grid.start(port)
-            return cell_name((row + down, column + right))
+        def told(key: str, ports: list[int]) -> list[Message]:
+            return [Message(key, ports=listed(sorted(ports)), n=len(ports))] if ports else []
 
-        if outcome is None or outcome == entry:
-            yield Message("argue.not_absorbed", port=entry, cell=inside(entry))
-            return
-        if (by_entry := at_entry(box, shot)).cells & found.cells:
-            yield Message("argue.got_in", port=entry, cell=inside(entry))
-        if found.beyond(by_entry).cells:
-            key = "argue.got_out_reversible" if box.rules.reversible else "argue.got_out"
-            yield Message(key, port=entry, exit=outcome, cell=inside(outcome))
+        through = {shot: at_entry(box, shot) for shot in shots if shot[1] not in (None, shot[0])}
+        entries = [entry for (entry, _), clear in through.items() if clear.cells & found.cells]
+        exits = [
+            end
+            for (entry, end), clear in through.items()
+            if end and at_exit(box, (entry, end)).beyond(clear).cells & found.cells
+        ]
+        yield from told("argue.got_in", entries)
+        yield from told("argue.got_out" + "_reversible" * box.rules.reversible, exits)
+        yield from told("argue.not_absorbed", [shot[0] for shot in shots if shot not in through])
 
     def boards_left(self) -> Iterator[Paragraph]:
-        step = self.step
-        balls = span_name(self.box.counts)
+        step, grid = self.step, self.box.grid
         key = "argue.no_argument_few" if step.boards else "argue.no_argument"
-        yield paragraph(Message(key, balls=balls, n=len(step.boards)))
-        yield from board_lines(step.boards, frozenset(self.cells(step.before.balls)))
-        yield paragraph(self.so("so" if step.boards else "on_all"))
+        yield paragraph(Message(key, balls=span_name(self.box.counts), n=len(step.boards)))
+        for board in step.boards:
+            new = Known(sum(1 << grid.place(cell) for cell in board)).beyond(step.before)
+            told = Message("rest.board", balls=choices([self.cells(new.balls)]))
+            yield Paragraph(1, told, self.start._replace(supposed=new))
+        yield self.concluding(self.so("so" if step.boards else "on_all"))
 
-    def story(self, shot: Shot, way: Known, known: Known) -> Message:
-        events = story(self.ray(shot[0], way), self.cells(known.balls))
-        return Message("argue.story", story=events)
-
-    def heading(self, key: str, ways: Ways) -> Message:
+    def heading(self, key: str, ways: Ways, **values: object) -> Message:
         goal = ending("to", ways.shot)
-        return Message(f"argue.{key}", port=ways.shot[0], goal=goal, n=len(ways.cases))
+        return Message(f"argue.{key}", port=ways.shot[0], goal=goal, n=len(ways.cases), **values)
 
-    def only_way(self, shot: Shot, way: Known) -> Paragraph:
-        return paragraph(
-            self.number(),
+    def only_way(self, shot: Shot, way: Known) -> Iterator[Paragraph]:
+        before, number = self.step.before, self.number()
+        if self.counted and (other := roundabout(self.box, shot, before)):
+            new = other.beyond(before).balls
+            told = self.heading("roundabout", Ways(shot), balls=new.bit_count())
+            sketch = self.showing(self.start, shot, [other])._replace(supposed=Known(new))
+            yield paragraph(number, told, sketch=sketch)
+            number = None
+        events = story(ray_among(self.box, way, shot[0]), self.cells(before.balls))
+        yield self.concluding(
+            number,
             self.heading("only_way" if self.counted else "only_way_known", Ways(shot)),
-            self.story(shot, way, self.step.before),
+            Message("argue.story", story=events),
             Message("argue.clear_path") if self.step.empty else None,
             self.so(),
         )
 
     def comparing(self, ways: Ways) -> Iterator[Paragraph]:
-        step = self.step
-        if len(ways.cases) > TOLD_IN_FULL and not any(case.then for case in ways.cases):
-            needs = Message("argue.needs", balls=self.choices(ways.cases, step.before))
-            yield paragraph(self.number(), self.heading("ways", ways), needs)
+        step, standing = self.step, left_standing(ways.cases)
+        overview = self.overview(self.start, ways)
+        if self.is_one_point(ways, 1):
+            needs = Message("argue.needs", balls=self.choices(standing, step.before))
+            yield paragraph(self.number(), self.heading("ways", ways), needs, sketch=overview)
         else:
-            yield paragraph(self.number(), self.heading("ways_list", ways))
-            yield from self.points(ways, step.before, 1)
-        standing, counted = left_standing(ways.cases), takes_last_balls(step)
-        alone = len(standing) == 1 and step.technique is Technique.CROSS_CHECK
-        clear = Message("argue.clear_remaining" if alone else "argue.clear_paths")
+            yield paragraph(self.number(), self.heading("ways_list", ways), sketch=overview)
+            yield from self.points(ways, self.start, 1)
+        counted = takes_last_balls(step)
+        clear = Message("argue.clear_remaining" if len(standing) == 1 else "argue.clear_paths")
         needs_clear = any(map(self.left, standing)) if counted else step.empty
-        yield paragraph(
+        yield self.concluding(
+            Message("argue.one_remains") if len(standing) == 1 else None,
             clear if needs_clear else None,
             Message("argue.last_balls", n=self.left(step.before)) if counted else None,
             self.so("so" if len(standing) == 1 else "either_way"),
         )
 
+    def is_one_point(self, ways: Ways, most_lines: int) -> bool:
+        """Whether the ways all stand, and are few enough for one picture or too many for a list."""
+        lines = len(self.by_line(ways.shot, [case.known for case in ways.cases]))
+        return not any(case.then for case in ways.cases) and not most_lines < lines <= MOST_POINTS
+
     def supposing(self, case: Case) -> Iterator[Paragraph]:
         assert case.then
         supposed = case.known.beyond(self.step.before)
+        sketch = self.start._replace(supposed=supposed, tried=supposed.cells)
         key = "argue.suppose_ball" if supposed.balls else "argue.suppose_empty"
         suppose = Message(key, cell=named(self.cells(supposed.cells)))
-        yield paragraph(self.number(), suppose, self.heading("would_have", case.then))
-        yield from self.points(case.then, case.known, 1)
-        yield paragraph(Message("argue.absurd"), self.so())
+        heading = self.heading("would_have", case.then)
+        yield paragraph(self.number(), suppose, heading, sketch=self.overview(sketch, case.then))
+        yield from self.points(case.then, sketch, 1)
+        yield self.concluding(Message("argue.absurd"), self.so())
 
     def trying_cells(self, shot: Shot) -> Iterator[Paragraph]:
-        """A point for each supposition, except those of which there is only the same to say."""
         step = self.step
-        did = Message("argue.follow", port=shot[0], did=ending("did", shot))
+        follow = Message("argue.follow", port=shot[0])
         in_turn = step.technique is Technique.WRONG_TURN and len(step.cases) > 1
-        yield paragraph(self.number(), did, Message("argue.in_turn") if in_turn else None)
-        stuck = defaultdict[bool, list[Cell]](list)
+        yield paragraph(self.number(), follow, Message("argue.in_turn") if in_turn else None)
         for known, _ in step.cases:
             supposed = known.beyond(step.before.plus(step.found))
-            kind, cells = "ball" if supposed.balls else "empty", self.cells(supposed.cells)
-            if instead := self.instead(shot, known) or self.astray(shot, known, supposed):
-                yield Paragraph(1, Message(f"try.{kind}", cells=named(cells), result=instead))
-            else:
-                stuck[bool(supposed.balls)] += cells
-        for ball, cells in stuck.items():
-            result = self.no_way("try", shot, self.left(step.before) - ball if self.counted else 0)
-            key = "try.ball" if ball else "try.empty"
-            yield Paragraph(1, Message(key, cells=named(cells, "or"), result=result))
-        yield paragraph(self.so())
+            sketch = Sketch(self.box.grid, known.beyond(supposed), (), supposed, supposed.cells)
+            result, sketch = self.failing(shot, sketch)
+            key = "try.ball" if supposed.balls else "try.empty"
+            tried = Message(key, cell=named(self.cells(supposed.cells)), result=result)
+            yield Paragraph(1, tried, sketch)
+        yield self.concluding(self.so())
 
-    def instead(self, shot: Shot, known: Known) -> Message | None:
-        """What the ray would do, if that is plain."""
-        box = self.box
-        fates, counted = evident_fates(box, shot, known, box.grid.area), False
-        if self.counted and (fates is None or (len(fates) > 1 and not self.left(known))):
-            fates, counted = evident_fates(box, shot, known, box.counts[-1]), True
-        if fates is None:
-            return None
-        would, *others = (ending("would", fate) for fate in fates)
-        if others:
-            would = Message("instead.more_balls", plain=would, others=listed(others, "or"))
-        key = "instead.forwards" if fates[0][0] == shot[0] else "instead.backwards"
-        result = Message(key, would=would, exit=shot[1])
-        if counted:
-            left = self.left(known)
-            return Message("instead.few" if left else "instead.none", result=result, n=left)
-        return result
-
-    def astray(self, shot: Shot, known: Known, supposed: Known) -> Message | None:
-        """Where a supposed ball would send the ray off, if it is sure to get that far."""
-        length = forced_stretch(self.box, shot[0], known)[0]
-        ball = set(self.cells(supposed.balls))
-        for move in self.ray(shot[0], known).steps[:length]:
-            if move.turns and ball.intersection(move.balls):
-                rest = self.no_way("astray", shot, self.left(known) if self.counted else 0)
-                return Message("try.turn", cell=cell_name(move.cell), rest=rest)
-        return None
-
-    def no_way(self, section: str, shot: Shot, left: int) -> Message:
-        key = f"{section}.too_few" if left else f"{section}.no_way"
-        return Message(key, port=shot[0], goal=ending("to", shot), n=left)
-
-    def blocked(self, case: Case) -> Message:
-        assert case.then
-        shot = case.then.shot
-        if instead := self.instead(shot, case.known):
-            return Message("blocked.instead", blocked=self.no_way("blocked", shot, 0), how=instead)
-        counted = self.counted and not holds_anyway(self.box, case)
-        return self.no_way("blocked", shot, self.left(case.known) * counted)
-
-    def choices(self, cases: Sequence[Case], known: Known) -> object:
-        sets = [self.cells(way.balls & ~known.balls) for way, _ in cases]
-        return choices(sets, failing=cases[0].then is not None)
-
-    def points(self, ways: Ways, known: Known, depth: int) -> Iterator[Paragraph]:
-        """The ways that block a ray come first, and those that are left as they are come last."""
-        failing = [case for case in ways.cases if case.then and not case.then.cases]
-        followed = [case for case in ways.cases if case.then and case.then.cases]
-        standing = [case for case in ways.cases if case.then is None]
-        if len(ways.cases) <= TOLD_IN_FULL and depth == 1:
-            some_fail = not all(left_standing((case,)) for case in ways.cases)
-            for case in (*failing, *followed, *standing):
-                then, below = self.consequence(case, depth) if case.then else (None, [])
-                stands = (some_fail or (followed and not then)) and left_standing((case,))
-                possible = Message("argue.stands") if stands and not below else None
-                told = self.story(ways.shot, case.known, known)
-                yield paragraph(told, then, possible, depth=depth)
-                yield from below
-            return
-        grouped = len(failing) > TOLD_IN_FULL
-        if grouped:
-            yield from self.failing_alike(failing, known, depth)
-        for case in followed if grouped else (*failing, *followed):
-            result, below = self.follow_up(case, depth)
-            balls = self.choices([case], known)
-            yield Paragraph(depth, Message("argue.if_it_uses", balls=balls, result=result))
-            yield from below
-        if len(standing) == 1 and depth == 1 and not followed:
-            told = self.story(ways.shot, standing[0].known, known)
-            yield paragraph(Message("argue.one_remains"), told, depth=depth)
-        elif standing:
-            yield Paragraph(depth, Message("argue.may_use", balls=self.choices(standing, known)))
-
-    def failing_alike(self, failing: list[Case], known: Known, depth: int) -> Iterator[Paragraph]:
-        groups = defaultdict[tuple[Shot, str], list[Case]](list)
-        for case in failing:
-            assert case.then
-            counted = "too_few_each" if self.left(case.known) else "none_left"
-            free = not self.counted or (self.left(case.known) and holds_anyway(self.box, case))
-            groups[case.then.shot, "no_way" if free else counted].append(case)
-        for (shot, key), cases in groups.items():
-            clause = Message(f"blocked.{key}", port=shot[0], goal=ending("to", shot))
-            clause = clause if len(cases) > 1 else self.blocked(cases[0])
-            result, balls = Message("argue.stop", clause=clause), self.choices(cases, known)
-            yield Paragraph(depth, Message("argue.if_it_uses", balls=balls, result=result))
-
-    def consequence(self, case: Case, depth: int) -> tuple[Message, list[Paragraph]]:
-        """As `follow_up`, in a sentence of its own."""
-        result, below = self.follow_up(case, depth)
-        key = "argue.then" if case.then and case.then.cases else "argue.but_then"
-        return Message(key, result=result), below
-
-    def follow_up(self, case: Case, depth: int) -> tuple[Message, list[Paragraph]]:
-        """What becomes of the next ray: the end of a sentence, and any points that go under it."""
-        ways = case.then
-        assert ways
-        if not ways.cases:
-            return Message("argue.stop", clause=self.blocked(case)), []
-        if len(ways.cases) > 1 and any(below.then for below in ways.cases):
-            return self.heading("has_ways", ways), list(self.points(ways, case.known, depth + 1))
-        new = any(way.balls != case.known.balls for way, _ in ways.cases)
-        needs = Message(
-            "argue.next_needs" if new else "argue.next_goes",
-            port=ways.shot[0],
-            goal=ending("to", ways.shot),
-            balls=self.choices(ways.cases, case.known),
+    def failing(self, shot: Shot, sketch: Sketch) -> tuple[Message, Sketch]:
+        """What a ray with no way does instead, and why no further ball would help."""
+        known = sketch.known.plus(sketch.supposed)
+        failure = failure_of(self.box, shot, known)
+        told = Message(
+            "fails.forwards" if failure.plain.entry == shot[0] else "fails.backwards",
+            port=shot[0],
+            exit=shot[1],
+            goal=ending("to", shot),
+            story=mishap(failure.plain, self.cells(sketch.supposed.balls)),
         )
-        if ways.cases[0].then is None:
-            return needs, []
-        then, below = self.consequence(ways.cases[0], depth)
-        return Message("argue.and_then", first=needs, then=then), below
+        drawn = sketch.drawing(Role.FAILING, [failure.plain])
+        drawn = drawn.drawing(Role.DETOUR, failure.detours or ())
+        shots = tuple(dict.fromkeys((*sketch.shots, shot)))
+        told = paragraph(told, *self.no_remedy(shot, known, failure)).message
+        return told, drawn._replace(shots=shots)
+
+    def no_remedy(self, shot: Shot, known: Known, failure: Failure) -> Iterator[Message]:
+        (plain, detours, counted), left = failure, self.left(known)
+        if not forced_stretch(self.box, plain.entry, known)[1]:
+            return
+        if counted and not left:
+            yield Message("fails.none_left")
+            return
+        path = sum({1 << self.box.grid.place(visit.cell) for visit in plain.steps[1:]})
+        if is_clear := shot[1] is None and path and not path & ~known.empty:
+            yield Message("fails.clear")
+        goal = shot if plain.entry == shot[0] else (plain.entry, shot[0])
+        if detours != () or not is_clear:
+            kind = "anywhere" if detours is None else "aside" if detours else "nothing"
+            yield Message(f"fails.{kind}" + "_few" * counted, mend=ending("mend", goal), n=left)
+
+    def choices(self, ways: Sequence[Known], known: Known) -> object:
+        return choices([self.cells(way.balls & ~known.balls) for way in ways])
+
+    def points(self, ways: Ways, sketch: Sketch, depth: int) -> Iterator[Paragraph]:
+        """The ways that block a ray come first, and those that are left as they are come last."""
+        shot, known = ways.shot, sketch.known.plus(sketch.supposed)
+        followed = [(way, then) for way, then in ways.cases if then]
+        for way, then in sorted(followed, key=lambda case: bool(case[1].cases)):
+            result, drawn, below = self.follow_up(then, self.showing(sketch, shot, [way]), depth)
+            balls = self.choices([way], known)
+            yield Paragraph(
+                depth, self.heading("if_it_uses", ways, balls=balls, then=result), drawn
+            )
+            yield from below
+        standing = [way for way, then in ways.cases if then is None]
+        lines = self.by_line(shot, standing)
+        for line in lines if len(lines) <= MOST_POINTS else [standing]:
+            told = self.heading("may_use", ways, balls=self.choices(line, known))
+            yield Paragraph(depth, told, self.showing(sketch, shot, line))
+
+    def follow_up(
+        self, ways: Ways, sketch: Sketch, depth: int
+    ) -> tuple[Message, Sketch, list[Paragraph]]:
+        """What becomes of the next ray: the end of a sentence, its picture, and points under it."""
+        if not ways.cases:
+            return *self.failing(ways.shot, sketch), []
+        if len(ways.cases) > 1 and not self.is_one_point(ways, OVERLAID):
+            below = list(self.points(ways, sketch, depth + 1))
+            return self.heading("has_ways", ways), self.overview(sketch, ways), below
+        known, all_ways = sketch.known.plus(sketch.supposed), [way for way, _ in ways.cases]
+        key = "next_needs" if any(way.balls != known.balls for way in all_ways) else "next_goes"
+        needs = self.heading(key, ways, balls=self.choices(all_ways, known))
+        drawn = self.showing(sketch, ways.shot, all_ways)
+        if (then := ways.cases[0].then) is None:
+            return needs, drawn, []
+        result, drawn, below = self.follow_up(then, drawn, depth)
+        key = "argue.then" if then.cases else "argue.but_then"
+        return Message(key, first=needs, result=result), drawn, below
+
+
+def is_drawn(step: Step) -> bool:
+    """Counting, and one ray's way in, are plain from their words."""
+    return bool(step.cases) or len(step.about) > 1

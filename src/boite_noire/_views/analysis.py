@@ -59,6 +59,7 @@ class AnalysisView:
         return page(
             style.history(analysis.shots),
             [style.heading("analysis"), *fit],
+            *(explanation_blocks(self.explained[0], style) if self.explained else ()),
             *self.chances(style),
             [
                 *style.paragraph("report.certain", cells=style.cells(analysis.certain_balls)),
@@ -67,7 +68,6 @@ class AnalysisView:
             ],
             self._costs(style),
             self._boards(style),
-            *(explanation_blocks(self.explained[0], style) if self.explained else ()),
             [style.paint(stamp(self.box), "faint")],
         )
 

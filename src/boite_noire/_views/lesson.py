@@ -1,4 +1,4 @@
-"""The report of `solve --explain`. Its lesson stands under a heading that readers skip."""
+"""The report of `solve --explain`. Its lesson comes first, under a heading that readers skip."""
 
 from dataclasses import dataclass
 
@@ -45,6 +45,4 @@ class ExplainedReport:
             told += len(ray.steps)
         if lesson.rest:
             blocks.append(style.sentences([as_text(closing(lesson.rest))]))
-        # Whatever follows the stamp would be read back as shots.
-        *parts, stamp = self.report.text(style).rstrip("\n").split("\n")
-        return page(parts[:-1], *blocks, [stamp])
+        return page(*blocks) + "\n" + self.report.text(style)

@@ -11,9 +11,7 @@ from boite_noire._box.tracer import Ray, step_on
 from boite_noire._formats.settings import json_stamp, stamp
 from boite_noire._views.rim import arrows_of
 from boite_noire._views.strokes import strokes
-from boite_noire._views.style import Style, framed, page, printed_width
-
-GAP = 4
+from boite_noire._views.style import Style, framed, page, side_by_side
 
 
 @dataclass(frozen=True)
@@ -41,16 +39,7 @@ class Paths:
         }
 
     def text(self, style: Style) -> str:
-        panels = [self.panel(ray, style) for ray in self.rays]
-        width = GAP + max(printed_width(line) for panel in panels for line in panel[:2])
-        across = max(1, (style.width + GAP) // width)
-        bands = [
-            [
-                "".join(line + " " * (width - printed_width(line)) for line in lines)
-                for lines in zip(*panels[i : i + across], strict=True)
-            ]
-            for i in range(0, len(panels), across)
-        ]
+        bands = side_by_side([self.panel(ray, style) for ray in self.rays], style.width)
         remarks = [story(ray, style.say) for ray in self.rays]
         return page(
             *bands,
@@ -62,7 +51,7 @@ class Paths:
     def panel(self, ray: Ray, style: Style) -> list[str]:
         grid, acting = self.box.grid, ray.acting_balls
         cell_width = 3 if grid.ports[-1] < 100 else 4
-        line, gates = strokes(ray, cell_width, style), arrows_of(grid, (ray.shot,), style)
+        line, gates = strokes([ray], cell_width, style), arrows_of(grid, (ray.shot,), style)
 
         def inside(cell: Cell) -> str:
             if cell in self.board:

@@ -6,10 +6,11 @@ from html import escape
 from boite_noire._base.language import Language
 from boite_noire._box.grid import Board, Cell, Grid, Shots
 from boite_noire._box.tracer import Ray
-from boite_noire._reasons.sketch import sketch_of
+from boite_noire._reasons.sketch import Role, Sign, Sketch
 from boite_noire._reasons.steps import Step
-from boite_noire._reasons.wording import title
+from boite_noire._reasons.wording import lines_of, title
 from boite_noire._views.rim import rim_of
+from boite_noire._views.sketches import drawn_in
 from boite_noire._views.svg import (
     ACTING,
     CAPTION,
@@ -31,6 +32,12 @@ from boite_noire._views.svg import (
 RIM = 1.9
 """The cells' worth of room on each side, for the ports and their results."""
 ACROSS = 3
+PENS = {
+    Role.EARLIER: (RAY, "none", 1),
+    Role.DETOUR: (ACTING, "2 3", 1),
+    Role.WAY: (RAY, "none", 2),
+    Role.FAILING: (ACTING, "5 4", 2),
+}
 
 
 def text(point: Point, words: object, paint: str) -> str:
@@ -67,11 +74,11 @@ def results(grid: Grid, shots: Shots, say: Language) -> list[str]:
     return parts
 
 
-def path(ray: Ray, colour: str = RAY, dashes: str = "none") -> str:
+def path(ray: Ray, colour: str = RAY, dashes: str = "none", width: int = 2) -> str:
     points = list(map(centre, course(ray)))
     (x, y), (u, v) = points[-2:]
     line = " ".join(f"{a:g},{b:g}" for a, b in points)
-    paint = f'stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
+    paint = f'stroke="{colour}" stroke-width="{width}" stroke-dasharray="{dashes}"'
     head = arrowhead((u, v), ((v > y) - (v < y), (u > x) - (u < x)), colour)
     return f'<polyline points="{line}" fill="none" {paint}/>{head}'
 
@@ -117,33 +124,49 @@ def board_picture(
     return drawing(size_of(grid), name, parts)
 
 
-def step_parts(number: int, step: Step, say: Language) -> list[str]:
-    grid, sketch = step.box.grid, sketch_of(step)
-    middle, name = (grid.columns + 1) / 2, say("explain.step", number=number, title=title(step))
-    faint, possible = f'fill="{FAINT}"', f'fill="{PAPER}" stroke="{INK}" stroke-dasharray="3 2.5"'
-    columns = range(1, grid.columns + 1)
+def sketch_parts(name: str, sketch: Sketch, say: Language) -> list[str]:
+    grid, signs = sketch.grid, sketch.signs
+
+    def cells(*kinds: Sign) -> list[Cell]:
+        return sorted(cell for cell, sign in signs.items() if sign in kinds)
+
+    def discs(kind: Sign, radius: float, paint: str) -> list[str]:
+        return [disc(centre(cell), radius, paint) for cell in cells(kind)]
+
+    middle, faint = (grid.columns + 1) / 2, f'fill="{FAINT}"'
     return [
         text(centre((-2.3, middle)), name, f'fill="{INK}" font-size="14" font-weight="bold"'),
         text(centre((-1.55, -0.45)), say("rim.column"), faint),
-        *(text(centre((-1.55, column)), column, faint) for column in columns),
-        *(square(cell, TURNED) for cell in sorted(sketch.balls | sketch.empty)),
+        *(text(centre((-1.55, column)), column, faint) for column in range(1, grid.columns + 1)),
+        *(square(cell, TURNED) for cell in cells(Sign.NEW_BALL, Sign.NEW_EMPTY)),
         *rimmed(grid, sketch.shots, say),
-        *(disc(centre(cell), 9, possible) for cell in sorted(sketch.maybe)),
-        crosses(sketch.old_empty, FAINT),
-        crosses(sketch.empty, INK),
-        *balls(sketch.old_balls | sketch.balls),
-        *(path(ray, ACTING, "5 4") for ray in sketch.ruled_out),
-        *map(path, sketch.possible),
+        *discs(Sign.MAYBE, 9, f'fill="{PAPER}" stroke="{INK}" stroke-dasharray="3 2.5"'),
+        *discs(Sign.SUPPOSED_BALL, 9, f'fill="{RAY}"'),
+        *discs(Sign.KEPT_CLEAR, 2, f'fill="{RAY}"'),
+        crosses(cells(Sign.EMPTY), FAINT),
+        crosses(cells(Sign.NEW_EMPTY), INK),
+        crosses(cells(Sign.SUPPOSED_EMPTY), RAY),
+        *balls(cells(Sign.BALL, Sign.NEW_BALL)),
+        *(path(ray, *PENS[role]) for ray, role in sketch.paths),
     ]
 
 
+def named_sketches(number: int, step: Step, say: Language) -> list[tuple[str, Sketch]]:
+    name, drawn = say("explain.step", number=number, title=title(step)), drawn_in(lines_of(step))
+    return [(f"{name}, {label[:-1]}" if label else name, sketch) for label, sketch in drawn]
+
+
 def draw_steps(steps: Sequence[Step], first: int, grid: Grid, say: Language) -> str:
-    """`first` is the number of the first."""
+    """Each case, and then the result. `first` is the number of the first step."""
     (width, height), top = size_of(grid), 1.6 * CAPTION
-    parts, rows = [], max(1, -(-len(steps) // ACROSS))
-    for i, step in enumerate(steps):
+    drawn = [each for i, step in enumerate(steps, first) for each in named_sketches(i, step, say)]
+    parts, rows = [], max(1, -(-len(drawn) // ACROSS))
+    for i, (name, sketch) in enumerate(drawn):
         x, y = i % ACROSS * width, i // ACROSS * (height + top) + top
-        parts += [f'<g transform="translate({x:g} {y:g})">', *step_parts(first + i, step, say)]
-        parts.append("</g>")
-    size = max(1, min(ACROSS, len(steps))) * width, rows * (height + top)
+        parts += [
+            f'<g transform="translate({x:g} {y:g})">',
+            *sketch_parts(name, sketch, say),
+            "</g>",
+        ]
+    size = max(1, min(ACROSS, len(drawn))) * width, rows * (height + top)
     return drawing(size, say("explain.title"), parts)

@@ -4,21 +4,19 @@ from html import escape
 
 from boite_noire._base.language import Language, Message
 from boite_noire._box.box import span_name
-from boite_noire._box.grid import Grid, cell_name
+from boite_noire._box.grid import cell_name
 from boite_noire._box.rules import RuleSet
-from boite_noire._box.tracer import follow
 from boite_noire._game.puzzles import Puzzle
 from boite_noire._reasons.phrases import listed
 from boite_noire._views.ending import short_shot
 from boite_noire._views.pictures import board_picture
 from boite_noire._views.puzzles import PuzzleList, name_of
+from boite_noire._views.rules import example_of, rule_sentences
 
 LONGEST_SIDE = 20
 """Beyond it, a cell is too small for a pencil."""
 SIDE_BY_SIDE = 10
 """The most columns of a grid that shares the page's width with another."""
-EXAMPLE = Grid(5, 5), frozenset({(3, 3), (5, 5)}), (3, 7, 9, 19)
-"""A grid, its balls, and ports whose rays are absorbed, reflected, and turned from either side."""
 STYLE = """
 @page { size: A4; margin: 11mm 12mm; }
 body { max-width: 186mm; margin: auto; font: 9.5pt/1.3 sans-serif; color: #000; background: #fff; }
@@ -52,21 +50,19 @@ def tag(name: str, text: str, kind: str = "") -> str:
 
 
 def example(rules: RuleSet, say: Language) -> str:
-    grid, board, ports = EXAMPLE
-    rays = [follow(grid, rules, board, port) for port in ports]
-    shots = tuple(ray.shot for ray in rays)
-    return board_picture(grid, shots, say("sheet.example"), say, board, rays)
+    paths = example_of(rules)
+    shots = tuple(ray.shot for ray in paths.rays)
+    return board_picture(paths.box.grid, shots, say("sheet.example"), say, paths.board, paths.rays)
 
 
 def header(puzzles: PuzzleList, say: Language) -> list[str]:
     box = puzzles.box
-    rules = "absorbed", "edge", "between", box.rules.name
     return [
         "<header><div>",
         tag("h1", say("sheet.title")),
         tag("p", say("sheet.aim", balls=span_name(box.counts), n=box.counts[-1])),
         "<ul>",
-        *(tag("li", say(f"sheet.{rule}")) for rule in rules),
+        *(tag("li", say(sentence)) for sentence in rule_sentences(box.rules)),
         "</ul>",
         tag("p", say("sheet.legend")),
         f"</div>{example(box.rules, say)}</header>",

@@ -1,6 +1,7 @@
-"""A ray in the terminal's characters: its line through the cells, and its arrows in the frame."""
+"""Rays in the terminal's characters: their lines through the cells."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from boite_noire._box.grid import EAST, NORTH, SOUTH, WEST, Cell, Heading
 from boite_noire._box.rules import Action
@@ -16,17 +17,19 @@ def opposite(heading: Heading) -> Heading:
     return -heading[0], -heading[1]
 
 
-def strokes(ray: Ray, width: int, style: Style) -> dict[Cell, str]:
-    """`width` characters for each cell that the ray crosses."""
-    sides, last = defaultdict[Cell, set[str]](set), ray.steps[-1]
-    for step in ray.steps[1:]:
-        sides[step.cell].add(SIDES[opposite(step.heading)])
-        if step.action is not Action.REFLECT:
-            sides[step.cell].add(SIDES[step.action.steer(step.heading)])
-    turns = {step.cell for step in ray.turns}
+def strokes(rays: Sequence[Ray], width: int, style: Style) -> dict[Cell, str]:
+    """`width` characters for each cell that the rays cross."""
+    sides = defaultdict[Cell, set[str]](set)
+    visits = [visit for ray in rays for visit in ray.steps[1:]]
+    for visit in visits:
+        sides[visit.cell].add(SIDES[opposite(visit.heading)])
+        if visit.action is not Action.REFLECT:
+            sides[visit.cell].add(SIDES[visit.action.steer(visit.heading)])
+    turns = {visit.cell for visit in visits if visit.turns}
+    reflections = {visit.cell for visit in visits if visit.action is Action.REFLECT}
 
     def stroke(cell: Cell, here: set[str]) -> str:
-        if cell == last.cell and last.action is Action.REFLECT:
+        if cell in reflections:
             joint = style.paint("R", "turn")
         else:
             joint = style.paint(JOINTS["".join(sorted(here))], "turn" if cell in turns else "ray")

@@ -20,7 +20,7 @@ from boite_noire._box.grid import (
 
 PENS = {"heading": "1", "faint": "2", "ball": "1;33", "ray": "36", "turn": "1;35"}
 ARROWS = {EAST: "→", WEST: "←", NORTH: "↑", SOUTH: "↓"}
-WIDTH = 80
+WIDTH, GAP = 80, 4
 
 
 @dataclass(frozen=True)
@@ -92,8 +92,8 @@ class Style:
 
 
 def hanging(line: str) -> str:
-    """The indent that keeps the point of a list clear of its dash."""
-    point = re.match(" *- ", line)
+    """The indent that keeps the point of a list clear of its dash or letter."""
+    point = re.match(r" *(-|[a-z]+\)) ", line)
     return " " * point.end() if point else ""
 
 
@@ -141,6 +141,19 @@ def framed(
 
 def printed_width(text: str) -> int:
     return len(re.sub("\x1b\\[[0-9;]*m", "", text))
+
+
+def side_by_side(panels: Sequence[list[str]], room: int) -> list[list[str]]:
+    """Bands of panels of one height, as many across as there is room for."""
+    width = GAP + max((printed_width(line) for panel in panels for line in panel), default=0)
+    across = max(1, (room + GAP) // width)
+    return [
+        [
+            "".join(line + " " * (width - printed_width(line)) for line in lines)
+            for lines in zip(*panels[i : i + across], strict=True)
+        ]
+        for i in range(0, len(panels), across)
+    ]
 
 
 def table(facts: dict[str, str]) -> list[str]:

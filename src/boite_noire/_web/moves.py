@@ -40,6 +40,10 @@ def make_move(game: Game, notes: Notes, body: Body) -> None:
         if disproof := game.check():
             notes.wrong, notes.hint = disproof.real[0], {}
 
+    def apply() -> None:
+        game.apply_hints()
+        notes.hint = {}
+
     def fire() -> None:
         game.fire(body.get("port", int))
         notes.wrong = 0
@@ -63,6 +67,7 @@ def make_move(game: Game, notes: Notes, body: Body) -> None:
         "undo": game.undo,
         "redo": game.redo,
         "clear": lambda: game.mark(Mark.CLEAR, game.marks),
+        "apply": apply,
         "check": check,
         "give_up": game.give_up,
         "tick": tick,

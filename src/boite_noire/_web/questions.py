@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.language import Language, Message
+from boite_noire._base.language import Language
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import outcome_message
 from boite_noire._game.hints import (
@@ -52,7 +52,7 @@ def hint(game: Game, say: Language) -> Reply:
     game.require_playing()
     with turn_with(game.coach):
         given = hint_for(game, next_step(game))
-    return noted(game, given, told_in(game, given))
+    return noted(game, told_in(game, given))
 
 
 def why(game: Game, say: Language, port: int | None = None) -> Reply:
@@ -61,17 +61,17 @@ def why(game: Game, say: Language, port: int | None = None) -> Reply:
     other = None if port is None else game.box.grid.check_port(port)
     with turn_with(game.coach):
         given = why_hint(game.coach, game.shots, other)
-    return noted(game, given, given.message)
+    return noted(game, given)
 
 
-def noted(game: Game, given: Hint, words: Message) -> Reply:
+def noted(game: Game, given: Hint) -> Reply:
     """The hint is left in the notes, and reaches the page with the game."""
-    scenes = in_each_language(lambda say: hint_scene(given, words, say.counting(game.box.boards)))
+    scenes = in_each_language(lambda say: hint_scene(given, say.counting(game.box.boards)))
 
     def change(stored: Game, notes: Notes) -> None:
         stored.note(event_of(given, len(stored.shots)))
         # That a mark is wrong, or that every proven cell is marked, holds until the next mark.
-        about_marks = given.kind is Help.CELL and (given.mistake or not given.step)
+        about_marks = given.mistake or (given.kind is Help.CELL and not given.steps)
         basis = version_of(game) if about_marks else position_of(game)
         notes.hint, notes.wrong = {basis: scenes}, 0
 

@@ -1,49 +1,61 @@
-"""Hints and steps of reasoning as the page needs them: words, and what to draw beside them."""
+"""Hints and steps of reasoning as the page needs them: a few words beside each picture."""
 
-from boite_noire._base.language import Language, Message
+from collections.abc import Sequence
+
+from boite_noire._base.language import Language
 from boite_noire._box.tracer import Ray
 from boite_noire._game.hints import Hint
 from boite_noire._reasons.chain import Explanation
-from boite_noire._reasons.sketch import sketch_of
-from boite_noire._reasons.steps import Step
-from boite_noire._reasons.wording import as_text, closing, lines_of, title
+from boite_noire._reasons.sketch import Role, Sketch
+from boite_noire._reasons.wording import Paragraph, as_text, closing, labels_of, lines_of, title
 from boite_noire._views.svg import course
 from boite_noire._web.requests import Scene
 
 
-def path_scene(ray: Ray) -> Scene:
-    return {"entry": ray.entry, "exit": ray.outcome, "points": course(ray), "acting": []}
+def path_scene(ray: Ray, role: Role) -> Scene:
+    return {"entry": ray.entry, "exit": ray.outcome, "points": course(ray), "role": role}
 
 
-def step_scene(step: Step) -> Scene:
-    sketch = sketch_of(step)
+def sketch_scene(sketch: Sketch) -> Scene:
     return {
+        "signs": sorted(sketch.signs.items()),
         "shots": [entry for entry, _ in sketch.shots],
-        "sketch": {
-            "balls": sorted(sketch.old_balls | sketch.balls),
-            "empty": sorted(sketch.old_empty | sketch.empty),
-            "settled": sorted(sketch.balls | sketch.empty),
-            "maybe": sorted(sketch.maybe),
-            "ports": sorted(sketch.ports),
-            "possible": list(map(path_scene, sketch.possible)),
-            "ruled_out": list(map(path_scene, sketch.ruled_out)),
-            "listed": sketch.listed,
-        },
+        "ports": sorted(sketch.ports),
+        "paths": [path_scene(ray, role) for ray, role in sketch.paths],
     }
 
 
-def hint_scene(hint: Hint, words: Message, say: Language) -> Scene:
-    picture = {"advised": hint.port, "mistake": hint.mistake}
-    return {"text": say(words), "picture": picture} | (step_scene(hint.step) if hint.step else {})
+def frames_of(lines: Sequence[Paragraph], say: Language) -> list[Scene]:
+    """One for each picture. Words that have none go with the next, or else with the last."""
+    texts, frames = [list[str]()], []
+    for label, line in zip(labels_of(lines), lines, strict=True):
+        texts[-1].append(f"{label} {say(line.message)}".lstrip())
+        if line.sketch:
+            frames.append(sketch_scene(line.sketch) | {"depth": line.depth})
+            texts.append([])
+    if frames:
+        texts[-2] += texts[-1]
+    return [frame | {"text": "\n".join(text)} for frame, text in zip(frames, texts, strict=False)]
+
+
+def hint_scene(hint: Hint, say: Language) -> Scene:
+    return {
+        "kind": hint.kind,
+        "text": say(hint.message),
+        "picture": {"advised": hint.port, "mistake": hint.mistake},
+        "frames": frames_of(hint.lines, say),
+    }
 
 
 def chain_scene(explanation: Explanation, say: Language) -> Scene:
-    steps = [
-        step_scene(step)
-        | {
-            "title": say("explain.step", number=number, title=title(step)),
-            "text": say(as_text(lines_of(step))),
-        }
+    *earlier, last = [lines_of(step) for step in explanation.steps] or [[]]
+    told = [*earlier, last + closing(explanation.rest)]
+    titles = [
+        say("explain.step", number=number, title=title(step))
         for number, step in enumerate(explanation.steps, 1)
     ]
-    return {"steps": steps, "rest": say(as_text(closing(explanation.rest)))}
+    steps = [
+        {"title": name, "text": say(as_text(lines)), "frames": frames_of(lines, say)}
+        for name, lines in zip(titles or [say("page.reasoning")], told, strict=True)
+    ]
+    return {"steps": steps}

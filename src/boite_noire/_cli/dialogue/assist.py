@@ -35,7 +35,7 @@ class AssistDialogue(Dialogue):
     TAKE_VALUES = "save", "correct", "remove", "why"
     COMMANDS = (
         *("undo", "correct", "remove", "hint", "why", "map"),
-        *("show", "history", "save", "quit", "help"),
+        *("show", "history", "save", "quit", "rules", "help"),
     )
     port: int | None = None
     """The one that an outcome typed alone belongs to."""

@@ -19,6 +19,7 @@ from boite_noire._formats.settings import json_stamp
 from boite_noire._game.hints import Hint, why_hint
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
+from boite_noire._views.rules import rules_blocks
 from boite_noire._views.style import table
 
 
@@ -164,6 +165,9 @@ class Dialogue(ABC):
 
     def do_quit(self) -> None:
         raise EOFError
+
+    def do_rules(self) -> None:
+        self.show(*rules_blocks(self.game.box.rules, self.style))
 
     def do_help(self) -> None:
         rows = {}

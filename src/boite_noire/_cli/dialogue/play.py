@@ -6,6 +6,7 @@ from functools import partial
 from getpass import getpass
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._base.language import Message
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots, shot_message
 from boite_noire._cli.command import THINKING_TIME
@@ -31,15 +32,15 @@ from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._views.ending import GameReport, disproof_messages
 from boite_noire._views.game_board import draw_table, tally
 from boite_noire._views.sharing import Sharing
-from boite_noire._views.steps import grid_key, step_grid
+from boite_noire._views.sketches import grid_key, sketch_bands
 
 
 class PlayDialogue(Dialogue):
     NAME = "play"
     TAKE_VALUES = "fire", "ball", "empty", "clear", "why", "hint", "save", "resume"
     COMMANDS = (
-        *("fire", "ball", "empty", "clear", "undo", "redo", "why", "hint", "check", "give_up"),
-        *("show", "history", "code", "save", "resume", "quit", "help"),
+        *("fire", "ball", "empty", "clear", "undo", "redo", "why", "hint", "apply", "check"),
+        *("give_up", "show", "history", "code", "save", "resume", "quit", "rules", "help"),
     )
 
     def __init__(self, game: Game, keyboard: Keyboard, options: "Play") -> None:
@@ -116,12 +117,18 @@ class PlayDialogue(Dialogue):
             raise bad_input("hint_step", last=len(STEPS))
         with self.thinking():
             hint = give_hint(self.game, steps.get(text))
-        self.show(self.style.sentences([told_in(self.game, hint)]))
-        if hint.step:
-            key = self.style.sentences([grid_key([hint.step])])
-            self.show(step_grid(hint.step, self.style), key)
+        self.show(self.style.sentences([told_in(self.game, hint).message]))
+        if hint.kind is Help.LOOK:
+            self.tell("coach.ask_again")
+        elif hint.steps:
+            key = self.style.sentences([*grid_key(hint.lines), Message("coach.apply")])
+            self.show(*sketch_bands(hint.lines, self.style), key)
         elif hint.port:
             self.tell("why.prompt")
+
+    def do_apply(self) -> None:
+        self.game.apply_hints()
+        self.do_show()
 
     def do_why(self, text: str) -> None:
         game = self.game

@@ -65,8 +65,8 @@ export class Board {
   /**
    * `picture` has the `box` and its `shots`, and may have `pieces`, `chances` (an analysis),
    * `rays` ([scene, class] pairs), `lanes`, `chosen` and `advised` ports, the `cited` ports and
-   * `settled` cells of a step, the cell of a `mistake`, and the port of a `fresh` ray to animate.
-   * If it is `locked`, no ball can be dragged.
+   * the `settled` and `closed` cells of a step, the cell of a `mistake`, and the port of a `fresh`
+   * ray to animate. If it is `locked`, no ball can be dragged.
    */
   show(picture) {
     const newlyAdvised = picture.advised !== this.#picture.advised;
@@ -183,7 +183,7 @@ export class Board {
   }
 
   #showCell({ node, face, cell: [row, column] }, hottest) {
-    const { pieces, chances, settled = [], mistake, locked } = this.#picture;
+    const { pieces, chances, settled = [], closed, mistake, locked } = this.#picture;
     const here = (cell) => `${cell}` === `${row},${column}`;
     const notes = { settled: settled.some(here), mistake: here(mistake) };
     const kind = pieces?.get(`${row},${column}`);
@@ -200,7 +200,8 @@ export class Board {
     node.classList.toggle("loose", Boolean(this.actions.drag && !locked) && kind === "ball");
     const warmth = open ? heat(chance, hottest).slice(0, kind && kind !== "possible" ? 1 : 2) : [];
     face.replaceChildren(...warmth, ...(kind ? piece(kind) : []));
-    if (settled.length && row === 1) face.append(columnNumber(column));
+    node.classList.toggle("open", Boolean(closed) && !closed.some(here));
+    if (closed && row === 1) face.append(columnNumber(column));
   }
 
   #squareOf(target) {

@@ -5,7 +5,7 @@ import { $, allow, complain, html, onClick, onUndo, say, speak } from "./dom.js"
 import { asPuzzle } from "./feat.js";
 import { boxOf, open, start } from "./games.js";
 import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
-import { offerChain, sketched, sketchLegend, tell } from "./reasoning.js";
+import { offerReasoning, sketched, sketchLegend } from "./reasoning.js";
 import { attempt, call, latestOnly } from "./requests.js";
 import { review } from "./review.js";
 import { chooseBox } from "./settings.js";
@@ -20,6 +20,7 @@ export async function play(id, signal) {
   let chosen = null;
 
   const marked = (kind) => link.game.marks.filter(([, m]) => m === kind).map(([cell]) => cell);
+  const ownPieces = () => piecesOf({ guess: marked("ball"), empty: marked("empty") });
   const analysis = () => ($("map").checked ? link.current(map) : null);
   const board = new Board(
     {
@@ -30,7 +31,7 @@ export async function play(id, signal) {
     signal,
   );
   const drawPuzzle = link.game.puzzle && asPuzzle(link);
-  const chainStep = offerChain(link, draw);
+  const reasoning = offerReasoning(link, draw);
 
   function playing() {
     const fired = new Set(link.game.shots.map(({ entry }) => entry));
@@ -38,9 +39,8 @@ export async function play(id, signal) {
       ray,
       fired.has(ray.entry) ? "guessed" : "guessed ghost",
     ]);
-    const own = piecesOf({ guess: marked("ball"), empty: marked("empty") });
     return {
-      pieces: new Map([...provenPieces(analysis()), ...own]),
+      pieces: new Map([...provenPieces(analysis()), ...ownPieces()]),
       chances: analysis(),
       rays: $("test").checked ? tries : [],
       lanes: true,
@@ -53,7 +53,8 @@ export async function play(id, signal) {
     for (const part of $("panel").querySelectorAll("[data-while]")) {
       part.hidden = part.dataset.while !== (ending ? "over" : "playing");
     }
-    const { sketch, shots: cited } = chainStep() ?? said ?? {};
+    const sketch = reasoning.frame();
+    const cited = (sketch ?? said)?.shots;
     const plain = ending ? revealed(game) : playing();
     listShots(board, shots, { ticks: !ending && $("test").checked, marked: cited });
     board.show({
@@ -63,18 +64,16 @@ export async function play(id, signal) {
       ...said?.picture,
       ...(chosen && { chosen }),
       ...plain,
-      ...(sketch && sketched(sketch, ending ? {} : plain)),
+      ...(sketch && sketched(sketch, ending ? undefined : ownPieces())),
     });
     const rings = $("board").querySelector(".certain") ? say("rings_how") : "";
     $("box").textContent = game.description;
-    const legend = [sketch && sketchLegend(sketch), mapLegend(analysis()), rings].join(" ");
-    const endText = sketch ? sketchLegend(sketch) : endLegend();
-    $("legend").textContent = (ending ? endText : legend).trim();
+    const legend = ending ? endLegend() : `${mapLegend(analysis())} ${rings}`.trim();
+    $("legend").textContent = sketch ? sketchLegend() : legend;
     $("rays").textContent = shots.length - game.given;
     $("comparing").hidden = !said?.picture?.advised;
     $("explain").hidden = !shots.length;
     $("placed").textContent = `${marked("ball").length} / ${game.balls}`;
-    tell($("said"), said?.text ?? "", said?.sketch?.listed);
     $("give-up").textContent = say("give_up");
     $("help").replaceChildren(...game.help.map((text) => html("li", {}, text)));
     $("help-area").hidden = !game.help.length;
@@ -147,7 +146,7 @@ export async function play(id, signal) {
     await link.inTurn(() => {});
     await link.ask(question, hintSignal(), more);
     await link.refresh();
-    $($("comparing").hidden ? "said" : "comparing").scrollIntoView({ block: "nearest" });
+    reasoning.reveal();
   }
 
   for (const name of ["undo", "redo", "clear", "check"]) {

@@ -5,6 +5,7 @@ import { svg } from "./dom.js";
 export const CELL = 40;
 const LANE = 4;
 const INKS = 6;
+const WRONG_END = "M-19-7-5 7M-5-7-19 7";
 
 export const at = ([row, column]) => `translate(${column * CELL} ${row * CELL})`;
 
@@ -20,7 +21,10 @@ const PIECES = {
   guess: () => [disc("ball")],
   empty: () => [line("M-6-6 6 6M6-6-6 6", "cross")],
   void: () => [disc("void", 2)],
-  excluded: () => [disc("possible", 15), disc("void", 2)],
+  supposed: () => [disc("supposed"), text("?", "query")],
+  supposed_empty: () => [line("M-8-8 8 8M8-8-8 8", "cross supposed")],
+  kept_clear: () => [line("M-3.5-3.5 3.5 3.5M3.5-3.5-3.5 3.5", "cross kept-clear")],
+  maybe: () => [disc("maybe")],
   found: () => [disc("ball found"), line("M-6 0-2 5 6-5", "sign")],
   missed: () => [disc("ball missed"), line("M0-7V2M0 6.5V7", "sign")],
   wrong: () => [disc("wrong", 12), line("M-8 8 8-8", "wrong")],
@@ -87,7 +91,7 @@ export function ray(scene, kind, lanes) {
   const ways = points
     .slice(1)
     .map(([x, y], i) => [Math.sign(x - points[i][0]), Math.sign(y - points[i][1])]);
-  const shift = lanes && scene.exit !== scene.entry ? LANE : 0;
+  const shift = scene.lane ?? (lanes && scene.exit !== scene.entry ? LANE : 0);
   const corners = points.map(([x, y], i) => {
     const [[a, b], [c, d]] = [ways[i - 1] ?? [0, 0], ways[i] ?? [0, 0]];
     return [x - shift * Math.sign(b + d), y + shift * Math.sign(a + c)];
@@ -105,7 +109,10 @@ export function ray(scene, kind, lanes) {
     { class: `ray ${kind}`, "data-entry": scene.entry },
     svg("polyline", { points: corners.join(" ") }),
     svg("g", { class: "heads" }, ...chevrons, head(corners.at(-1), ways.at(-1), tip, "tip")),
-    ...scene.acting.map((cell) => svg("circle", { r: 17, class: "acting", transform: at(cell) })),
+    kind.startsWith("failing") && head(corners.at(-1), ways.at(-1), WRONG_END, "wrong-end"),
+    ...(scene.acting ?? []).map((cell) =>
+      svg("circle", { r: 17, class: "acting", transform: at(cell) }),
+    ),
   );
 }
 
