@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #define EACH(i, n) for (int i = 0; i < (n); i++)
+#define UNROLLED _Pragma("GCC unroll 4")
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 enum { PORTS = 32, ABSORBED = 32, LANES = 8, MOST_BOARDS = 16000000, NEVER = 1 << 30 };
@@ -25,7 +26,8 @@ typedef struct { Bytes exit; Key key; } Class; /* a board with its twins */
 typedef struct { int guess, capped; } Hint;    /* capped: it is no use to ask above the guess */
 typedef struct Group { /* the parent's classes that give this outcome at this port */
     const struct Group *parent;
-    int port, outcome, depth, size, boards, bound, *members;
+    int port, outcome, depth, size, boards, bound;
+    Class **members;
     uint64_t place, name; /* in the memory */
     Hint hint;
 } Group;
@@ -38,8 +40,9 @@ static int *weight, *class_at, *image[LANES], port_image[LANES][PORTS + 1];
 static uint64_t buckets, class_slots;
 static volatile uint64_t (*memory)[4][2];
 static Class *class;
-static void question_ports(Group *group, Look *look, int want, int *room);
-static void question_parts(Group *parts, int count, int want, int *room);
+static int worth_asking(const Group *group, int want);
+static void question_ports(Group *group, Look *look, int want, Class **room);
+static void question_parts(Group *parts, int count, int want, Class **room);
 
 static void *zeros(size_t bytes) {
     void *at = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
@@ -154,22 +157,24 @@ static void raise_to(Group *group, int bound) {
 
 /* Slot s holds, for all ports at once, the s-th outcome in the group and how many give it. */
 static void tally(const Group *group, Look *look) {
-    Bytes zero = {0}, sought = ~zero, none = zero + 64; /* The first turn only finds the least. */
-    for (look->slots = -1; memcmp(&sought, &none, PORTS); look->slots++) {
+    Bytes zero = {0}, next = zero, none = zero + 64; /* The outcome to count is next - 1. */
+    for (look->slots = -1; memcmp(&next, &none, PORTS); look->slots++) { /* Turn -1 counts none. */
         int slot = MAX(look->slots, 0), size[PORTS] = {0};
         Bytes step = ~zero;
         for (int from = 0; from < group->size; from += 255) {
-            Bytes count = zero; /* A comparison gives -1 where it holds. */
-            for (int i = from, end = MIN(group->size, from + 255); i < end; i++) {
-                Bytes exit = class[group->members[i]].exit, above = exit - sought - 1, least;
+            Bytes count = zero, least; /* A comparison gives -1 where it holds. */
+            Class **some = group->members + from;
+            int n = MIN(255, group->size - from);
+            UNROLLED EACH(i, n) {
+                Bytes above = some[i]->exit - next;
                 EACH(p, PORTS) least[p] = MIN(step[p], above[p]);
-                count -= (Bytes)(exit == sought), step = least;
+                count -= (Bytes)(above == 255), step = least;
             }
             EACH(p, PORTS) size[p] += count[p];
         }
-        memcpy(look->size[slot], size, sizeof size), look->outcome[slot] = sought;
+        memcpy(look->size[slot], size, sizeof size), look->outcome[slot] = next - 1;
         Bytes more = (Bytes)(step <= ABSORBED); /* Steps to lower outcomes have wrapped round. */
-        sought = ((sought + step + 1) & more) | (none & ~more);
+        next = ((next + step + 1) & more) | (none & ~more);
     }
 }
 
@@ -189,31 +194,37 @@ static void count(const Group *group, Look *look) {
 
 /* Lists the parts that need another ray, with what counting and the memory say of each. */
 static int split(const Group *group, const Look *look, int port, Group *parts) {
-    int twins[PORTS + 1] = {0}, count = 0, *members = group->members, *end = members + group->size;
+    int twins[PORTS + 1] = {0}, count = 0, size = group->size;
+    Class **member = group->members;
     Key sum[PORTS + 1] = {{0}};
-    for (int *c = members; c < end; c++) sum[class[*c].exit[port]] += class[*c].key;
-    for (int *c = members; c < end && !worst && group->boards > group->size; c++)
-        if (weight[*c] > 1) twins[class[*c].exit[port]] += weight[*c] - 1;
+    if (!worst) UNROLLED EACH(i, size) sum[member[i]->exit[port]] += member[i]->key;
+    if (!worst && group->boards > size) UNROLLED for (Class **c = member; c < member + size; c++)
+        if (weight[*c - class] > 1) twins[(*c)->exit[port]] += weight[*c - class] - 1;
     EACH(s, look->slots) if (look->size[s][port] > 1) {
         int n = look->size[s][port], outcome = look->outcome[s][port], boards = n + twins[outcome];
         int bound = worst ? 1 : boards;
         for (int k = 1; look->reach[k] < n; k++) bound += worst ? 1 : n - look->reach[k] + 1;
         parts[count++] = (Group){group, port, outcome, group->depth + 1, n, boards, .bound = bound};
-        if (n >= 8) name(&parts[count - 1], &sum[outcome]); /* Smaller ones are soon solved. */
+        if (!worst && n >= 8) name(&parts[count - 1], &sum[outcome]); /* Less is soon solved. */
     }
     EACH(i, count) if (parts[i].name) recall(&parts[i]);
     return count;
 }
 
-static void gather(Group *part, int *room) {
-    int port = part->port, outcome = part->outcome, *end = (part->members = room) + part->size;
-    for (int *c = part->parent->members; room < end; c++)
-        *room = *c, room += class[*c].exit[port] == outcome;
+static void gather(Group *part, Class **room) {
+    int port = part->port, outcome = part->outcome, size = part->parent->size;
+    Class **from = part->parent->members, *member;
+    part->members = room;
+    UNROLLED EACH(i, size) *room = member = from[i], room += member->exit[port] == outcome;
+    if (part->name || part->size < 8) return;
+    Key sum = {0}; /* A worst case asks about few parts, so they are named only here. */
+    UNROLLED EACH(i, part->size) sum += part->members[i]->key;
+    name(part, &sum), recall(part);
 }
 
 /* A tree that starts with this port costs that ray, and then what its parts cost. Any other tree,
  * cut down to a part, is a tree for that part, so the parts' cost also bounds the whole group. */
-static void raise_port(Group *group, Look *look, int port, int want, int *room) {
+static void raise_port(Group *group, Look *look, int port, int want, Class **room) {
     Group parts[PORTS + 1];
     int count = split(group, look, port, parts), ray = worst ? 1 : group->boards, cost = 0;
     question_parts(parts, count, want - ray, room);
@@ -223,10 +234,11 @@ static void raise_port(Group *group, Look *look, int port, int want, int *room) 
 }
 
 /* Every tree starts with some port, so it costs at least the least of the ports' bounds. */
-static void raise_group(Group *group, int want, int *room) {
+static void raise_group(Group *group, int want, Class **room) {
     Look look;
     int least = NEVER;
     if (group->parent) gather(group, room);
+    if (!worth_asking(group, want)) return;
     tally(group, &look), count(group, &look);
     question_ports(group, &look, want, room + group->size);
     EACH(p, PORTS) least = MIN(least, look.bound[p]);
@@ -234,11 +246,12 @@ static void raise_group(Group *group, int want, int *room) {
 }
 
 /* A bound on some of a group's classes holds for the group, whichever are chosen. */
-static void raise_by_subgroup(Group *group, const int *mark, int from, int want, int *room) {
+static void raise_by_subgroup(Group *group, const int *mark, int from, int want, Class **room) {
     Group some = {.members = room, .depth = group->depth};
     gather(group, room);
-    EACH(i, group->size) if (mark[room[i]] >= from) room[some.size++] = room[i], some.boards++;
-    if (some.size > 1) raise_group(&some, want, room);
+    EACH(i, group->size) if (mark[room[i] - class] >= from) room[some.size++] = room[i];
+    some.boards = some.size;
+    if (some.size > 1 && worth_asking(group, want)) raise_group(&some, want, room);
     raise_to(group, some.bound);
 }
 
@@ -278,13 +291,13 @@ static struct Shared { Group group; Look look; int order[PORTS]; _Atomic int tak
 static void *help(void *unused) {
     Group group = shared.group;
     Look look = shared.look;
-    int *room = zeros(sizeof(int) * (PORTS + 2) * group.size), port, want;
-    for (int k; (k = shared.taken++) < PORTS && (port = shared.order[k]) >= 0;) {
+    Class **room = zeros(sizeof *room * (PORTS + 2) * group.size);
+    for (int k, port, want; (k = shared.taken++) < PORTS && (port = shared.order[k]) >= 0;) {
         if (MAX(look.bound[port], group.bound) >= (want = shared.want)) continue;
         raise_port(&group, &look, port, want, room);
         if (look.bound[port] < shared.want) shared.want = worst ? 0 : look.bound[port];
     }
-    return munmap(room, sizeof(int) * (PORTS + 2) * group.size), unused;
+    return munmap(room, sizeof *room * (PORTS + 2) * group.size), unused;
 }
 
 static void share_ports(const Group *group, const Look *look, const int *rating, int want) {
@@ -298,7 +311,7 @@ static void share_ports(const Group *group, const Look *look, const int *rating,
     helping = 0;
 }
 
-static void question_ports(Group *group, Look *look, int want, int *room) {
+static void question_ports(Group *group, Look *look, int want, Class **room) {
     int rating[PORTS], guess = rate_ports(group, look, rating), tried = 0, least = NEVER;
     EACH(p, PORTS) rating[p] = look->bound[p] < want ? rating[p] : NEVER;
     for (int port; group->bound < want && (port = take_best(rating)) >= 0;) {
@@ -314,17 +327,21 @@ static void question_ports(Group *group, Look *look, int want, int *room) {
     if (!group->hint.capped) group->hint.guess = MAX(guess, least + group->size / 32) + 1;
 }
 
+static int worth_asking(const Group *group, int want) {
+    int most = group->hint.capped ? group->hint.guess : NEVER;
+    return group->bound < MIN(want, most) && (!worst || want <= most);
+}
+
 static int gap(const Group *part) { return part->size == 2 ? 0 : part->hint.guess - part->bound; }
-static float share(const Group *part) { return part->size * (MIN(part->size, 150) + 380.0f); }
+static float share(const Group *part) { return part->size * (MIN(part->size, 400) + 200.0f); }
 
 /* Asks a part for so much more than its bound, and returns what it gave. */
-static int ask(Group *part, int more, int *room) {
+static int ask(Group *part, int more, Class **room) {
     int before = part->bound, want = before + more;
-    if (more <= 0 || part->size == 2 || (part->hint.capped && gap(part) < (worst ? more : 1)))
-        return 0;
+    if (part->size == 2 || !worth_asking(part, want)) return 0;
     for (int n = 1000; hardness && part->depth == 2 && n < classes / 4; n *= 2)
-        if (part->bound < want) raise_by_subgroup(part, hardness, ranking[n], want, room);
-    if (part->bound < want) raise_group(part, want, room);
+        if (worth_asking(part, want)) raise_by_subgroup(part, hardness, ranking[n], want, room);
+    raise_group(part, want, room);
     if (part->depth <= 2 && !helping && time(NULL) >= reported + 10)
         fprintf(stderr, "  %ld s: %d classes, left by ray number %d, need at least %d\n",
                 (long)((reported = time(NULL)) - started), part->size, part->depth, part->bound);
@@ -334,7 +351,7 @@ static int ask(Group *part, int more, int *room) {
 /* For a worst case, one part is enough. For a total, look at each new part; then ask each for its
  * guess less its share of what can be spared, since a bound a little short of the truth is far
  * cheaper; and last ask each for all that is missing. */
-static void question_parts(Group *parts, int count, int want, int *room) {
+static void question_parts(Group *parts, int count, int want, Class **room) {
     Group *rising[PORTS + 1], *part;
     int missing = want, hoped = 0;
     float shares = 0;
@@ -354,7 +371,7 @@ static void question_parts(Group *parts, int count, int want, int *room) {
     EACH(i, count) if (missing > 0 && gap(part = rising[i]) > 0) {
         int spare = hoped - missing, more = gap(part) - spare * share(part) / shares;
         hoped -= gap(part), shares = MAX(shares - share(part), 1);
-        if (gap(part) > spare || more > 0.14f * part->size)
+        if (gap(part) > spare || more > 0.1f * part->size)
             missing -= ask(part, hoped ? MIN(more, missing) : missing, room);
     }
     EACH(i, count) missing -= ask(rising[i], missing, room);
@@ -420,12 +437,13 @@ int main(int argc, char **argv) {
     EACH(i, 2 * ports) if (symmetries < LANES) try_symmetry(i % ports, i < ports ? 1 : -1);
     draw_keys(zeros(bytes));
     if (worst && classes > 20000) rank_classes(bytes);
-    Group all = {.members = zeros(bytes), .size = classes};
-    EACH(c, classes) all.members[c] = c, all.boards += weight[c];
+    Group all = {.members = zeros(2 * bytes), .size = classes};
+    EACH(c, classes) all.members[c] = &class[c], all.boards += weight[c];
     printf("%d boards, %d classes, %d symmetries\n", all.boards, classes, symmetries);
 
     Look look;
-    int *room = zeros((PORTS + 2) * bytes), failed = classes == 1 && figure > 0;
+    Class **room = zeros(sizeof *room * (PORTS + 2) * most);
+    int failed = classes == 1 && figure > 0;
     tally(&all, &look), count(&all, &look), rate_ports(&all, &look, rating);
     EACH(p, PORTS) asked[p] = (asked[p] || argc == 6) && look.bound[p] < NEVER;
     for (int port; fflush(stdout), !failed && (port = take_best(rating)) >= 0;) {
