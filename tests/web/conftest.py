@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 from support.hosting import Host, build
 
 IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
+"""Playwright must be of Firefox's own age: 1.61 drives version 153, and 1.66 does not."""
 expect.set_options(timeout=30_000)
 STOPPING = "net::ERR_FILE_NOT_FOUND"
 """The site stops its work by revoking an address that the worker keeps asking for."""
@@ -180,9 +181,7 @@ def visit_at(browser):
     def open_page(at, phone=False, beside=None, **options):
         options = {"locale": "en-GB"} | (PHONE if phone else {}) | options
         if IN_FIREFOX:
-            # A stock Firefox cannot be told to pretend these.
-            media = "color_scheme", "reduced_motion", "forced_colors", "contrast"
-            options = dict.fromkeys(media, "null") | options | {"is_mobile": False}
+            options.pop("is_mobile", None)
         context = beside.page.context if beside else browser.new_context(**options)
         visitors.append(Visitor(context, at))
         return visitors[-1]

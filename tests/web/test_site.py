@@ -81,6 +81,7 @@ def test_one_small_visit_is_enough_to_play_offline(built, visit_at):
     with host:
         user("#retry").click()
         expect(user(".conflict")).to_have_count(2)
+        expect(user("#notice")).to_be_hidden()
         user("#keep-all").click()
         expect(user("#kept")).to_have_text("Everything works offline.")
 

@@ -9,6 +9,7 @@ import {
   keepFocus,
   onClick,
   onEscape,
+  onRetry,
   remember,
   say,
   speak,
@@ -149,7 +150,7 @@ export async function assist(id, signal) {
   onClick("remove", () => send({ do: "remove" }));
   onClick("keep", () => doubt(null));
   onEscape(() => own && doubt(null), signal);
-  onClick("retry", advise);
+  onRetry(advise);
   onClick("take-back", () => link.move(() => ({ do: "take_back" })));
   onClick("download", () => downloadReport(link, "solution"));
   onClick("new", () =>

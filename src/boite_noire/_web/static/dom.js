@@ -47,6 +47,14 @@ export function onClick(id, action) {
   };
 }
 
+/** The message of the try that failed must not outlast the next one. */
+export function onRetry(action) {
+  onClick("retry", () => {
+    complain("");
+    action();
+  });
+}
+
 /** An open dialog has the keyboard to itself, and the first listener to act takes the key. */
 function onKey(action, signal) {
   const heard = (event) => {

@@ -1,6 +1,6 @@
 // The review of a finished game, and the report that goes with it.
 
-import { $, download, html, keepFocus, onClick, say, tellIfWider } from "./dom.js";
+import { $, download, html, keepFocus, onClick, onRetry, say, tellIfWider } from "./dom.js";
 import { downloadReport } from "./parts.js";
 import { attempt } from "./requests.js";
 
@@ -42,7 +42,7 @@ export function review(link, board) {
     if (!link.signal.aborted) $("retry").hidden = Boolean(made);
   }
 
-  onClick("retry", ask);
+  onRetry(ask);
   onClick("download", () => (made ? download(made.report) : downloadReport(link, "report")));
   tellIfWider($("review-area"), link.signal);
   const { no_review } = link.game.ending;

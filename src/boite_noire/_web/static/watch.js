@@ -1,7 +1,7 @@
 // The solver plays, one ray at a time.
 
 import { Board, piecesOf } from "./board.js";
-import { $, allow, complain, html, keepFocus, onClick, say, speak } from "./dom.js";
+import { $, allow, complain, html, keepFocus, onClick, onRetry, say, speak } from "./dom.js";
 import { boxOf, open, start } from "./games.js";
 import {
   downloadReport,
@@ -135,7 +135,7 @@ export async function watch(id, signal) {
     setAuto(!auto);
     if (auto) step();
   });
-  onClick("retry", count);
+  onRetry(count);
   onClick("download", () => downloadReport(link, "solution"));
   onClick("new", () =>
     chooseBox("watch", boxOf(link.game), (box, only) => start("watch", box, only)),
