@@ -1,6 +1,6 @@
 """Replay a strategy file on every board, with NumPy alone.
 
-Boards come from `itertools` and rays from deduction's batches, neither of which the search uses.
+Boards come from `itertools` and rays from deduction's batches, which the kernels do not use.
 """
 
 from collections import Counter
