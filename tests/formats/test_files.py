@@ -9,7 +9,8 @@ from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 from boite_noire import InputError
 from boite_noire._formats import files
 from boite_noire._formats.boards import parse_board, read_board
-from boite_noire._formats.reports import parse_report
+from boite_noire._formats.parts import sound
+from boite_noire._formats.reports import parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
 from boite_noire._game.saves import parse_game
@@ -116,7 +117,13 @@ def mutated(text, random):
 
 
 @pytest.mark.parametrize(
-    "parse", [parse_board, parse_shots, parse_report, lambda text, _: parse_game(text)]
+    "parse",
+    [
+        parse_board,
+        parse_shots,
+        lambda text, asked: list(map(sound, parse_reports(text, asked))),
+        lambda text, _: parse_game(text),
+    ],
 )
 @pytest.mark.parametrize("rounds", [120, slow(int(os.environ.get("FUZZ_ROUNDS", 1500)))])
 def test_damaged_input_is_read_or_refused_but_never_crashes(parse, rounds):

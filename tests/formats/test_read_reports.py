@@ -5,7 +5,8 @@ from support.reference import DATA
 
 from boite_noire import InputError
 from boite_noire._formats.boards import parse_board
-from boite_noire._formats.reports import parse_report
+from boite_noire._formats.parts import sound
+from boite_noire._formats.reports import parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots
 
@@ -13,6 +14,10 @@ REPORT = (DATA / "elsewhere" / "report-in-another-layout.txt").read_text()
 BOARD = {(3, 1), (4, 7), (6, 8), (8, 5)}
 SHOTS = [(5, None), (1, 24), (31, 23), (17, None), (15, 14)]
 OURS = (DATA / "format-1" / "solve-fr.txt").read_text("utf-8")
+
+
+def parse_report(text, asked):
+    return sound(next(parse_reports(text, asked)))
 
 
 @pytest.mark.parametrize(
@@ -59,5 +64,5 @@ def test_a_sentence_that_starts_like_a_heading_is_prose():
 
 
 def test_a_damaged_part_is_named():
-    with pytest.raises(InputError, match="Real grid: line 5: row 3 has 7 cells"):
+    with pytest.raises(InputError, match="Real grid: line 5: row 3 has 7 marks"):
         parse_report(REPORT.replace("X . . . . . . .", "X . . . . . .", 1), Settings())

@@ -62,6 +62,16 @@ def test_the_exercises_files(name):
         "Ports run counter-clockwise from the top left corner\n2 23 5 H 16 R",
         "H = hit, R = reflected\n2 23 5 H 16 R",
         "Table entry exit\n2 23\n5 H\n16 R",
+        "RAY? 2\nTO 23\nRAY? 5\nABSORBED\nRAY? 16\nREFLECTED",
+        "entrée 2, la sortie est 23\nSORTIE : H LANCEMENT : 5\nLANCEMNT : 16 SORTIE : 16",
+        "Origine : 2 5 16\nIssue : 23 ABS 16",
+        "W2 E2\nW5 H\nS8 R",
+        "E2 S23\nE5 S0\nE16 S16",
+        "0 = absorbed, -1 = reflected\n2 23\n5 0\n16 -1",
+        "1) 2 => 23   2) 5 => H   3) 16 => 16",
+        "2 -> 23 (2,1) (2,2)\n5 -> -\n16 -> 16",
+        "Entr\u201ae;Sortie\n2;23\n5;absorb\u00da\n16;r\u00c3\u00a9fl\u00c3\u00a9chi",
+        '[{"entry": 2, "exit": 23}, {"entry": 5, "exit": null}, {"entry": 16, "exit": 16}]',
         "2 23\nHistory\n5 H\n16 R",
         '```json\n{"shots": [[2.0, 23], [5, null], [16, 16]]}\n```',
     ],
@@ -88,31 +98,26 @@ def test_no_shots_yet(text):
         ("Ray two exits at twenty\n2 31", "line 1: cannot read"),
         ("The first ray was a hit.\n2 31", "line 1: cannot read"),
         ("Left C to top D\n2 31", "line 1: cannot read"),
-        ("RAY? 3\nTO 32", "line 1: cannot read"),
         ("L 2 R", "line 1: cannot read"),
         ("#2 23", "line 1: cannot read"),
         ("Tir 1 : 2 23 2", "line 1: cannot read"),
         ("Tir 1 en 5", "line 1: cannot read"),
-        ("entrée 2, la sortie est 4", "line 1: cannot read"),
         ("2 23 (réfléchi)", "line 1: cannot read"),
         ("Ports run clockwise\n32 4", "line 1: .* numbers the box in another way"),
         ("32 4\nPorts numérotés à partir de 0", "line 2: .* numbers the box in another way"),
         ("Rows are counted from the bottom\nleft 2 H", "line 1: .* numbers the box"),
         ("Coup;Origine\n1;2", "line 1: cannot tell from 'Coup;Origine' which columns"),
         ("S;E\n23;2", "line 1: cannot tell from 'S;E' which columns"),
-        ("Historique (sortie puis entrée)\n23 2", "line 1: cannot tell from"),
-        ("n° du tir entrée sortie points\n1 2 23 2", "line 1: cannot tell from"),
+        ("Historique (sortie puis entrée)\n23 2", "line 2: cannot read"),
+        ("n° du tir entrée sortie points\n1 2 23 2", "line 2: cannot read"),
         ("Rules: mine\n2 23", "line 1: cannot tell what 'Rules: mine' sets"),
-        ("Not the classic rules\n2 23", "line 1: cannot tell what"),
         ("3 balls\n2 23\n4 balls hidden", "line 3: '4 balls hidden' contradicts"),
         ("Classic rules\n2 23\n# boite-noire format=1 rules=left-turn", "line 1: .* contradicts"),
         ("3 balls\nL8x8-4-88MBAD8", "line 1: .* contradicts"),
         ("2 23\nlost;7", "line 2: cannot read"),
         ("-2 23", "line 1: port -2 does not exist"),
         ("2 absrobed\n5 H", "line 1: cannot read '2 absrobed'"),
-        ("LANCEMNT : 2 SORTIE : 23\n5 H", "line 1: cannot read"),
         ("l 23\n5 H", "line 1: cannot read"),
-        ("SORTIE : 23 LANCEMENT : 2", "line 1: cannot read"),
         ("2 23\n5;\n", "line 2: cannot read '5;'"),
         ("2 23\n2.5 3", "line 2: cannot read"),
         ("2 23\n5 ?", "line 2: cannot read"),
@@ -122,15 +127,20 @@ def test_no_shots_yet(text):
         ("Shot;Position;Exit\n1;6;24", "line 1: cannot tell from"),
         ("Le rayon 5 n'est pas absorbé\n6 4", "line 1: cannot read"),
         ("12/03\n6 4", "line 1: cannot read"),
+        ("..O\n...\nO..", "this is a board"),
+        ("Billes : 5,3 8,1", "this is a board"),
+        ("row,column\n5,3\n8,1", "this is a board"),
+        ('{"real": [[5, 3], [8, 1]]}', "this is a board"),
+        ("Tir 1 : 2 -> 23\nTir 2 : 5\nTir 3 : 16 -> 16", "line 2: cannot read"),
         ("Dear diary", "line 1: cannot read 'Dear diary'"),
         ("x;y;z;t\n1;2;23;9", "line 1: cannot tell from 'x;y;z;t'"),
-        ("n,entry,exit\n1,2", "line 2: '1,2' does not match the 3 columns"),
+        ("n,entry,exit\n1,2", "line 2: cannot read"),
         ('{"shots": [[2, 23],\n[5', "line 2: the JSON is broken"),
         ('{"rays": 3}', 'no list "shots"'),
         ('{"shots": [[2, 23], [5]]}', "shot 2: a shot is a pair"),
         ('{"format": 2, "shots": []}', "format version 2 is unknown"),
         ("2 23\n# boite-noire format=2 rules=classic", "format version 2 is unknown"),
-        ("Shot history\n2 23\nShot history\n2 4", "line 3: the heading"),
+        ("Shot history\n2 23\nShot history\n2 4", "it holds 2 reports"),
     ],
 )
 def test_what_is_unclear_is_refused(text, message):
@@ -162,8 +172,24 @@ def test_ports_are_checked_against_the_size():
         ("# 3 balls", {}),
     ],
 )
-def test_what_a_title_says_is_obeyed(title, said):
+def test_a_clause_that_holds_only_a_setting_is_obeyed(title, said):
     assert parse_shots(f"{title}\n2 23", Settings()) == ([(2, 23)], Settings.parse(said))
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Un exercice classique de programmation", "Not the classic rules", "TP noté, salle 2x3"],
+)
+def test_rules_or_a_size_in_prose_get_a_note_and_no_more(title):
+    notes = []
+    assert parse_shots(f"{title}\n2 23", Settings(), notes.append) == ([(2, 23)], Settings())
+    assert [note.key for note in notes] == ["note.not_obeyed"]
+
+
+def test_shots_that_could_be_cells_get_a_note():
+    notes = []
+    assert len(parse_shots("5,3 8,1 8,6 8,7", Settings(), notes.append)[0]) == 4
+    assert [note.key for note in notes] == ["note.like_cells"]
 
 
 def test_what_a_text_says_comes_before_the_defaults():

@@ -12,12 +12,12 @@ from support.marks import slow
 from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS, RULES, TWINS, box_of
 
 from boite_noire import solve
+from boite_noire._cli.commands import check
 from boite_noire._formats.settings import Settings, stamp
-from boite_noire._judge import reports
 from boite_noire._judge.misreadings import READINGS, walk
 from boite_noire._judge.par import Par
-from boite_noire._judge.reports import check_report
-from boite_noire._views.check import as_text
+from boite_noire._judge.reports import check_file
+from boite_noire._views.spreadsheet import as_text
 
 SMALL = box_of(size=(4, 4), balls=1)
 BALL = {(2, 2)}
@@ -59,7 +59,7 @@ def test_every_figure_against_brute_force(tmp_path, rules, size, balls):
         done = [not reference.open_ports(box, boards) for boards in left]
         right = reference.exits(box, guess) == reference.exits(box, real)
         file = write(tmp_path / "r.txt", real, guess, shots, box=box)
-        report = check_report(file, Settings(), 600)
+        report = check_file(file, Settings(), 600)
         assert report.verdict == ("wrong" if not right else "settled" if done[-1] else "lucky")
         assert report.settled == (done.index(True) if done[-1] else None)
         assert report.wasted == [i for i in range(1, len(left)) if left[i] == left[i - 1]]
@@ -214,7 +214,7 @@ def test_a_spreadsheet_keeps_names_as_text(cli, a_class, monkeypatch, language, 
     rows = list(csv.reader(io.StringIO(text), delimiter=separator))
     assert [row[0] for row in rows[3:5]] == ["'=cmd|x.txt", "'007"]
     assert (len(rows), rows[2][3:6]) == (8, ["4", "3", "2"])
-    assert cli("check", ".", "--csv", "--lang", language).out == text
+    assert cli("check", ".", "--csv", "--lang", language).out == "\ufeff" + text
 
 
 @pytest.mark.parametrize(
@@ -251,5 +251,5 @@ def test_nothing_to_read(cli, monkeypatch):
     Path("empty").mkdir()
     assert [cli("check", *names).status for names in ([], ["empty"], ["absent"])] == [2, 2, 2]
     assert "--balls says 2" in cli("check", small("r", [2]), "--balls", 2).out
-    monkeypatch.setattr(reports, "MOST_FILES", 1)
+    monkeypatch.setattr(check, "MOST_FILES", 1)
     assert "more than 1 files" in cli("check", "a", "b").err

@@ -16,7 +16,7 @@ from boite_noire._base.errors import (
     missing_library,
 )
 from boite_noire._base.language import Language
-from boite_noire._cli.console import Console
+from boite_noire._cli.console import Console, harmless
 from boite_noire._cli.outputs import require_format
 from boite_noire._cli.program import PROGRAM, command_of, language_of
 
@@ -33,12 +33,12 @@ def run(arguments: list[str]) -> int:
             else:
                 say = Language(command.lang) if command.lang else console.say
                 console = Console(say, command.json, command.output, command.inputs())
-                require_format(command.output, draws=command.DRAWS)
+                require_format(command.output, command.WRITES)
                 command.run(console)
         except ModuleNotFoundError as error:
             raise missing_library(error) from None
     except BoiteNoireError as error:
-        console.tell(f"{PROGRAM}: {console.say(message_of(error))}")
+        console.tell(harmless(f"{PROGRAM}: {console.say(message_of(error))}"))
         return (
             FAILED
             if isinstance(error, ContradictionError | CheckError | UnfinishedError)

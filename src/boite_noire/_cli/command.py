@@ -13,6 +13,7 @@ from boite_noire._cli.values import language, seconds, whole_number
 from boite_noire._formats.settings import Settings, parse_balls, parse_size
 
 THINKING_TIME = option("SECONDS", seconds, 600.0, about="thinking")
+JUDGING_TIME = option("SECONDS", seconds, 60.0, about="judging")
 JOBS = option("N", whole_number("--jobs", 1, 1024), usable_cores())
 PATHS = "FILE", "BOARD", "SHOTS"
 """The kinds of value that may name a file..."""
@@ -21,8 +22,8 @@ OUTPUTS = "output", "svg"
 
 
 class Command(ABC):
-    DRAWS: ClassVar[bool] = False
-    """Its `--output` may be an SVG file."""
+    WRITES: ClassVar[tuple[str, ...]] = ".json", ".html", ".htm"
+    """The endings that promise a format, of those that its `--output` may have."""
     output: str | None = None
     json = flag()
     lang = option("|".join(LANGUAGES), language, None)

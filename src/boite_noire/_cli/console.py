@@ -7,30 +7,37 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any, Protocol
+from io import TextIOWrapper
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from boite_noire._base.errors import InputError, bad_input, message_of
-from boite_noire._base.language import Language
+from boite_noire._base.language import Language, Message
 from boite_noire._base.time_limit import TimeLimit, time_limit
-from boite_noire._cli.outputs import require_not_input
+from boite_noire._cli.outputs import FORMATS, ending_of, require_not_input
 from boite_noire._formats.files import descriptor_named, reason, write_file
 from boite_noire._views.style import Style
 
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-    from boite_noire._formats.lines import Line
 
 PLAIN = str.maketrans(
     "─│└┘┌┐├┤┴┬┼═║╚╝╔╗╠╣╩╦╬┄┆→←↑↓↔↕●·×█▏\u00a0\u202f’…",
     "-|+++++++++=##########~:><^vRRO.x#|  '.",
 )
+BYTE_ORDER_MARK = "\ufeff"
+"""Without it, Excel takes UTF-8 for the local code page."""
 
 
 class View(Protocol):
     def json(self) -> dict[str, object]: ...
 
     def text(self, style: Style) -> str: ...
+
+
+class Table(View, Protocol):
+    def sheet(self) -> str:
+        """As CSV."""
 
 
 class Console:
@@ -61,8 +68,8 @@ class Console:
             raise EOFError
         return answer.decode(errors="replace").strip()
 
-    def skipped(self, line: "Line") -> None:
-        self.tell(self.say(line.skipped))
+    def note(self, note: Message) -> None:
+        self.tell(harmless(self.say(note)))
 
     @property
     def style(self) -> Style:
@@ -90,17 +97,41 @@ class Console:
                 place = self.say("place.stdout")
                 raise bad_input("unwritable", file=place, reason=reason(error)) from None
 
-    def deliver(self, view: View, *kept: str) -> None:
+    def deliver(self, view: View, *kept: str, as_sheet: bool = False) -> None:
         """Show a result or save it, as `--output` and `--json` ask, sparing these files too."""
         self._kept += kept
         self.has_delivered = True
+        usual = ".json" if self.as_json else ".csv" if as_sheet else ""
         if self.output is None or self.output == "-" or descriptor_named(self.output) == 1:
-            self.show(view)
+            if usual == ".csv" and not sys.stdout.isatty():
+                cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
+                self.write(self._written(view, usual))
+            elif usual == ".csv":
+                self.write(cast(Table, view).sheet())
+            else:
+                self.show(view)
             return
-        text = json.dumps(view.json()) + "\n" if self.as_json else view.text(Style(self.say))
-        self.save(self.output, text)
+        ending = self.ending if self.ending in FORMATS else usual
+        self.save(self.output, self._written(view, ending))
         if self.as_json:
-            self.write(text)
+            self.show(view)
+
+    @property
+    def ending(self) -> str:
+        return ending_of(self.output)
+
+    def _written(self, view: View, ending: str) -> str:
+        """As a file of that ending holds it."""
+        if ending == ".json":
+            return json.dumps(view.json()) + "\n"
+        if ending == ".csv":
+            return BYTE_ORDER_MARK + cast(Table, view).sheet()
+        text = view.text(Style(self.say))
+        if ending:
+            from boite_noire._views.web_page import as_web_page
+
+            return as_web_page(text, self.say)
+        return text
 
     def save(self, output: str, text: str) -> None:
         """A text that cannot be saved is shown, so that it is not lost."""
@@ -111,7 +142,7 @@ class Console:
             self.write(text)
             raise bad_input("shown_instead", cause=message_of(error)) from None
         self._kept.append(output)
-        self.tell(self.say("note.written", file=output))
+        self.note(Message("note.written", file=output))
 
     @contextmanager
     def progress(
@@ -172,6 +203,13 @@ class Progress:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+
+
+def harmless(text: str) -> str:
+    """A message may quote the name of a file, which must not steer the terminal."""
+    return "".join(
+        c if c == "\n" or c.isprintable() or c in "\xa0\u202f" else ascii(c)[1:-1] for c in text
+    )
 
 
 def printable(text: str, encoding: str) -> str:

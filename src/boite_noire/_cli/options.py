@@ -54,7 +54,7 @@ class Parser(ArgumentParser):
         positionals = self.add_argument_group(say("usage.arguments"))
         options = self.add_argument_group(say("usage.options"))
         for name, (metavar, _, _, key, nargs, positional) in self._declared.items():
-            word = name.replace("_", "-")
+            word = name.rstrip("_").replace("_", "-")
             about = say(f"option.{key or word}") if nargs != PARSER else SUPPRESS
             if positional:
                 added = positionals.add_argument(name, metavar=metavar, nargs=nargs, help=about)
@@ -63,7 +63,7 @@ class Parser(ArgumentParser):
             elif metavar:
                 options.add_argument(f"--{word}", metavar=metavar, help=about)
             else:
-                options.add_argument(f"--{word}", action="store_true", help=about)
+                options.add_argument(f"--{word}", dest=name, action="store_true", help=about)
                 self._flags.add(f"--{word}")
         options.add_argument("-h", "--help", action="store_true", help=say("option.help"))
 

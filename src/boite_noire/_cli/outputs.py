@@ -10,15 +10,19 @@ from stat import S_ISREG
 from boite_noire._base.errors import bad_input
 from boite_noire._formats.files import descriptor_named
 
-NOT_TEXT = (
+FORMATS = (
+    *(".csv", ".json", ".html", ".htm"),
     *(".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"),
     *(".doc", ".docx", ".odt", ".xls", ".xlsx", ".ods"),
 )
 
 
-def require_format(output: str | None, *, draws: bool) -> None:
-    suffix = PurePath(output or "").suffix.lower()
-    if suffix in NOT_TEXT and not (draws and suffix == ".svg"):
+def ending_of(output: str | None) -> str:
+    return PurePath(output or "").suffix.lower()
+
+
+def require_format(output: str | None, writes: Iterable[str]) -> None:
+    if (suffix := ending_of(output)) in FORMATS and suffix not in writes:
         raise bad_input("output_format", file=output, suffix=suffix)
 
 

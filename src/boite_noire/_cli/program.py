@@ -21,8 +21,8 @@ COMMANDS = {
     "tree": "commands.many_games",
     "optimize": "commands.optimize",
     "verify": "commands.verify",
-    "check": "commands.judge",
-    "referee": "commands.judge",
+    "check": "commands.check",
+    "referee": "commands.referee",
 }
 """The module that holds the class of the same name. Only the one that is run is loaded."""
 

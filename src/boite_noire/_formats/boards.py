@@ -11,22 +11,27 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.box import ball_counts, span_name
 from boite_noire._box.grid import Board, Cell, Grid
-from boite_noire._formats.drawings import is_drawn, read_drawing
 from boite_noire._formats.files import located, read_text, reading, tidy
-from boite_noire._formats.lines import Line, Skipped, json_list, parse_json
-from boite_noire._formats.prose import LIKE_A_CELL, set_aside
-from boite_noire._formats.screens import read_screen
+from boite_noire._formats.labels import check_numbering
+from boite_noire._formats.lines import (
+    Line,
+    Noted,
+    as_text,
+    is_ours,
+    json_list,
+    lines_of,
+    parse_json,
+)
+from boite_noire._formats.pairs import cells_spelled
+from boite_noire._formats.parts import Fired, Shown, sound
+from boite_noire._formats.prose import is_like_data, set_aside
+from boite_noire._formats.reports import by_top_ports, report_of
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden, typed_name
-from boite_noire._formats.sheets import sort_lines
-from boite_noire._formats.tables import Columns, read_list
-from boite_noire._formats.words import pattern, plain, words
+from boite_noire._formats.shots import mention_the_rest, one_game
+from boite_noire._formats.tables import header_in
+from boite_noire._formats.words import words_of
 
-NUMBER = re.compile(r"(?<!\d)-?\d{1,9}(?:\.0+)?(?![\d.])")
-LABEL = (
-    r"^<ball balls cell> ?:|\b<ball cell> ?(?:#|n ?[°o] ?)?\d+ ?(?:[:=]|(?:<filler> )?(?=\())"
-    r"|^(?:#\d+:?|\d+ ?[°):]|\d+\.) (?=\W*+\d+\W+\d+\W*$)"
-)
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
 
 Named: TypeAlias = Callable[[SharedPuzzle], object]
@@ -36,7 +41,7 @@ Named: TypeAlias = Callable[[SharedPuzzle], object]
 def read_board(
     argument: str,
     asked: Settings,
-    skipped: Skipped = id,
+    noted: Noted = id,
     seconds: float = inf,
     named: Named = id,
 ) -> tuple[Board, Settings]:
@@ -50,21 +55,21 @@ def read_board(
         return frozenset(), asked
     if is_typed and (TYPED.fullmatch(tidy(argument)) or re.match(r"\W*\d+\s*,", argument)):
         with located(Message("place.board")):
-            return parse_board(tidy(argument), asked, skipped)
+            return parse_board(tidy(argument), asked, noted)
     text = read_text(argument)
     with reading(argument, seconds):
-        return parse_board(text, asked, skipped, named)
+        return parse_board(text, asked, noted, named)
 
 
 def read_puzzle(
     argument: str,
     asked: Settings,
-    skipped: Skipped = id,
+    noted: Noted = id,
     seconds: float = inf,
     named: Named = id,
 ) -> tuple[Board, Settings]:
     """A board to hide, with settings whose numbers of balls include its own."""
-    board, settings = read_board(argument, asked, skipped, seconds, named)
+    board, settings = read_board(argument, asked, noted, seconds, named)
     return board, settings_for(board, asked, settings)
 
 
@@ -77,7 +82,7 @@ def settings_for(board: Board, asked: Settings, found: Settings) -> Settings:
 
 
 def parse_board(
-    text: str, asked: Settings, skipped: Skipped = id, named: Named = id
+    text: str, asked: Settings, noted: Noted = id, named: Named = id
 ) -> tuple[Board, Settings]:
     """The board, and the options completed by whatever settings the text records."""
     data = parse_json(text)
@@ -87,86 +92,70 @@ def parse_board(
         named(hidden)
         return hidden.board, asked.over(hidden.box)
     if data is not None:
-        settings = asked.over(Settings.from_json(data))
-        values = json_list(data, "real")
-        if not is_matrix(values):
-            return settings.grid_or_default.check_board(values), settings
-        text = "\n".join(" ".join(map(str, row)) for row in values)
-    sheet = sort_lines(text, asked, skipped)
-    settings = asked.over(sheet.said)
-    if "real" in sheet.parts:
-        lines = sheet.parts["real"]
-        for title in [] if sheet.stamped else sheet.parts[""]:
-            set_aside(title, skipped)
+        asked = asked.over(Settings.from_json(data))
+        if is_ours(data, "real"):
+            return asked.grid_or_default.check_board(json_list(data, "real")), asked
+        text = as_text(data.get("real", data) if isinstance(data, dict) else data)
+    screen, sheet, settings = one_game(text, asked)
+    boards = [
+        part for part in sheet.parts if isinstance(part, Shown) and (part.grid or part.leaning)
+    ]
+    has_shots = any(isinstance(part, Fired) for part in sheet.parts)
+    if boards[1:] and not has_shots and not any(shown.leaning for shown in boards):
+        raise boards[1].line.refused(bad_input("two_reals", line=boards[0].line.number))
+    if boards[1:] or (boards and has_shots):
+        real, _, _, _, settings, notes = report_of(sheet.parts, sheet, asked)
+        if real is None:
+            raise bad_input("no_board")
+        for note in notes:
+            noted(note)
+        return real, settings
+    if screen:
+        board = frozenset(screen.balls)
+    elif boards and boards[0].grid:
+        board = frozenset(sound(boards[0].cells))
+        settings = settings.over(Settings(grid=boards[0].grid))
     else:
-        # Beside a history, a guess is not the board.
-        lines = sheet.parts[""] + ([] if "shots" in sheet.parts else sheet.parts.get("guess", []))
-    board, settings = board_of(lines, settings, skipped)
+        lines = [line for line in lines_of(text) if line not in sheet.settings_lines]
+        board, sheet.prose = cells_in(lines, settings.grid_or_default, noted), []
+    mention_the_rest(sheet, settings, noted)
     if not sheet.stamped and sheet.said.counts and len(board) not in sheet.said.counts:
         raise bad_input("balls_said", n=len(board), said=span_name(sheet.said.counts))
     return board, settings
 
 
-def board_of(lines: list[Line], settings: Settings, skipped: Skipped) -> tuple[Board, Settings]:
-    if screen := read_screen(lines, settings, skipped):
-        return read_drawing(screen.rows, None, skipped)[0], screen.settings
-    if is_drawn(lines, settings.grid):
-        board, grid = read_drawing(lines, settings.grid, skipped)
-        return board, settings.over(Settings(grid=grid))
-    return cells_in(lines, settings.grid_or_default, skipped), settings
-
-
-def is_matrix(values: list[object]) -> bool:
-    return bool(values) and all(isinstance(row, list) and len(row) > 2 for row in values)
-
-
-def cells_in(lines: list[Line], grid: Grid, skipped: Skipped) -> Board:
-    board: set[Cell] = set()
-    by_port: set[bool] = set()
-
-    def read(line: Line, columns: Columns | None, before: int) -> list[Cell]:
-        if columns and (columns.first, columns.width) == (1, 2):
-            cells = [
-                (r, c) for c, r in pairs_on(columns._replace(first=0, second=1).pick(line), line)
-            ]
-        else:
-            cells = pairs_on(columns.pick(line) if columns else line.text, line)
-        for row, column in cells:
-            # The exercise names a cell by its row and the port above it.
-            above = grid.start(column)[0] if column in grid.ports else (1, 0)
-            by_port.add(above[0] == 0)
-            if len(by_port) > 1:
-                grid.check_new_cell((row, column), board)
-                raise bad_input("cell_text", text=line.shown)
-            board.add(grid.check_new_cell((row, column if above[0] else above[1]), board))
-        return cells
-
+def cells_in(lines: list[Line], grid: Grid, noted: Noted) -> Board:
+    """A list by itself has no shots to vouch for it, so nothing in it may be in doubt."""
+    cells, columns, footer = list[tuple[Line, Cell]](), None, None
     # With a single line, as on the command line, a line number would only distract.
-    lines = [Line(0, lines[0].text)] if len(lines) == 1 else lines
-    if read_list(lines, header_in, LIKE_A_CELL, read, unclear_columns, skipped) is None:
+    for line in [Line(0, lines[0].text)] if len(lines) == 1 else lines:
+        words = words_of(line.data)
+        check_numbering(line, words, of_cells=True)
+        if sum(word.has("axis") for word in words) > 1:
+            raise line.refused(bad_input("cell_columns", text=line.shown))
+        if re.search(r"BI[,;\t]{2}|[,;\t]{2}BI", line.data):
+            raise bad_input("blank_cells")
+        # Whether the letter of "A6" is its row or its column differs from one program to the next.
+        found = (
+            []
+            if re.search(r"\b[A-Z]\d", line.data)
+            else (columns.cells if columns else cells_spelled)(line.data)
+        )
+        if found and not footer:
+            cells += [(line, cell) for cell in found]
+        elif found or is_like_data(line):
+            raise (line := footer or line).refused(bad_input("cell_text", text=line.shown))
+        elif (header := header_in(line.data)) and header.of_cells:
+            columns = header
+        elif words:
+            footer = footer or (line if cells else None)
+            set_aside(line, noted)
+    if not cells and not columns:
         raise bad_input("no_board")
+    board: set[Cell] = set()
+    for (line, _), cell in zip(cells, by_top_ports([cell for _, cell in cells], grid), strict=True):
+        try:
+            board.add(grid.check_new_cell(cell, board))
+        except InputError as error:
+            raise line.refused(error) from None
     return frozenset(board)
-
-
-def header_in(line: Line, below: str) -> Columns | None:
-    # Which of x and y is the row, and which way y runs, differs from one program to the next.
-    if re.fullmatch(r"\W*[xy]\W+[xy]\W*", line.text.lower()):
-        raise unclear_columns(line)
-    return Columns.find(
-        line.text, below, words("row", "row_loose"), words("column", "column_loose")
-    )
-
-
-def unclear_columns(line: Line) -> InputError:
-    return bad_input("cell_columns", text=line.shown)
-
-
-def pairs_on(text: str, line: Line) -> list[Cell]:
-    text = pattern(LABEL).sub(" ", plain(text))
-    text = pattern(r"\b<row>\W{0,3}(\d+)\W{1,3}<column>\W{0,3}").sub(r"\1,", text)
-    numbers, between = [int(float(n)) for n in NUMBER.findall(text)], NUMBER.split(text)
-    # What joins a row to its column is the same throughout; "5,3 8 1,6,7" is a slip.
-    joints = {gap.strip(" \"'") for gap in between[1:-1:2]}
-    if len(numbers) % 2 or len(joints) > 1 or re.search(r"[\w.?#]", "".join(between)):
-        raise bad_input("cell_text", text=line.shown)
-    return list(zip(numbers[::2], numbers[1::2], strict=True))

@@ -1,231 +1,224 @@
-"""Read a drawn grid, with or without its border, its port numbers and its line breaks."""
+"""Find drawn grids by their shape: a lattice of two symbols, whatever is drawn round it."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from statistics import mode
 from typing import NamedTuple
 
-from boite_noire._base.errors import bad_input
+from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.box import DEFAULT_SIZE
-from boite_noire._box.grid import Board, Grid
-from boite_noire._formats.files import line_name, located
-from boite_noire._formats.lines import Line, Skipped
-from boite_noire._formats.prose import set_aside
-
-BORDER = "**"
-BALL = {"BI", "O", "1", "●"}
-EMPTY = {"0", ".", "-", "_"}
-ALIKE = {"00": "0", "DG": "0", "·": "."}
-FOOTER = re.compile(r"[*=]*(?!BI$|DG$)[^\W\d]\w|[+└=]|[AIL]$")
-RULE = re.compile(r"([-=_*~#])\1{2,}")
-
-
-class Row(NamedTuple):
-    line: int
-    marks: list[str]
+from boite_noire._box.grid import Cell, Grid
+from boite_noire._formats.lines import Line
+from boite_noire._formats.rows import (
+    BALL,
+    BORDER,
+    EMPTY,
+    RULE,
+    Row,
+    columns_under,
+    is_number,
+    is_row,
+    row_of,
+    ruler_in,
+)
 
 
-def marks_of(line: Line) -> list[str]:
-    check_time()
-    text = re.sub(r"(?<=\d)\.0+\b", "", line.text.upper()).replace("\\*", "*")
-    return re.findall(r"""[^\s,;|"'\[\]()]+""", text)
+class Block(NamedTuple):
+    """Lines that hold a grid, or two side by side, or that were meant to."""
+
+    places: range
+    boards: list[list[Cell]] | InputError
+    grid: Grid
 
 
-def is_mark(mark: str) -> bool:
-    return mark in {"BI", "DG", BORDER} or bool(re.fullmatch(r"\d+|[.·O●#]+", mark))
+def blocks_in(lines: list[Line], asked: Grid | None) -> Iterator[Block]:
+    usual = asked or Grid(*DEFAULT_SIZE)
+    rows, above, columns = list[Row](), None, usual.columns
+    for place, line in enumerate([*lines, Line(0, "end")]):
+        check_time()
+        if not line.text.strip(' \t,;"') or RULE.fullmatch(line.text):
+            continue
+        row = row_of(line, place, columns)
+        ruler = row if ruler_in(row.marks) else None
+        if not ruler and is_row(row, asked):
+            rows.append(row)
+            continue
+        if rows := without_comments(rows):
+            below = ruler if place - rows[-1].place < 3 else None
+            yield from blocks_of(rows, above, below, usual)
+        rows, above = [], ruler
+        columns = columns_under(ruler) if ruler and ruler.marks[3:] else usual.columns
 
 
-def rows_of(lines: list[Line]) -> list[Row]:
-    """Without the prose above and below the grid, and the lines that underline it."""
-    rows = [Row(line.number, marks) for line in lines if (marks := marks_of(line))]
-    used = {*"".join(marks[0] for _, marks in rows if not marks[1:] and len({*marks[0]}) == 2)}
-    rows = [
-        row for row in rows if row.marks[0][0] in used or not RULE.fullmatch(" ".join(row.marks))
+def without_comments(rows: list[Row]) -> list[Row]:
+    """A grid may have been commented out. A single row that starts with # has a ball there."""
+    groups = (
+        [row for _, row in g] for _, g in groupby(enumerate(rows), lambda r: r[1].place - r[0])
+    )
+    return [
+        row
+        for group in groups
+        if not (group[1:] and all(r.line.text.rfind("#") == 0 for r in group))
+        for row in group
     ]
-    ground, width = background(rows) or ("", 0)
-
-    def is_row(row: Row) -> bool:
-        letters, marks = "".join(row.marks), single_marks(row.marks)
-        usual = 0 if re.search("[2-9]", letters) else sum(map(letters.count, ".·01"))
-        return (
-            2 * usual > len(letters)
-            or 2 * sum(map(is_mark, row.marks)) > len(row.marks)
-            or 2 * marks.count(ground) > len(marks)
-            or (len(marks) == width and len(set(marks)) <= 2)
-        )
-
-    found = [i for i, row in enumerate(rows) if is_row(row)]
-    if not found:
-        return []
-    # Right under the grid, what does not start with a word is a damaged row.
-    last, *under = rows[found[-1] : found[-1] + 2]
-    damaged = [row for row in under if row.line == last.line + 1 and not FOOTER.match(row.marks[0])]
-    return rows[found[0] : found[-1] + 1] + damaged
 
 
-def background(rows: list[Row]) -> tuple[str, int] | None:
-    """The symbol that fills most of two rows or more, whichever it is, and their width."""
-    wide = (marks for row in rows if len(marks := single_marks(row.marks)) > 2)
-    filled = Counter((mode(m), len(m)) for m in wide if 2 * m.count(mode(m)) > len(m))
-    return next(
-        (key for key, n in filled.most_common(1) if n > 1 and not key[0].strip("0").isdecimal()),
-        None,
-    )
+def blocks_of(rows: list[Row], above: Row | None, below: Row | None, usual: Grid) -> list[Block]:
+    """Rows that follow each other may be one grid, several, or none."""
+    rulers = [row for row in (above, below) if row and len(row.marks) >= min(4, len(rows))]
+    places = sorted(row.place for row in rows + rulers)
+    whole = range(places[0], places[-1] + 1)
+    try:
+        rows = rows if rows[1:] else refolded(rows[0], usual)
+        ground = background(rows)
+        inside = without_frame(rows, ground)
+        bordered = any(BORDER in row.marks for row in inside)
+        has_ball = any(m != ground and not is_number(m) for row in inside for m in row.marks)
+        if len(inside) < (1 if bordered else 2 if has_ball else 3) or not (
+            has_ball or ground in EMPTY
+        ):
+            return []
+        if len(grids := apart(inside)) > 1:
+            return [block_of(g, ground, None, range(g[0].place, g[-1].place + 1)) for g in grids]
+        above = rows[0] if bordered and BORDER not in rows[0].marks else above
+        return [block_of(inside, ground, above, whole)]
+    except InputError as error:
+        return [Block(whole, error, usual)]
 
 
-def is_drawn(lines: list[Line], asked: Grid | None) -> bool:
-    """Whether these lines are a grid rather than a list of cells."""
-    rows = rows_of(lines)
-    marks = [mark for row in rows for mark in row.marks]
-    if background(rows) or any(is_mark(mark) and not mark.isdecimal() for mark in marks):
-        return True
-    if (
-        marks
-        and set(marks) <= {"0", "1"}
-        and asked
-        and len(marks) == asked.area
-        and marks != ["1", "1"]
-    ):
-        return True
-    if all(len(row.marks) == 2 for row in rows):
-        # Pairs of 0 and 1 are more likely cells counted from 0, which get their own message.
-        return False
-    # No list is mostly zeros and ones: no cell has a 0, and none comes twice.
-    digits = [mark for mark in marks if re.fullmatch("[01]|0[01]|[01]{3,}", mark)]
-    mostly = 3 * marks.count("0") > len(marks) or 10 * len(digits) > 9 * len(marks)
-    return mostly and (len(rows) > 1 or len("".join(digits)) > 8)
+def refolded(row: Row, usual: Grid) -> list[Row]:
+    """The rows of a grid that is all on one line. Its border, or else `usual`, gives the width."""
+    marks, width = row.marks, usual.columns
+    if BORDER in marks:
+        # The top of the border runs on into the first row, unless port numbers come between.
+        start = marks.index(BORDER)
+        width = max(1, len(list(next(groupby(marks[start:]))[1])) + (2 if start else -1))
+    elif len(marks) == (usual.rows + 2) * (width + 2) and ruler_in(marks[: width + 2]):
+        marks, width = marks[width + 2 : -width - 2], width + 2
+    elif len(marks) != usual.area:
+        if len(marks) > 3 * width and set(marks) & EMPTY and len(set(marks)) == 2:
+            raise bad_input("one_line", n=len(marks), size=usual, cells=usual.area)
+        return [row]
+    pieces = (marks[i : i + width] for i in range(0, len(marks), width))
+    return [row._replace(marks=piece, starts=[*range(len(piece))]) for piece in pieces]
 
 
-def read_drawing(lines: list[Line], asked: Grid | None, skipped: Skipped) -> tuple[Board, Grid]:
-    if not (rows := rows_of(lines)):
-        raise bad_input("no_board")
-    for line in lines:
-        if not rows[0].line <= line.number <= rows[-1].line:
-            set_aside(line, skipped)
-    if any(BORDER in row.marks for row in rows):
-        rows = inside_border(rows)
-    elif len(rows) == 1:
-        rows = refolded(rows[0], asked)
-    else:
-        rows = inside_numbers(rows)
-    rows = [Row(row.line, [ALIKE.get(m, m) for m in single_marks(row.marks)]) for row in rows]
-    if not any(row.marks for row in rows):
-        raise bad_input("no_board")
-    # Blank fields between marks are lost cells, and so are others if no mark means "empty".
-    marks_empty = any(mark in EMPTY for row in rows for mark in row.marks)
-    gap = r"[^,;\s][,;]{2,}[^,;\s]" if marks_empty else r"[,;\t]{2}"
-    if any(
-        re.search(gap, text) for number, text in lines if rows[0].line <= number <= rows[-1].line
-    ):
-        raise bad_input("blank_cells")
+def background(rows: list[Row]) -> str:
+    """The symbol of an empty cell. Lines of one symbol count for little: they may be rules."""
+    votes = Counter[str]()
+    for row in rows:
+        weight = 1000 if len(set(row.marks)) > 1 else 1 if row.compact else 30
+        for mark in row.marks:
+            votes[mark] += weight * (mark not in (BORDER, "##") and not is_number(mark))
+    (first, most), *_ = ranked = votes.most_common()
+    usual = (mark for mark, n in ranked if mark in EMPTY and (first in BALL or 3 * n > most))
+    return next(usual, "0" if first in BALL and len(+votes) == 1 else first)
+
+
+def without_frame(rows: list[Row], ground: str) -> list[Row]:
+    """Without the walls above and below, and the lines that underline."""
+    if borders := [row for row in rows if BORDER in row.marks]:
+        inside = [row for row in borders if (BORDER, BORDER) not in pairwise(row.marks)]
+        if inside and (borders[0] in inside or borders[-1] in inside):
+            raise rows[0].line.refused(bad_input("border"))
+        return inside
+    width, compact = mode((len(row.marks), row.compact) for row in rows)
+    in_cells = {mark for row in rows if ground in row.marks for mark in row.marks[1:-1]}
+    walls = {row.marks[0] for row in rows}
+
+    def is_frame(row: Row) -> bool:
+        sign, *others = set(row.marks)
+        if others or sign in BALL:
+            return False
+        if sign == ground:
+            return row.compact > compact or len(row.marks) != width == len(rows) - 1
+        return len(row.marks) != width or sign not in in_cells or walls == {sign}
+
+    return [row for row in rows if not is_frame(row)]
+
+
+def apart(rows: list[Row]) -> list[list[Row]]:
+    """Grids of one height, one under another, are further from each other than their rows are."""
+    steps = [b.place - a.place for a, b in pairwise(rows)]
+    usual = mode(steps or [0])
+    cuts = [0, *(i for i, step in enumerate(steps, 1) if step > usual), len(rows)]
+    grids = [rows[a:b] for a, b in pairwise(cuts)]
+    alike = len(set(map(len, grids))) == 1 and len(grids[0]) > 2
+    return grids if alike and len(rows) > len(rows[0].marks) else [rows]
+
+
+def block_of(rows: list[Row], ground: str, above: Row | None, places: range) -> Block:
     width = mode(len(row.marks) for row in rows)
-    ball, empty = symbols_of(rows)
     for number, row in enumerate(rows, 1):
-        with located(line_name(row.line)):
-            for column, mark in enumerate(row.marks, 1):
-                if mark not in (ball, empty) and {mark, empty} != {"0", "."}:
-                    place = {"mark": repr(mark[:20]), "row": number, "column": column}
-                    raise bad_input("mark", ball=ball, empty=empty, **place)
-            if len(row.marks) != width:
-                raise bad_input("ragged", row=number, n=len(row.marks), width=width)
-    grid = Grid.of((len(rows), width))
-    board = frozenset((r, c) for r, c in grid.cells if rows[r - 1].marks[c - 1] == ball)
-    return board, grid
+        if len(row.marks) != width:
+            raise row.line.refused(bad_input("ragged", row=number, n=len(row.marks), width=width))
+    columns = [list(column) for column in zip(*(row.marks for row in rows), strict=True)]
+    runs = cell_columns(rows, columns, ground)
+    if len(set(map(len, runs))) != 1:
+        raise rows[0].line.refused(bad_input("no_board"))
+    grid = Grid.of((len(rows), len(runs[0])))
+    boards = [balls_in(rows, run, ground) for run in runs]
+    labels = [
+        [*map(int, c)]
+        for c in columns
+        if is_label(c) and all(m.isdecimal() and len(m) < 4 for m in c)
+    ]
+    if not are_ours(labels, ruler_in(above.marks) if above else [], grid):
+        raise rows[0].line.refused(bad_input("grid_numbers", size=grid))
+    return Block(places, boards, grid)
 
 
-def symbols_of(rows: list[Row]) -> tuple[str, str]:
-    """Those of a ball and of an empty cell. Unless they are usual ones, the rarer is the ball."""
-    counts = Counter(mark for row in rows for mark in row.marks)
-    marks = [mark for mark, _ in counts.most_common()]
-    empty = next((mark for mark in marks if mark in EMPTY), None)
-    if empty is None or (marks[0] not in BALL and 3 * counts[empty] < counts[marks[0]]):
-        empty = "0" if len(marks) == 1 and marks[0] in BALL else marks[0]
-    others = sorted((mark for mark in marks if mark != empty), key=EMPTY.__contains__)
-    ball = next((mark for mark in others if mark in BALL), next(iter(others), "BI"))
-    # A row that starts with # may have been taken for a comment.
-    unsure = empty not in EMPTY and (empty == "#" or not 0 < 2 * counts[ball] < counts[empty])
-    if unsure or (ball.isdecimal() and ball.strip("01")) or len(ball) > 2:
-        with located(line_name(rows[0].line)):
-            raise bad_input("symbols", text=Line(0, " ".join(marks)).shown)
-    return ball, empty
+def is_label(column: list[str]) -> bool:
+    """Whether these marks name the rows."""
+    named = len(column) > 3 or any(map(is_number, column))
+    return named and len(set(column)) == len(column) and all(m[0].isalnum() for m in column)
 
 
-def single_marks(marks: list[str]) -> list[str]:
-    """A row written without spaces, such as `..O.`, is one mark a character."""
-    check_time()
-    return list(marks[0]) if len(marks) == 1 and marks[0] not in ("BI", "DG") else marks
+def cell_columns(rows: list[Row], columns: list[list[str]], ground: str) -> list[range]:
+    """For each grid, the columns that are neither labels nor walls."""
+    if walls := [i for i, column in enumerate(columns) if set(column) == {BORDER}]:
+        return [range(a + 1, b) for a, b in zip(walls[::2], walls[1::2], strict=False)]
+
+    def holds_cells(i: int) -> bool:
+        is_wall = (
+            len(rows) > 4 and len(set(columns[i])) == 1 and columns[i][0] not in {ground, *BALL}
+        )
+        return not is_wall and not is_label(columns[i])
+
+    groups = ([*run] for cells, run in groupby(range(len(columns)), holds_cells) if cells)
+    runs = [range(run[0], run[-1] + 1) for run in groups]
+    if len(runs) == 1 and (half := len(run := runs[0]) // 2) >= max(3, len(rows)):
+        # Two grids may stand side by side with nothing but a wider gap between them.
+        steps = [min(row.starts[b] - row.starts[a] for row in rows) for a, b in pairwise(run)]
+        if steps.pop(len(steps) // 2) > max(steps):
+            return [run[:half], run[-half:]]
+    return runs
 
 
-def inside_border(rows: list[Row]) -> list[Row]:
-    """The border shows where each row begins and ends, so line breaks are not needed."""
-    marks = [(row.line, mark) for row in rows for mark in row.marks]
-    runs: list[Row] = [Row(rows[0].line, [])]
-    for line, mark in marks:
-        if mark == BORDER:
-            runs.append(Row(line, []))
-        else:
-            runs[-1].marks.append(mark)
-    above, *between, below = runs
-    between = [run for run in between if run.marks]
-    if not above.marks:
-        inner, borders = between, len(runs) - 1
-        if inner and borders != 2 * (len(inner) + max(len(row.marks) for row in inner) + 2):
-            raise bad_input("border")
-        return inner
-    # Numbers stand between one row's right border and the next one's left border.
-    inner = between[1::2]
-    check_labels(
-        [Row(row.line, run.marks[-1:]) for run, row in zip(between[::2], inner, strict=False)]
-    )
-    if len(between) % 2 == 0 or not below.marks:
-        raise bad_input("border")
-    check_ports(above, inner)
-    return inner
+def balls_in(rows: list[Row], run: range, ground: str) -> list[Cell]:
+    """The cells of the other symbol, if there is just one."""
+    marks = {(r, c): row.marks[i] for r, row in enumerate(rows, 1) for c, i in enumerate(run, 1)}
+    others = [mark for mark, _ in Counter(marks.values()).most_common() if mark != ground]
+    ball = min(others, key=lambda mark: (mark not in BALL, mark in EMPTY), default="BI")
+    for (row, column), mark in marks.items():
+        if mark not in (ball, ground):
+            place = {"mark": repr(mark[:20]), "row": row, "column": column}
+            raise rows[row - 1].line.refused(bad_input("mark", ball=ball, empty=ground, **place))
+    balls = [cell for cell, mark in marks.items() if mark == ball]
+    if ground not in EMPTY and not 0 < 3 * len(balls) < len(marks):
+        raise rows[0].line.refused(bad_input("symbols", text=Line(0, f"{ground} {ball}").shown))
+    return balls
 
 
-def inside_numbers(rows: list[Row]) -> list[Row]:
-    """Drop the port numbers around the grid, or the row and column numbers, if it has them."""
-    top = [mark for mark in rows[0].marks if mark != "0"]
-    if not any(mark.isdecimal() and mark.strip("01") for mark in top + rows[-1].marks[:2]):
-        return rows
-    if top == [str(n) for n in range(1, len(top) + 1)]:
-        if len(rows[1].marks) == len(top):
-            return rows[1:]
-        check_labels(rows[1:])
-        return [Row(row.line, row.marks[1:]) for row in rows[1:]]
-    if not all(mark.isdecimal() for mark in top) or len(top) < 2 < len(rows[0].marks) - 1:
-        return rows
-    check_labels(rows[1:-1])
-    inner = [Row(row.line, row.marks[1:-1]) for row in rows[1:-1]]
-    check_ports(rows[0], inner)
-    return inner
+def are_ours(labels: list[list[int]], top: list[int], grid: Grid) -> bool:
+    """Whether the numbers round a grid count its rows and columns, or are our ports.
 
-
-def check_labels(rows: list[Row]) -> None:
-    for number, row in enumerate(rows, 1):
-        if row.marks[0].lstrip("0") != str(number):
-            with located(line_name(row.line)):
-                raise bad_input("row_label", found=repr(row.marks[0][:20]), row=number)
-
-
-def check_ports(top: Row, inner: list[Row]) -> None:
-    """The numbers along the top give the size, which catches a grid that lost its last rows."""
-    ports = [mark.lstrip("0") for mark in top.marks if mark.strip("0")]
-    last = 2 * (len(inner) + len(ports))
-    if ports != [str(last - i) for i in range(len(ports))]:
-        with located(line_name(top.line)):
-            raise bad_input("top_ports", n=len(inner))
-
-
-def refolded(row: Row, asked: Grid | None) -> list[Row]:
-    """The rows of a grid with no border that is all on one line."""
-    grid, marks = asked or Grid(*DEFAULT_SIZE), single_marks(row.marks)
-    if len(marks) == grid.rows and all(len(mark) == grid.columns > 2 for mark in marks):
-        marks = list("".join(marks))
-    numbered = len(marks) == (grid.rows + 2) * (grid.columns + 2)
-    if len(marks) != grid.area and not numbered:
-        raise bad_input("one_line", n=len(marks), size=grid, cells=grid.area)
-    width = grid.columns + 2 * numbered
-    rows = [Row(row.line, marks[i : i + width]) for i in range(0, len(marks), width)]
-    return inside_numbers(rows) if numbered else rows
+    That catches another numbering, and a grid that lost a row.
+    """
+    down = [*range(1, grid.rows + 1)]
+    right = [grid.port_at[row, grid.columns + 1] for row in down]
+    across = [grid.port_at[0, column] for column in range(1, grid.columns + 1)]
+    sides_fit = all(c == right or sorted(c) in (down, [*range(grid.rows)]) for c in labels)
+    return sides_fit and (len(top) < grid.columns or 1 in top or top[: grid.columns] == across)

@@ -1,26 +1,22 @@
-"""What every reader starts from: numbered lines without their comments, or JSON."""
+"""What every reader starts from: numbered lines, or JSON."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
-from boite_noire._base.time_limit import check_time
-from boite_noire._formats.files import folded, line_name, located
+from boite_noire._box.grid import Grid, Shot
+from boite_noire._formats.files import line_name, located
 
-# "#" also heads a column of numbers, numbers an item, and begins errors such as #N/A and #REF!.
-COMMENT = re.compile(r"""(?<!#)#(?!#*["']?[,;\t]|\d+\s*:|N/A|[A-Z/0]+[!?]|\s*\|)|(?<!:)//""")
-NUMBER_SIGN = re.compile(r"\s*+[^\W\d]*+ ?#(?=\d{1,3}\b(?:[^#]*\d|\W++\w++\W*$))")
-HASHED_ROW = re.compile(r"(?=.*[.·0])[#.·0\s]+")
-MARKUP = re.compile(
-    r"""[\s,;"']*|\s*+("?sep=."?|```\w*|\|(?=.*---)(?=[^|]*+\|.*\||.*:|.{,5}$)[-:| ]*+)\s*"""
-)
-"""An empty row, a spreadsheet's `sep=` hint, or a fence or table rule of Markdown."""
+# "#" also heads a column, numbers an item, and begins a spreadsheet's errors such as #N/A.
+COMMENT = re.compile(r"""(?<!#)#(?!#*["']?[,;\t]|\d|\ \d+\ ?:|[A-Z/0]+[!?]|N/A|\ *\|)|(?<!:)//""")
+NESTED = re.compile(r"(?=\[\[)|(?<=\]),|(?<=[:=])(?=[^a-z:=2-9]{60})")
+"""Where to break a line that holds a whole matrix, or several lists."""
 
-Skipped = Callable[["Line"], object]
-"""Is told of each line that was taken for prose, and yet may matter."""
+Noted: TypeAlias = Callable[[Message], object]
+"""Is told of what was skipped or assumed, and yet may matter."""
 
 
 class Line(NamedTuple):
@@ -28,14 +24,18 @@ class Line(NamedTuple):
     text: str
 
     @property
+    def data(self) -> str:
+        """Without its comment."""
+        return self.text[: found.start()] if (found := COMMENT.search(self.text)) else self.text
+
+    @property
     def shown(self) -> str:
         """Short enough to quote in a message."""
         text = " ".join(self.text.split())
         return repr(text if len(text) <= 50 else f"{text[:47]}...")
 
-    @property
-    def skipped(self) -> Message:
-        return Message("note.skipped", line=self.number, text=self.shown)
+    def note(self, name: str, **values: object) -> Message:
+        return Message(f"note.{name}", line=self.number, text=self.shown, **values)
 
     def refused(self, error: InputError) -> InputError:
         """The error, at this line unless its number is 0."""
@@ -43,26 +43,13 @@ class Line(NamedTuple):
         return bad_input("located", place=place, cause=message_of(error)) if self.number else error
 
 
-def lines_of(text: str, keep: re.Pattern[str] | None) -> Iterator[Line]:
-    """Those that say something. `keep` picks lines in which a # starts no comment."""
-    texts = text.split("\n")
-    rows = {outline(line) for line in texts if line.lstrip()[:1] != "#"} if "#" in text else set()
-    for number, line in enumerate(texts, 1):
-        check_time()
-        sign = "#" in line and NUMBER_SIGN.match(line)
-        if comment := COMMENT.search(line, sign.end() if sign else 0):
-            is_row = HASHED_ROW.fullmatch(line) or (outline(line) or ()) in rows
-            line = (
-                line if is_row or (keep and keep.match(folded(line))) else line[: comment.start()]
-            )
-        if not MARKUP.fullmatch(line):
-            yield Line(number, line)
-
-
-def outline(line: str) -> tuple[int, str] | None:
-    """The width and the other symbol of what may be a grid's row with # for its balls."""
-    symbols = set(marks := "".join(line.split())) - {"#"}
-    return (len(marks), symbols.pop()) if len(symbols) == 1 and len(marks) > 2 else None
+def lines_of(text: str, first: int = 1) -> list[Line]:
+    return [
+        Line(number, piece)
+        for number, line in enumerate(text.split("\n"), first)
+        for piece in ([line] if "#" in line or "//" in line else NESTED.split(line))
+        if piece.strip() or piece == line
+    ]
 
 
 def parse_json(text: str) -> Any:
@@ -89,3 +76,34 @@ def json_list(data: Any, key: str) -> list[Any]:
     if not isinstance(values, list):
         raise bad_input("json_key", key=key)
     return values
+
+
+def json_shots(data: Any, grid: Grid) -> list[Shot]:
+    shots = []
+    for number, shot in enumerate(json_list(data, "shots"), 1):
+        with located(Message("place.shot", number=number)):
+            if isinstance(shot, list) and repr(shot[1:]) in ("[0]", "[-1]"):
+                shot = shot[0], None
+            shots.append(grid.check_shot(shot))
+    return shots
+
+
+def is_ours(data: Any, *keys: str) -> bool:
+    """Whether JSON has our stamp, or our lists of pairs under these keys."""
+
+    def is_pair(item: Any) -> bool:
+        return isinstance(item, list) and len(item) < 3 and str not in map(type, item)
+
+    if isinstance(data, dict) and data.keys() & {"format", "code"}:
+        return True
+    lists = [data.get(key) for key in keys] if isinstance(data, dict) else [data]
+    return all(isinstance(items, list) and all(map(is_pair, items)) for items in lists)
+
+
+def as_text(data: Any) -> str:
+    """Another program's JSON, with a line for each key, to be read by its shape."""
+    if isinstance(data, list) and data and all(isinstance(item, str) for item in data):
+        return "\n".join(data)
+    if isinstance(data, dict):
+        return "\n".join(f"{key}:\n{as_text(value)}" for key, value in data.items())
+    return json.dumps(data, ensure_ascii=False).replace("}, {", "}\n{")

@@ -1,61 +1,79 @@
-"""Tell prose from data. A line that may be mistyped data is no prose, so it is never skipped."""
+"""Lines that were not read as data: which may be mistyped data, and which to mention."""
 
 import re
+from collections.abc import Callable
+from itertools import pairwise
 
-from boite_noire._base.errors import bad_input
-from boite_noire._formats.lines import Line, Skipped
-from boite_noire._formats.words import pattern, plain, shape_of
-
-DATE = re.compile(
-    r"\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|20\d\d)(?!\d)"
-)
-TIME = re.compile(r"(?<!\d)\d\d?[:h]\d\d(?::\d\d)?\b")
-# These two are searched in a line's shape.
-LIKE_A_CELL = re.compile("^>*N|N.*N")
-LIKE_A_SHOT = re.compile(
-    r"^>*N|N.*[NAaRr]|N[Xx]|^(?:[EeS]+|X)\??N|^f*S\?f*X|^[^n]*n(?:x?n|.*[XAR])"
-    r"|[LDTB]\??[LDTBNAaRr]|[LDTB]\?[Xx>]+[LDTB]|(?:fa|(?<![ar]))[AR]$|^[ar]+$"
-)
-SHORT_PAIR = re.compile(r"\W*\w{1,3}\W+\w+\W*")
-TABLE_ROW = re.compile(r"""[^\s,;|"][ "]*(?:[;\t|]|,(?! ))[ "]*[^\s,;|"]|^\W*\w+\W+\w+\W*$""")
+from boite_noire._base.language import Message
+from boite_noire._formats.lines import Line, Noted
+from boite_noire._formats.parts import Fired, Sheet
+from boite_noire._formats.settings import Settings
+from boite_noire._formats.sheets import form_of, named
+from boite_noire._formats.values import OUTCOMES, SIDES, values_of
+from boite_noire._formats.words import kinds_in, words_of
 
 
-def undated(text: str) -> str:
-    """A title may hold a date, whose numbers must not be taken for ports or cells."""
-    return TIME.sub(" ", DATE.sub(" ", text)) if DATE.search(text) else text
+def is_like_data(line: Line) -> bool:
+    """Whether it may be a mistyped shot or cell, and no mere title."""
+    words, values = words_of(line.data), values_of(line.data)
+    kinds, has_number = kinds_in(words), any(value.number is not None for value in values)
+    if not words or words[0].has("number", "figure"):
+        return bool(words) or "?" in line.data
+    if has_number:
+        is_pair = len(words) == 2 and len(words[0].text) < 4
+        in_table = re.search(r"\w\"?(?:[;\t|]|,(?! ))\"?\w", line.data)
+        return bool(values[1:] or kinds & {"entry", "exit", "shot"} or is_pair or in_table)
+    # The rest are in words alone: "Ray two exits at twenty", "Left C to top D".
+    is_legend = "=" in line.data
+    lettered = any(
+        a.has(*SIDES) and len(b.text) == 1 and not b.has("filler") for a, b in pairwise(words)
+    )
+    return bool(kinds & OUTCOMES and not is_legend) or {"spelled", "exit"} <= kinds or lettered
 
 
-def is_prose(text: str, data: re.Pattern[str] = LIKE_A_SHOT, below: bool = False) -> bool:
-    """`below` the data, a line that is laid out like it is taken for a damaged one."""
-    shape = re.sub("tN(?![NAaRr])", "t", shape_of(plain(text := undated(text)))[0])
-    if data.search(shape) or re.fullmatch(r"\W*+\d[\W\d]*", text):
-        return False
-    if below and shape[:1] != "t" and (row := TABLE_ROW.search(text)):
-        return not re.search("[,;\t|]", row[0].replace(", ", "")) and shape[-1:] not in "Nar"
-    return not (SHORT_PAIR.fullmatch(text) and re.search("[Nar]$", shape))
+def may_be_shot_of(history: list[Fired]) -> Callable[[Line], bool]:
+    """Tells the lines in or next to a history that start as its own do."""
+    span = range(history[0].line.number - 2, history[-1].line.number + 3)
+    forms = {line.form[0] for line in history}
+
+    def test(line: Line) -> bool:
+        if line.number not in span or form_of(line) not in forms:
+            return False
+        words, values = words_of(line.data), values_of(line.data)
+        is_remark = (
+            kinds_in(words) & {"balls", "tally", "ball_doubt", "out_of"} and ">" not in line.data
+        )
+        # A prompt's last answer is 0, to stop.
+        return bool(values and values[-1].number != 0 and words[1:] and not is_remark)
+
+    return test
 
 
-def check_prose(line: Line, text: str) -> None:
-    """Refuse a line whose plain `text` would have the data read in another way."""
-    text = pattern(r"\b<our_numbering>").sub("", text)
-    if pattern(r"\b<other_numbering>").search(text) or (
-        pattern(r"\b<numbering>").search(text)
-        and pattern(r"\b(<right bottom>|0\b|zero)").search(text)
-    ):
-        raise line.refused(bad_input("numbering", text=line.shown))
-    if pattern(r"\W*<rules> ?[:=]").match(text):
-        raise line.refused(bad_input("setting_text", text=line.shown))
-    shape = shape_of(text)[0]
-    half_a_header = pattern(r"\W*(?:(?:<exit>|s)\W?[,;|]\W*\w+|\w+\W?[,;|]\W*<entry>)\W*$")
-    if re.match("[^XE]*X.*E|SE$", shape) or half_a_header.match(text):
-        raise line.refused(bad_input("shot_columns", text=line.shown))
-    if re.match("[^CW]*C.*W", shape):
-        raise line.refused(bad_input("cell_columns", text=line.shown))
-
-
-def set_aside(line: Line, skipped: Skipped) -> None:
+def set_aside(line: Line, noted: Noted, always: bool = False) -> None:
     """Pass over a line of prose, and mention it if it may matter."""
-    check_prose(line, plain(line.text))
-    telling = r"\d|\b<rules classic left-turn balls exit left right top bottom>|^\W*[xy]\W+[xy]\W*$"
-    if pattern(telling).search(plain(undated(line.text))):
-        skipped(line)
+    kinds = kinds_in(words_of(line.data))
+    may_matter = kinds & {"number", "rules", "balls", "exit", *SIDES} and not kinds & {
+        "classic",
+        "size",
+    }
+    if always or may_matter:
+        noted(line.note("skipped"))
+
+
+def setting_notes(sheet: Sheet, settings: Settings) -> list[Message]:
+    """Where the text names rules or a size other than those used."""
+    rules, grid, said = settings.rules_or_default, settings.grid_or_default, sheet.said.rules
+    used = named(Settings(rules, grid))
+    notes = (
+        [Message("note.overridden", said=said.name, rules=rules.name)]
+        if said and said != rules
+        else []
+    )
+    return notes + [
+        line.note("not_obeyed", rules=rules.name, size=grid)
+        for line, found in sheet.mentions.items()
+        if any(
+            found.get(name, value) not in (value, said and said.name)
+            for name, value in used.items()
+        )
+    ]

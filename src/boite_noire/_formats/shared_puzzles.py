@@ -10,17 +10,17 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.lines import Line
-from boite_noire._formats.prose import undated
+from boite_noire._formats.parts import Count
+from boite_noire._formats.prose import is_like_data
 from boite_noire._formats.puzzle_codes import LIKE_ANY_CODE, read_any_code
 from boite_noire._formats.settings import STAMP, Settings
-from boite_noire._formats.sheets import sort_lines
+from boite_noire._formats.sheets import sheet_of
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
 from boite_noire._formats.tatham_saves import read_save
 
 IN_A_LINK = re.compile(r"[?&]id=([^&#]+)|#(.+)")
 LABEL = re.compile(r"^(?:[^\W\d]+ )*(?:code|id|partie) ?: +", re.IGNORECASE)
 CLOSING_SIGNS = ".…!?,;)»”\"'` \xa0\u202f"
-TITLE = re.compile(r"\D*+|\D*[^\W\d]{2}\W++\d++\W*")
 NO_TITLE = re.compile(r"w\d+h\d|\w+(#\S|:[0-9a-fA-F]{8})")
 """His reader is lax enough to take "M1: Monday" for an ID."""
 
@@ -81,10 +81,11 @@ def parse_hidden(text: str) -> SharedPuzzle | None:
     with located(line_name(number)):
         hidden = read_name(name)
     lines[number - 1] = ""
-    sheet = sort_lines("\n".join(lines), Settings(), id, Settings().over(hidden.box))
-    rest = sorted(line for part in sheet.parts.values() for line in part)
+    sheet = sheet_of("\n".join(lines), Settings(), known=Settings().over(hidden.box))
+    if sheet.clash:
+        raise sheet.clash
     # Anything but a title may be shots or cells, which would be dropped in silence.
-    for line in [*(Line(*other) for other in more), *rest]:
-        if line.number in names or not TITLE.fullmatch(undated(line.text)):
-            raise line.refused(bad_input("name_and_more", line=number))
+    others = [part.line for part in sheet.parts if not isinstance(part, Count)]
+    for line in [*(Line(*other) for other in more), *others, *filter(is_like_data, sheet.prose)]:
+        raise line.refused(bad_input("name_and_more", line=number))
     return hidden

@@ -1,79 +1,99 @@
-"""The readers' vocabulary, which is the `reads` section of every catalogue."""
+"""A line as words and numbers. What a word means is in the `reads` section of the catalogues."""
 
 import re
+from collections import defaultdict
 from functools import cache, lru_cache
-from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
 
-from boite_noire._base.language import LANGUAGES, catalogue
+from boite_noire._base import language
+from boite_noire._base.time_limit import check_time
 from boite_noire._formats.files import folded
 
-KINDS = {
-    **{"entry": "E", "entry_loose": "e", "shot": "S", "exit": "X", "exit_loose": "x"},
-    **{"absorbed": "A", "absorbed_loose": "a", "reflected": "R", "reflected_loose": "r"},
-    **{"left": "L", "right": "D", "top": "T", "bottom": "B", "east_or_is": "d"},
-    **{"row": "W", "column": "C", "filler": "f", "title": "t", "number": "n"},
-}
-"""A line's shape has a letter a token: one of these, N for a number, > for an arrow, or ?.
+TOKEN = re.compile(
+    r"""
+    (?P<dropped>
+        \d{1,4}[-/.:]\d\d?[-/.:](?:\d{4}|\d\d(?![-:]))(?:[ T]\d\d?[:h]\d\d(?::\d\d)?)?(?!\d)
+        | 20\d\d(?!\d)  # a date, a time or a year
+        | \b[ldnjLDNJ]['’](?=\w) | ['’]s\b  # an elision
+    )
+    | (?P<size> [0-9]{1,2}\ ?[x×]\ ?[0-9]{1,2}\b)
+    | (?P<number> (?:(?<![\w)-])[-−])?[0-9]{1,9})(?:\.0+)?(?!\.?\d)
+    | (?P<figure> \d+(?:\.\d+)?)
+    # A word may hold whatever an accent has turned into, and camelCase is two words.
+    | (?P<word> [^\W\d_](?:[a-z]|(?<![a-z])[A-Z]|[^\0-\x7f’«»→⇒│]|\?(?=[a-z]))*)
+    """,
+    re.VERBOSE,
+)
+LONGEST_STEM = 12
 
-A loose word is also common in prose, so it does not show by itself that a line holds data.
-"""
-ELISION = re.compile(r"_|\b[ld]['’]")
-ARROW = r"[>→⇒]|\) ?[-:=] ?\("
-TOKEN = rf"(-?\d{{1,9}}(?:\.0+)?(?!\.?\d|x\d))|({ARROW})|(\d+[x.]?\d*|[^\W\d]+|[?<←↔/])"
+
+class Word(NamedTuple):
+    text: str
+    kinds: frozenset[str]
+    """The lists of `reads` that it is in, or else "number", "size", "figure" or "unknown"."""
+    before: str
+    """The signs between it and its neighbour, with single spaces."""
+    after: str
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    @property
+    def value(self) -> int:
+        return int(self.text.replace("−", "-"))
+
+
+NO_WORD = Word("", frozenset(), "", "")
+
+
+def unaccented(word: str) -> str:
+    """Without its accented letters, which is all that a wrong encoding leaves of it."""
+    return word.encode("ascii", "ignore").decode().replace("?", "")
+
+
+@cache
+def reading_topic(code: str) -> dict[str, str | list[str]]:
+    return language.topic(Path(language.__file__).with_name(code) / "reading.toml")
+
+
+@cache
+def vocabulary() -> dict[str, set[str]]:
+    """The kinds of each word. A key that starts with ? is what is left of a mangled one."""
+    known = defaultdict(set)
+    for code in language.LANGUAGES:
+        for key, words in reading_topic(code).items():
+            for word in str(words).split() if key.startswith("reads.") else ():
+                # Without its accent, "à" would be the letter that stands for "absorbed".
+                for form in (word, folded(word), f"?{unaccented(word)}") if word[1:] else [word]:
+                    known[form].add(key.removeprefix("reads."))
+    return dict(known)
+
+
+@lru_cache(maxsize=4096)
+def kinds_of(word: str) -> frozenset[str]:
+    forms = [word.casefold(), folded(word)]
+    forms += [f"?{bare}" for bare in [unaccented(word).lower()] if 2 < len(bare) < len(word)]
+    stems = (f"{form[:n]}*" for n in range(LONGEST_STEM, 2, -1) for form in forms)
+    known = vocabulary()
+    return frozenset(next((known[f] for f in (*forms, *stems) if f in known), ["unknown"]))
 
 
 # Several questions are asked of each line in turn.
-@lru_cache(maxsize=2)
-def plain(text: str) -> str:
-    """As words are matched: in lower case, with no accent or elision, and single spaces."""
-    text = folded(re.sub(r"\b[àÀ]\b", "to", text))
-    return " ".join(ELISION.sub(" ", text).split())
+@lru_cache(maxsize=8)
+def words_of(text: str) -> list[Word]:
+    text, found, signs, end = text.replace("(s)", "s"), [], [""], 0
+    for match in TOKEN.finditer(text):
+        check_time()
+        signs[-1] += text[end : match.start()]
+        kind, end = str(match.lastgroup), match.end()
+        if kind != "dropped":
+            found.append((match[kind], kinds_of(match[0]) if kind == "word" else frozenset([kind])))
+            signs.append("")
+    signs[-1] += text[end:]
+    signs = [re.sub(r"\s+", " ", each) if each[1:] or each == "\t" else each for each in signs]
+    return [Word(*token, signs[i], signs[i + 1]) for i, token in enumerate(found)]
 
 
-@cache
-def words(*names: str) -> list[str]:
-    """In the catalogues' order, the languages taking turns. A name with a dot is one sentence."""
-    lists = (
-        [
-            [str(catalogue(c)[n])] if "." in n else str(catalogue(c)[f"reads.{n}"]).split(", ")
-            for c in LANGUAGES
-        ]
-        for n in names
-    )
-    return [plain(word) for each in lists for turn in zip_longest(*each) for word in turn if word]
-
-
-@cache
-def pattern(template: str) -> re.Pattern[str]:
-    """A regular expression for plain text, in which `<ball balls>` is any word of those lists."""
-
-    def choice(match: re.Match[str]) -> str:
-        longest_first = sorted(words(*match[1].split()), key=len, reverse=True)
-        return rf"(?:{'|'.join(longest_first).replace(' ', '[ -]?')})(?![^\W\d])"
-
-    return re.compile(re.sub(r"(?<!P)<([a-z_. -]+)>", choice, template))
-
-
-@cache
-def lexicon() -> tuple[dict[str, str], re.Pattern[str]]:
-    kinds = {word: kind for name, kind in KINDS.items() for word in words(name)}
-    phrases = "|".join(word.replace(" ", "[ -]") for word in kinds if " " in word)
-    return kinds, re.compile(rf"\b({phrases})\b|(?<=[\w-])-|{TOKEN}")
-
-
-@lru_cache(maxsize=2)
-def shape_of(text: str) -> tuple[str, list[int]]:
-    """The shape of a plain text, and its numbers."""
-    (kinds, token), shape, numbers = lexicon(), [], []
-    for phrase, number, arrow, word in token.findall(text):
-        if number:
-            numbers.append(int(float(number)))
-        if number or arrow or phrase or word:
-            shape.append(
-                "N"
-                if number
-                else ">"
-                if arrow
-                else kinds.get(word or phrase.replace("-", " "), "?")
-            )
-    return "".join(shape), numbers
+def kinds_in(words: list[Word]) -> set[str]:
+    return {kind for word in words for kind in word.kinds}

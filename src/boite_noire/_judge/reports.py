@@ -1,22 +1,22 @@
-"""Judge result files, one at a time and then as a class."""
+"""Judge a result file."""
 
-import os
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import inf
-from pathlib import Path
+from pathlib import PurePath
 
-from boite_noire._base.errors import InputError, bad_input, message_of
-from boite_noire._base.language import Message
+from boite_noire._base.errors import InputError, UnfinishedError, bad_input, message_of
+from boite_noire._base.language import LANGUAGES, Language, Message
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots, shot_message
-from boite_noire._deduction.candidates import Deduced
 from boite_noire._formats.boards import settings_for
-from boite_noire._formats.files import read_text
-from boite_noire._formats.lines import Line
-from boite_noire._formats.reports import parse_report
+from boite_noire._formats.files import LEAST_SECONDS, MOST_BYTES, decode, read_text, tidy
+from boite_noire._formats.markup import text_of_page
+from boite_noire._formats.reports import WrittenReport, parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._judge.misreadings import (
     WrongRay,
@@ -26,26 +26,31 @@ from boite_noire._judge.misreadings import (
     wrong_ray,
 )
 from boite_noire._judge.par import par_for
-from boite_noire._judge.verdicts import Verdict, attempt, fault_in_guess, judged
+from boite_noire._judge.verdicts import Verdict, attempt, fault_in_guess, judged, replay
 
-MOST_FILES = 10_000
 MOST_LISTED = 10
-"""Of one report's wrong shots, and of its skipped lines."""
+"""Of one report's wrong shots, and of its notes."""
+MOST_GAMES = 100
+"""In one file."""
+FEEDBACK_STAMP = "# boite-noire feedback"
 
 
 @dataclass
 class CheckedReport:
-    """None stands for what is unknown."""
+    """None stands for what is unknown. The boards and shots are as they were read."""
 
     file: str
     verdict: Verdict = Verdict.UNREADABLE
     problems: list[Message] = field(default_factory=list)
     notes: list[Message] = field(default_factory=list)
     """Remarks that are not held against the report."""
+    is_report: bool = False
+    """It shows a board, or was meant to, whatever else it lacks."""
     box: Box | None = None
     real: Board = frozenset()
-    rays: int | None = None
-    """Those of the history."""
+    guess: Board = frozenset()
+    shots: Shots = ()
+    count: int | None = None
     shots_true: bool | None = None
     count_true: bool | None = None
     guess_right: bool | None = None
@@ -55,69 +60,108 @@ class CheckedReport:
     wasted: list[int] | None = None
     """The numbers of the shots whose outcome followed from those before."""
     par: int | None = None
+    odds: float | None = None
+    """Of a lucky guess."""
+    games: list["CheckedReport"] = field(default_factory=list)
+    """If the file holds several. The figures above are then those of the worst."""
+
+    @property
+    def rays(self) -> int | None:
+        return len(self.shots) if self.box else None
+
+    @property
+    def each_game(self) -> list["CheckedReport"]:
+        return self.games or [self]
 
     @property
     def merit(self) -> tuple[int, float]:
         """Less is better. Boards differ, so rays count against par."""
-        over = inf
-        if self.verdict.is_right and self.rays is not None and self.par is not None:
-            over = self.rays - self.par
+        over = len(self.shots) - self.par if self.verdict.is_right and self.par is not None else inf
         return list(Verdict).index(self.verdict), over
 
 
-def ranked(reports: Iterable[CheckedReport]) -> list[tuple[int, CheckedReport]]:
+def ranks_of(reports: list[CheckedReport]) -> list[int]:
     """Equals share a rank."""
-    ranks: dict[tuple[int, float], int] = {}
-    ordered = sorted(reports, key=lambda report: (report.merit, report.file))
-    return [(ranks.setdefault(r.merit, place), r) for place, r in enumerate(ordered, 1)]
+    merits = sorted(report.merit for report in reports)
+    return [1 + bisect_left(merits, report.merit) for report in reports]
 
 
-def files_named(names: Iterable[str]) -> list[str]:
-    files: list[str] = []
-    for name in names:
-        is_folder = name != "-" and os.path.isdir(name)  # noqa: PTH112
-        files += islice(files_under(name), MOST_FILES + 1) if is_folder else [name]
-        if len(files) > MOST_FILES:
-            raise bad_input("many_reports", most=MOST_FILES)
-    return list({os.path.normpath(file): file for file in reversed(files)}.values())[::-1]
+def worst_of(reports: list[CheckedReport]) -> CheckedReport:
+    return max(reports, key=lambda report: report.merit)
 
 
-def files_under(top: str) -> Iterator[str]:
-    """Not hidden ones, nor pipes and devices. What cannot be opened is kept, to get its row."""
-    closed: list[OSError] = []
-    for folder, folders, names in os.walk(top, onerror=closed.append):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "__MACOSX")
-        for name in sorted(names):
-            path = str(Path(folder, name))
-            if name[0] != "." and (os.path.isfile(path) or not os.path.exists(path)):  # noqa: PTH110, PTH113
-                yield f".{os.sep}-" if path == "-" else path
-    yield from (error.filename for error in closed)
+def is_our_result(data: bytes) -> bool:
+    """Whether it is a spreadsheet or a student's feedback, from an earlier run."""
+    heads = (
+        say("judge.separator").join(say(f"column.{c}").lower() for c in (first, "rank", "verdict"))
+        for say in map(Language, LANGUAGES)
+        for first in ("file", "student")
+    )
+    start = data[:100].decode("utf-8-sig", "replace")
+    return start.startswith(tuple(heads)) or data[-100:].rstrip().endswith(FEEDBACK_STAMP.encode())
 
 
-def check_report(file: str, asked: Settings, seconds: float) -> CheckedReport:
-    report = CheckedReport(file)
+def check_file(file: str, asked: Settings, seconds: float) -> CheckedReport:
+    if PurePath(file).suffix.lower() == ".zip":
+        return unread(file, bad_input("zip_without_class"))
+    return check_text(file, lambda: read_text(file), asked, seconds)
 
-    def skipped(line: Line) -> None:
-        if len(report.notes) < MOST_LISTED:
-            report.notes.append(Message("note.skipped", line=line.number, text=line.shown))
 
+def check_data(name: str, data: bytes, asked: Settings, seconds: float) -> CheckedReport:
+    if len(data) > MOST_BYTES:
+        return unread(name, bad_input("too_large", most=MOST_BYTES // 10**6))
+    return check_text(name, lambda: tidy(decode(data)), asked, seconds)
+
+
+def unread(
+    file: str, error: InputError | UnfinishedError, is_report: bool = False
+) -> CheckedReport:
+    problem = Message("judge.unreadable", cause=message_of(error))
+    return CheckedReport(file, problems=[problem], is_report=is_report)
+
+
+def check_text(
+    file: str, read: Callable[[], str], asked: Settings, seconds: float
+) -> CheckedReport:
     try:
-        real, guess, count, shots, settings = parse_report(read_text(file), asked, skipped)
-        if shots is None and count == 0:
-            shots = []
-        if real is None or guess is None or count is None or shots is None:
-            parts = {"real": real, "guess": guess, "rays": count, "shots": shots}
-            absent = [Message(f"heading.{name}") for name, part in parts.items() if part is None]
-            report.problems = [Message("judge.missing", part=part) for part in absent]
-            if len(absent) == len(parts):
-                report.problems = [Message("judge.no_report")]
-            return report
-        box = settings_for(real, asked, settings).box()
-    except InputError as error:
-        report.problems = [Message("judge.unreadable", cause=message_of(error))]
+        text = read()
+        with time_limit(TimeLimit(max(seconds, LEAST_SECONDS))):
+            if PurePath(file).suffix.lower() in (".html", ".htm"):
+                text = tidy(text_of_page(text))
+            written = list(islice(parse_reports(text, asked), MOST_GAMES + 1))
+    except (InputError, UnfinishedError) as error:
+        return unread(file, error)
+    if len(written) > MOST_GAMES:
+        return unread(file, bad_input("many_games", most=MOST_GAMES), is_report=True)
+    games = [check_game(file, each, asked, seconds) for each in written]
+    if len(games) == 1:
+        return games[0]
+    worst, verdicts = worst_of(games), Counter(game.verdict for game in games)
+    number = games.index(worst) + 1
+    note = Message("judge.games", n=len(games), settled=verdicts[Verdict.SETTLED], number=number)
+    return replace(worst, notes=[note, *worst.notes], games=games)
+
+
+def check_game(
+    file: str, written: WrittenReport | InputError, asked: Settings, seconds: float
+) -> CheckedReport:
+    if isinstance(written, InputError):
+        return unread(file, written, is_report=True)
+    real, guess, count, shots, settings, notes = written
+    report = CheckedReport(file, notes=notes[:MOST_LISTED], is_report=(real, guess) != (None, None))
+    if real is None or guess is None or count is None or shots is None:
+        parts = {"real": real, "guess": guess, "rays": count, "shots": shots}
+        absent = [Message(f"heading.{name}") for name, part in parts.items() if part is None]
+        report.problems = [Message("judge.missing", part=part) for part in absent]
+        if len(absent) == len(parts):
+            report.problems = [Message("judge.no_report")]
         return report
-    report.box, report.real, report.rays = box, real, len(shots)
-    judge_parts(report, box, guess, count, tuple(shots), seconds)
+    try:
+        report.box = box = settings_for(real, asked, settings).box()
+    except InputError as error:
+        return unread(file, error, is_report=True)
+    report.real, report.guess, report.shots, report.count = real, guess, tuple(shots), count
+    judge_parts(report, box, guess, count, report.shots, seconds)
     with attempt(seconds, "par", report.notes):
         report.par = par_for(box).on(real)
     return report
@@ -135,9 +179,9 @@ def judge_parts(
         end = None
         with attempt(seconds, "wasted", report.notes):
             end, report.settled, report.wasted = replay(par_for(box).opening, shots)
-        verdict, why = judged(box, real, guess, shots, seconds, end)
+        verdict, why, odds = judged(box, real, guess, shots, seconds, end)
         report.verdict = verdict if report.count_true else Verdict.INCONSISTENT
-        report.guess_right = verdict.is_right
+        report.guess_right, report.odds = verdict.is_right, odds if verdict.is_right else None
         report.problems += why
     else:
         fault = fault_in_guess(box, real, guess, ())
@@ -170,21 +214,3 @@ def faults_in_shots(report: CheckedReport, box: Box, guess: Board, shots: Shots)
     if all(box.fire(guess, port) == outcome for port, outcome in times):
         faults.append(Message("judge.fits_guess"))
     return faults
-
-
-def replay(position: Deduced, shots: Shots) -> tuple[Deduced, int | None, list[int]]:
-    """The last position, the rays that settled it if any did, and the shots that taught nothing."""
-    fired, wasted, useful = set[int](), [], 0
-    for number, shot in enumerate(shots, 1):
-        if shot[0] in fired:
-            wasted.append(number)
-            continue
-        fired.add(shot[0])
-        before, position = position, position.after(shot)
-        # Counts are much cheaper than open ports, and nearly every ray lowers the count.
-        narrowed = before.exact and position.exact and position.count < before.count
-        if narrowed or shot[0] not in before.closed_ports:
-            useful = number
-        else:
-            wasted.append(number)
-    return position, None if position.open_ports else useful, wasted

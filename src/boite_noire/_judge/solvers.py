@@ -121,7 +121,7 @@ def play_solver(
                     problems = [error.message]
                     costly += error.is_costly and costly == len(games)
                 else:
-                    verdict, problems = judged(box, real, guess, tuple(shots), seconds)
+                    verdict, problems, _ = judged(box, real, guess, tuple(shots), seconds)
             evidence = None if verdict.is_right or verdict in shown else program.evidence()
             shown.add(verdict)
             games.append(PlayedGame(real, shots, guess, verdict, problems, evidence))

@@ -101,6 +101,13 @@ def review_rows(review: Review, say: Language) -> list[list[str]]:
     ]
 
 
+def review_table(style: Style, review: Review) -> list[str]:
+    rows = review_rows(review, style.say)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
+    return [*lines, *style.paragraph("review.legend")]
+
+
 def review_json(review: Review) -> dict[str, object]:
     rays = [
         {
@@ -173,12 +180,9 @@ class GameReport:
     def _review(self, style: Style) -> list[str]:
         if self.review is None:
             return []
-        rows = review_rows(self.review, style.say)
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.rjust, row, widths)) for row in rows]
         return [
             style.heading("review"),
-            *([*lines, *style.paragraph("review.legend")] if self.review.rays else []),
+            *(review_table(style, self.review) if self.review.rays else []),
             *style.sentences(summary(self.game, self.review)),
             *self._offer(style),
         ]

@@ -41,7 +41,7 @@ class Solve(StrategyCommand):
         if self.board is not None:
             from boite_noire._formats.boards import read_puzzle
 
-            given, settings = read_puzzle(self.board, self.asked, console.skipped, self.time)
+            given, settings = read_puzzle(self.board, self.asked, console.note, self.time)
             box = self.strategy.completing(settings).box()
         else:
             can_ask = console.can_ask and not self.json
@@ -85,7 +85,7 @@ class Solve(StrategyCommand):
 
 
 class Trace(GridCommand):
-    DRAWS = True
+    WRITES = (*GridCommand.WRITES, ".svg")
     board = argument("BOARD", str)
     ports = arguments("PORT", str)
     svg = option("FILE", str, None)
@@ -96,8 +96,8 @@ class Trace(GridCommand):
         from boite_noire._views.paths import Paths
         from boite_noire._views.svg import draw
 
-        require_format(self.svg, draws=True)
-        board, settings = read_puzzle(self.board, self.asked, console.skipped)
+        require_format(self.svg, [".svg"])
+        board, settings = read_puzzle(self.board, self.asked, console.note)
         box = settings.box()
         grid = box.grid
         ports = [
@@ -126,7 +126,7 @@ class Share(BoxCommand):
         from boite_noire._formats.boards import read_puzzle
         from boite_noire._views.sharing import Sharing
 
-        board, settings = read_puzzle(self.board, self.asked, console.skipped)
+        board, settings = read_puzzle(self.board, self.asked, console.note)
         console.deliver(Sharing(settings.box(), board))
 
 
@@ -144,8 +144,8 @@ class Analyze(StrategyCommand):
         from boite_noire._reasons.chain import explain
         from boite_noire._views.analysis import AnalysisView
 
-        require_format(self.svg, draws=True)
-        shots, settings = read_shots(self.shots, self.asked, console.skipped, self.time)
+        require_format(self.svg, [".svg"])
+        shots, settings = read_shots(self.shots, self.asked, console.note, self.time)
         box = self.strategy.completing(settings).box()
         strategy = self.strategy.load(box)
         if self.costs:

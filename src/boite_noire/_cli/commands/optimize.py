@@ -106,6 +106,7 @@ def watch(run: "Run", allowed: float, output: str, console: Console, stop: threa
 
 
 class Optimize(BoxCommand):
+    WRITES = ()
     objective = option("|".join(OBJECTIVES), objective_named, "mean")
     time = option("SECONDS", seconds, float("inf"))
     jobs = JOBS

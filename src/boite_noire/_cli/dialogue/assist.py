@@ -206,7 +206,7 @@ class Assist(StrategyCommand):
     def run(self, console: Console) -> None:
         settings, shots, read = self.asked, list[Shot](), cache(read_text)
         if self.shots is not None:
-            shots, settings = read_shots(self.shots, settings, console.skipped, self.time, read)
+            shots, settings = read_shots(self.shots, settings, console.note, self.time, read)
         box = self.strategy.completing(settings).box()
         coach = Coach(box, self.strategy, self.seed or 0)
         game = Game(box, None, coach_for=lambda _: coach)

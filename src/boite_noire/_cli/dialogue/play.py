@@ -237,7 +237,7 @@ class Play(StrategyCommand):
             board, settings = typed_unseen(self.asked, console, names.append)
         else:
             board, settings = read_puzzle(
-                self.board, self.asked, console.skipped, self.time, names.append
+                self.board, self.asked, console.note, self.time, names.append
             )
         box = self.strategy.completing(settings).box()
         given = names[-1].shots[: names[-1].given] if names else ()

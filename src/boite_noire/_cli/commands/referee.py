@@ -1,4 +1,4 @@
-"""The commands that judge other people's work: `check` and `referee`."""
+"""The command that plays other people's programs."""
 
 import secrets
 from contextlib import suppress
@@ -7,7 +7,7 @@ from boite_noire._base.errors import CheckError, InputError, bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import Board
-from boite_noire._cli.command import BoxCommand
+from boite_noire._cli.command import JUDGING_TIME, BoxCommand
 from boite_noire._cli.console import Console
 from boite_noire._cli.options import arguments, flag, option
 from boite_noire._cli.values import seconds, whole_number
@@ -15,49 +15,15 @@ from boite_noire._judge.boxes import BoxTest
 from boite_noire._judge.par import par_for
 from boite_noire._judge.processes import hide_seed, leaving_no_process
 from boite_noire._judge.program import Program, words_of
-from boite_noire._judge.reports import check_report, files_named, ranked
 from boite_noire._judge.solvers import play_solver, random_boards
 from boite_noire._judge.trials import chosen_boards
-from boite_noire._judge.verdicts import Verdict, attempt
-from boite_noire._views.check import BYTE_ORDER_MARK, CheckView, SheetView, is_sheet, sheet
+from boite_noire._judge.verdicts import attempt
 from boite_noire._views.referee import BoxResults, Match, Ranking
 
-JUDGING_TIME = option("SECONDS", seconds, 60.0, about="judging")
 TIMEOUT = 10.0
 MOST_GAMES = 10_000
 SEEDS = 10**15
 """Too many for a program to try them all, and still exact as a number in JSON."""
-
-
-class Check(BoxCommand):
-    reports = arguments("FILE_OR_FOLDER", str, "+")
-    csv = flag()
-    time = JUDGING_TIME
-
-    def run(self, console: Console) -> None:
-        named = files_named(self.reports)
-        files = [file for file in named if file in self.reports or not is_sheet(file)]
-        if not files:
-            raise bad_input("no_reports", folders=", ".join(self.reports))
-        checked = []
-        with console.progress("judge.unit", len(files), delay=1) as progress:
-            for file in files:
-                checked.append(check_report(file, self.asked, self.time))
-                progress.advance(1)
-        reports = ranked(checked)
-        view = (SheetView if self.csv else CheckView)(reports, console.say)
-        if self.output and self.output.lower().endswith(".csv"):
-            saving = Console(console.say, inputs=files)
-            saving.save(self.output, BYTE_ORDER_MARK + sheet(console.say, reports))
-            if self.json:
-                console.show(view)
-        else:
-            console.deliver(view, *files)
-        verdicts = [report.verdict for report in checked]
-        if set(verdicts) == {Verdict.UNREADABLE}:
-            raise bad_input("none_read")
-        if others := len(verdicts) - verdicts.count(Verdict.SETTLED):
-            raise CheckError(Message("judge.unsettled", n=others, total=len(verdicts)))
 
 
 def timeout_in(text: str) -> float:
