@@ -258,7 +258,7 @@ static void raise_by_subgroup(Group *group, const int *mark, int from, int want,
 /* ---- Part 2: which questions to ask. The numbers come from trials, and prove nothing. ---- */
 
 static int threads, helping, *hardness, *ranking;
-static time_t started, reported;
+static _Atomic time_t started, reported;
 
 static float rough_log2(float x) {
     union { float real; int bits; } as = {x};
@@ -342,7 +342,7 @@ static int ask(Group *part, int more, Class **room) {
     for (int n = 1000; hardness && part->depth == 2 && n < classes / 4; n *= 2)
         if (worth_asking(part, want)) raise_by_subgroup(part, hardness, ranking[n], want, room);
     raise_group(part, want, room);
-    if (part->depth <= 2 && !helping && time(NULL) >= reported + 10)
+    if (part->depth <= 2 && time(NULL) >= reported + 10)
         fprintf(stderr, "  %ld s: %d classes, left by ray number %d, need at least %d\n",
                 (long)((reported = time(NULL)) - started), part->size, part->depth, part->bound);
     return part->bound - before;
