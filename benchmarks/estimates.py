@@ -11,7 +11,8 @@ import numpy as np
 
 from boite_noire._box.box import Box
 from boite_noire._deduction.deduce import deduce
-from boite_noire._solver.loop import play
+from boite_noire._solver.loop import Solver, played
+from boite_noire._strategies.player import Player
 from boite_noire._strategies.strategy import entropy
 
 BOXES = [((8, 8), 12), ((10, 10), 6), ((10, 10), (4, 10)), ((12, 12), 8), ((10, 14), 11)]
@@ -21,7 +22,13 @@ GAMES = 2
 def errors(box: Box, seed: int) -> list[tuple[float, float, float]]:
     """For each position: the mean and the largest error on a cell, and that on the count."""
     fire, found = partial(box.fire, box.deal(Random(seed))[0]), []
-    for estimate in play(deduce(box, (), seed), fire, entropy, seed):
+    positions = []
+    played(
+        deduce(box, (), seed),
+        Solver(Player(entropy), fire),
+        lambda t: positions.append(t.position()),
+    )
+    for estimate in positions:
         if not estimate.exact and (exact := estimate.counted()).exact:
             gaps = np.abs(np.subtract(estimate.probabilities(), exact.probabilities()))
             found.append((gaps.mean(), gaps.max(), abs(estimate.count / exact.count - 1)))

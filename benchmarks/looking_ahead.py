@@ -19,11 +19,9 @@ from boite_noire import bench
 from boite_noire._bench.score import student_95
 from boite_noire._box.box import Box
 from boite_noire._deduction.deduce import deduce
-from boite_noire._deduction.unlisted import most_listed
-from boite_noire._solver.loop import play
+from boite_noire._solver.loop import Solver, played
 from boite_noire._strategies.by_name import BEST
 from boite_noire._strategies.lookahead import played_out
-from boite_noire._strategies.strategy import Position, entropy
 
 SMALL = [((5, 6), 3), ((7, 8), 3), ((8, 9), 3), ((5, 5), 4), ((6, 6), 4), ((5, 5), 5)]
 LARGE = [((8, 8), 6), ((8, 8), 8), ((8, 8), (3, 6)), ((10, 10), 5)]
@@ -31,14 +29,16 @@ LARGE = [((8, 8), 6), ((8, 8), 8), ((8, 8), (3, 6)), ((10, 10), 5)]
 
 def gain_in_a_game(box: Box, seed: int) -> float:
     fire = partial(box.fire, box.deal(Random(seed))[0])
-    positions = list(play(deduce(box, (), 0), fire, BEST.load(box), 0))
+    positions = []
+    played(
+        deduce(box, (), 0), Solver(BEST.load(box), fire), lambda t: positions.append(t.position())
+    )
     gain = 0.0
     for position, (port, _) in zip(positions, positions[-1].shots, strict=False):
-        greedy = entropy(Position(position, 0))
+        greedy = position.most_telling()
         if greedy != port:
-            exits, weights = position.counted().listed(most_listed(box))
-            theirs, ours = played_out(exits, [greedy, port], weights)
-            gain += theirs.mean - ours.mean
+            costs = played_out(position, [greedy, port], position.count)
+            gain += costs[greedy].mean - costs[port].mean
     return gain
 
 

@@ -18,9 +18,9 @@ from boite_noire._box.rules import rule_set
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.candidates import whole_at_least
 from boite_noire._deduction.deduce import deduce
-from boite_noire._solver.inquiry import Inquiry
-from boite_noire._solver.loop import seed_or_new, solution_from
-from boite_noire._solver.results import Analysis, KnownSoFar, Solution, analysis_of
+from boite_noire._solver.loop import Solver, seed_or_new, solution_from
+from boite_noire._solver.results import Analysis, Inquiry, KnownSoFar, Solution, analysis_with
+from boite_noire._strategies.player import Player
 from boite_noire._strategies.strategy import Strategy
 from boite_noire._table.whole import has_table, most_in_arrays, whole_table
 
@@ -60,12 +60,12 @@ def solve(
     after `time` seconds, or if deduction outgrows its memory budget.
     """
     box = Box.of(rules, size, balls)
-    chooser = strategy_for(strategy, box)
+    player = player_for(strategy, box)
     if not callable(fire):
         raise bad_input("fire", value=type(fire).__name__)
     with limited(time, known := KnownSoFar([])):
         start = deduce(box, (), seed or 0)
-        return solution_from(start, fire, chooser, seed_or_new(seed), known, skip=True)
+        return solution_from(start, Solver(player, fire, seed_or_new(seed)), known)
 
 
 def analyze(
@@ -83,13 +83,13 @@ def analyze(
     Raises ContradictionError if no board fits them, and UnfinishedError as `solve` does.
     """
     box = Box.of(rules, size, balls)
-    chooser = strategy_for(strategy, box)
+    player = player_for(strategy, box)
     checked = [box.grid.check_shot(shot) for shot in shots]
     with limited(time, known := KnownSoFar(checked)):
         known.last = deduce(box, checked, seed or 0)
-        analysis = analysis_of(known.last, chooser, seed_or_new(seed))
-    inquiry = Inquiry.of(known.last, chooser, seed or 0, seconds_in(time))
-    return replace(analysis, _inquiry=inquiry)
+        refined = known.last.refined()
+        analysis = analysis_with(refined, player.port(refined, seed_or_new(seed)))
+    return replace(analysis, _inquiry=Inquiry.of(refined, player, seconds_in(time)))
 
 
 def bench(
@@ -171,7 +171,7 @@ def limited(time: object, known: KnownSoFar) -> Iterator[None]:
         raise
 
 
-def strategy_for(strategy: object, box: Box) -> Strategy:
+def player_for(strategy: object, box: Box) -> Player:
     # Loaded here so that tracing does not wait for NumPy.
     from boite_noire._strategies.by_name import load_strategy
 

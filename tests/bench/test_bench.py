@@ -12,12 +12,13 @@ from support.reference import FIXED_BOXES, RULES, all_exits, box_of, quiet
 from boite_noire import InputError, bench, outcome_table, solve, trace
 from boite_noire._bench.every_board import on_every_board
 from boite_noire._bench.score import Score, student_95
+from boite_noire._strategies.player import Player
 from boite_noire._strategies.strategy import entropy, random
 from boite_noire._table import walk, whole
 
 
 def histogram(box, strategy, seed=0, jobs=2):
-    return sum(on_every_board(box, strategy, seed, jobs, quiet), Counter())
+    return sum(on_every_board(box, Player(strategy), seed, jobs, quiet), Counter())
 
 
 @pytest.mark.parametrize(("rules", "total"), [("left-turn", 4_608_731), slow("classic", 4_357_467)])

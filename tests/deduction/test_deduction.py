@@ -8,10 +8,9 @@ from support.reference import EXAMPLE_SHOTS, RULES, SMALL_BOXES, box_of, fitting
 
 from boite_noire import InputError, analyze
 from boite_noire._deduction import budget, unlisted
-from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.batch import all_exits
 from boite_noire._deduction.deduce import deduce
 from boite_noire._deduction.listing import sample_boards
-from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Partials
 from boite_noire._deduction.split import Cap, narrow_all
 
@@ -35,7 +34,7 @@ def test_boards_left_by_the_examples_shots():
 @pytest.mark.parametrize("seeds", [range(3), slow(range(3, 6))], ids=str)
 def test_deduction_agrees_with_brute_force(rules, size, balls, listed, seeds, monkeypatch):
     if not listed:
-        monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
+        monkeypatch.setattr(budget, "LISTED_CELLS", 0)
     box = box_of(rules, size, balls)
     for seed in seeds:
         shots = some_shots(box, seed, 0 if seed == 0 else None)
@@ -56,7 +55,7 @@ def test_deduction_agrees_with_brute_force(rules, size, balls, listed, seeds, mo
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("room", [slow(2), 16])
 def test_proofs_do_not_depend_on_the_memory_budget(rules, room, monkeypatch):
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, room)
     monkeypatch.setattr(unlisted, "SAMPLE", room)
     box, estimates = box_of(rules, (4, 4), 4), 0
@@ -89,7 +88,7 @@ def test_the_guess_is_a_likeliest_board_with_the_likeliest_cells(rules):
 def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
     shots = [(4, None), (13, None), (21, 21)]
     exact = analyze(shots, 6, rules=rules)
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, 4000)
     estimate = analyze(shots, 6, rules=rules, seed=3)
     assert (exact.exact, estimate.exact) == (True, False)
@@ -119,16 +118,15 @@ def test_samples_come_as_often_as_the_boards_are_likely(balls):
 
 
 @pytest.mark.parametrize("rules", RULES)
-@pytest.mark.parametrize(("size", "balls"), [((8, 8), (0, 40)), ((9, 13), (5, 25))])
+@pytest.mark.parametrize(
+    ("size", "balls"), [((8, 8), (0, 40)), ((9, 13), (5, 25)), ((1, 7), (0, 3)), slow((64, 64), 30)]
+)
 def test_a_batch_agrees_with_the_plain_tracer(rules, size, balls):
     box = box_of(rules, size, balls)
-    boards = [hidden(box, seed) for seed in range(60)]
+    boards = [hidden(box, seed) for seed in range(70)]
     flags = np.array([[cell in board for board in boards] for cell in box.grid.cells])
-    batch = Batch(maze_of(box.rules, box.grid), flags)
-    for port in box.grid.ports:
-        for i, board in enumerate(boards):
-            assert batch.outcomes(port)[box.fire(board, port)] >> i & 1
-        assert sum(batch.outcomes(port).values()) == batch.everything
+    expected = [[box.fire(board, port) or 0 for port in box.grid.ports] for board in boards]
+    assert all_exits(box, flags).tolist() == expected
 
 
 def test_counts_too_large_for_a_float_are_exact():

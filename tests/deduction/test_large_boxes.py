@@ -31,7 +31,7 @@ def test_what_is_claimed_holds_when_proofs_are_given_up(rules, share, seen, monk
         return verdict
 
     monkeypatch.setattr(sat.Formula, "allows", giving_up)
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, 8)
     monkeypatch.setattr(unlisted, "SAMPLE", 4)
     monkeypatch.setattr(
@@ -86,7 +86,7 @@ def test_estimates_on_a_range_are_close_to_the_exact_figures(rules, monkeypatch)
     box = box_of(rules, (10, 10), (4, 6))
     shots = [(port, box.fire(hidden(box, 3), port)) for port in (3, 14, 26, 37)]
     exact = analyze(shots, (4, 6), rules=rules, size=(10, 10))
-    for name in ("CHOOSING", "ESTIMATING"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING"):
         monkeypatch.setattr(budget, name, 1000)
     monkeypatch.setattr(budget.Deducer, "counted", lambda self, knowledge: knowledge)
     estimate = analyze(shots, (4, 6), rules=rules, size=(10, 10), seed=1)

@@ -9,6 +9,6 @@ def test_listed_boards_are_freed_without_the_collector():
     """The program runs it rarely, so boards held by a cycle pile up with every game."""
     start = deduce(box_of(size=(3, 3)), (), 0)
     start.chances(1)
-    batch = weakref.ref(start._batch)
+    exits = weakref.ref(start.exits)
     del start
-    assert batch() is None
+    assert exits() is None

@@ -13,14 +13,15 @@ from support.reference import all_exits, box_of, chances, fitting, open_ports, s
 from boite_noire import UnfinishedError
 from boite_noire._base.language import Language, Message
 from boite_noire._box.symmetry import lowest_alike
-from boite_noire._deduction import unlisted
+from boite_noire._deduction import budget
 from boite_noire._deduction.deduce import deduce
 from boite_noire._game import state
 from boite_noire._game.coach import Coach
 from boite_noire._game.hints import reason_for
+from boite_noire._strategies import costs as costing
 from boite_noire._strategies import lookahead
 from boite_noire._strategies.by_name import shipped_plan
-from boite_noire._strategies.lookahead import costs
+from boite_noire._strategies.costs import costs, port_of
 
 RANGE = box_of("classic", (3, 4), (1, 4))
 
@@ -29,7 +30,7 @@ RANGE = box_of("classic", (3, 4), (1, 4))
 @pytest.mark.parametrize("listed", [True, slow(False)])
 def test_every_figure_of_the_third_hint(box, listed, monkeypatch):
     if not listed:
-        monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
+        monkeypatch.setattr(budget, "LISTED_CELLS", 0)
     for seed in range(8):
         shots, coach = tuple(some_shots(box, seed, seed % 3)), Coach(box)
         if not (port := coach.advice(shots)):
@@ -106,10 +107,10 @@ def test_costs_on_the_tree_add_up_to_its_mean(monkeypatch):
     monkeypatch.setattr(lookahead, "SOLVED_UP_TO", 0)
     box = box_of("classic", balls=2)
     plan, start = shipped_plan(box, "mean"), deduce(box, (), 0)
-    first, total = lookahead.port_of(plan, ()), box.boards
+    first, total = port_of(plan, ()), box.boards
     for outcome in start.chances(first):
         after = start.after((first, outcome))
-        if port := lookahead.port_of(plan, after.shots):
+        if port := port_of(plan, after.shots):
             total += after.count * costs(after, [port], plan)[0].mean
     assert total == pytest.approx(plan.total_rays)
 
@@ -118,9 +119,10 @@ def test_costs_on_the_tree_add_up_to_its_mean(monkeypatch):
 def test_costs_from_random_games_have_no_bias(box, monkeypatch):
     start = deduce(box, (), 0)
     [whole] = costs(start, [2])
-    for name in ("PLAYED_UP_TO", "MEASURED_UP_TO"):
-        monkeypatch.setattr(lookahead, name, 100)
-    monkeypatch.setattr(lookahead, "MOST_GAMES", 80)
+    monkeypatch.setattr(lookahead, "COMPARED_ON", 100)
+    monkeypatch.setattr(budget, "LISTED_CELLS", 100 * box.grid.area)
+    monkeypatch.setattr(costing, "MOST_GAMES", 80)
+    start = deduce(box, (), 0)
     [drawn] = costs(start, [2])
     assert lookahead.compared(start, [2])[0].mean < whole.mean - 0.5
     assert abs(drawn.mean - whole.mean) < 2 * drawn.error < 0.4

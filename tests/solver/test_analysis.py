@@ -8,7 +8,7 @@ from support import reference
 from support.reference import box_of, fitting, some_shots
 
 from boite_noire import Analysis, InputError, analyze
-from boite_noire._deduction import budget, unlisted
+from boite_noire._deduction import budget
 
 PUZZLE = box_of("classic", (3, 4), (1, 4))
 OPTIONS = {"balls": (1, 4), "rules": "classic", "size": (3, 4)}
@@ -24,11 +24,10 @@ def test_open_ports_and_outcomes_are_those_of_brute_force():
 @pytest.mark.parametrize("held", ["listed", "unlisted", "thinned"])
 def test_the_boards_that_fit_are_listed_once_each(held, monkeypatch):
     if held != "listed":
-        monkeypatch.setattr(unlisted, "LISTED_CELLS", 0)
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET") if held == "thinned" else ():
+        monkeypatch.setattr(budget, "LISTED_CELLS", 0)
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET") if held == "thinned" else ():
         monkeypatch.setattr(budget, name, 4)
-    # A seed of its own keeps each case from finding the last one's position in the cache.
-    state = analyze(SHOTS, strategy="entropy", seed=len(held), **OPTIONS)
+    state = analyze(SHOTS, strategy="entropy", **OPTIONS)
     assert state.exact == (held != "thinned")
     assert sorted(map(sorted, state.boards(10**9))) == sorted(map(sorted, fitting(PUZZLE, SHOTS)))
     assert [len(state.boards(limit)) for limit in (0, 3)] == [0, 3]

@@ -43,7 +43,7 @@ def test_no_ray_is_wasted_and_none_is_missing(rules, strategy, size, balls):
 def test_the_ending_is_exact_even_when_all_else_is_estimated(
     rules, give_up, size, balls, monkeypatch
 ):
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET", "SAMPLE", "LISTED_CELLS"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET", "SAMPLE", "LISTED_CELLS"):
         monkeypatch.setattr(budget if hasattr(budget, name) else unlisted, name, 4)
     if give_up:
         # As on a large box where every proof that may be given up is.

@@ -19,7 +19,8 @@ from support.reference import DATA, RULES, all_exits, box_of, exits, fitting, so
 from boite_noire import InputError, analyze, solve
 from boite_noire._deduction.deduce import deduce
 from boite_noire._strategies.by_name import shipped_plan
-from boite_noire._strategies.lookahead import costs, played_out
+from boite_noire._strategies.costs import costs
+from boite_noire._strategies.lookahead import played_out
 from boite_noire._strategies.replay import replay, solved
 from boite_noire._strategies.tree import Tree
 from boite_noire._strategies.tree_file import decode_plan, encode_plan, read_plan
@@ -229,7 +230,7 @@ def test_costs_of_small_sets_are_exact_and_playouts_never_beat_them(rules):
             assert cost.exact
             assert cost.mean == pytest.approx(1 + sum(map(total, parts)) / candidates.count)
             assert cost.worst == 1 + max(map(worst, parts))
-            assert played_out(candidates.exits(100), [port])[0].mean >= cost.mean - 1e-9
+            assert played_out(candidates, [port], 100)[port].mean >= cost.mean - 1e-9
             checked += 1
     assert checked > 30
 
@@ -255,5 +256,5 @@ def test_the_trees_shots_count_in_any_order():
 @pytest.mark.slow
 def test_costs_from_a_sample_are_close_to_those_from_every_board():
     candidates = deduce(box_of(), [(2, 23)], 0)
-    [whole] = played_out(candidates.exits(candidates.count), [7])
+    whole = played_out(candidates, [7], candidates.count)[7]
     assert costs(candidates, [7])[0].mean == pytest.approx(whole.mean, abs=0.25)

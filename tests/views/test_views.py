@@ -59,7 +59,7 @@ def test_twins_are_reported(cli):
 
 
 def test_estimates_say_what_they_are(cli, monkeypatch):
-    for name in ("CHOOSING", "ESTIMATING", "BUDGET"):
+    for name in ("CHOOSING", "SHOWING", "ESTIMATING", "BUDGET"):
         monkeypatch.setattr(budget, name, 200)
     out = cli("analyze", "-", "--balls", 9, stdin="4 H").out
     assert re.search(r"an estimated [\d,]+,000 boards", out)

@@ -7,9 +7,9 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Amount
 from boite_noire._box.box import Box
 from boite_noire._deduction.candidates import Candidates
-from boite_noire._strategies.planner import Planner
+from boite_noire._strategies.player import Player
 from boite_noire._strategies.replay import replay, solved
-from boite_noire._strategies.strategy import Strategy, entropy, next_port, random
+from boite_noire._strategies.strategy import entropy, random
 from boite_noire._table.whole import TABLE_BYTES, has_table, table_bytes, whole_table
 
 BOARDS_A_REPORT = 1000
@@ -29,29 +29,29 @@ def require_table(box: Box) -> None:
 
 
 def on_every_board(
-    box: Box, strategy: Strategy, seed: int, jobs: int, compiling: Callable[[], None]
+    box: Box, player: Player, seed: int, jobs: int, compiling: Callable[[], None]
 ) -> Generator[Counter[int], None, None]:
     """Yield boards by number of rays, a few at a time. The box must have a table."""
-    if strategy in (entropy, random):
+    if player.strategy in (entropy, random):
         from boite_noire._table.jit import workers
         from boite_noire._table.walk import walk_table
 
         with workers(jobs, compiling) as pool:
-            yield from walk_table(box, seed if strategy is random else None, pool)
-    elif isinstance(strategy, Planner) and strategy.plan:
-        exits = whole_table(box, jobs, compiling).exits(box.boards)
+            yield from walk_table(box, seed if player.strategy is random else None, pool)
+    elif player.plan:
+        exits = whole_table(box, jobs, compiling).exits
         yield from (
-            solved(level, rays) for rays, level in enumerate(replay(exits, strategy.plan.tree))
+            solved(level, rays) for rays, level in enumerate(replay(exits, player.plan.tree))
         )
     else:
-        yield from walk_in_python(whole_table(box, jobs, compiling), strategy, seed)
+        yield from walk_in_python(whole_table(box, jobs, compiling), player, seed)
 
 
-def walk_in_python(start: Candidates, strategy: Strategy, seed: int) -> Iterator[Counter[int]]:
+def walk_in_python(start: Candidates, player: Player, seed: int) -> Iterator[Counter[int]]:
     solved, waiting = Counter[int](), [start]
     while waiting:
         candidates = waiting.pop()
-        port = next_port(strategy, candidates, seed)
+        port = player.port(candidates, seed)
         if port is None:
             solved[len(candidates.shots)] += candidates.count
         else:

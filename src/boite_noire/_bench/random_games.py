@@ -5,26 +5,24 @@ import os
 import signal
 import sys
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from random import Random
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from boite_noire._base.errors import bad_input
-from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Shot
 from boite_noire._deduction.budget import is_history_free
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
+from boite_noire._solver.loop import Solver, play
 from boite_noire._strategies.by_name import Entrant, NamedStrategy, load_strategy
-from boite_noire._strategies.planner import Planner
-from boite_noire._strategies.strategy import Strategy, choose_port, entropy
+from boite_noire._strategies.player import Player
 from boite_noire._table.whole import has_table, whole_table
 
 GAMES_TOGETHER = 5000
@@ -34,14 +32,6 @@ MOST_PROCESSES = 61 if sys.platform == "win32" else MOST_TASKS
 
 Results: TypeAlias = Counter[tuple[int, ...]]
 """Boards, by the rays that each strategy fired at them."""
-
-
-class Deal(NamedTuple):
-    number: int
-    board: Board
-    seed: int
-    player: int
-    """Which of the strategies."""
 
 
 def on_random_boards(
@@ -59,75 +49,52 @@ def on_random_boards(
     """
     names = [entrant.name for entrant in entrants if isinstance(entrant, NamedStrategy)]
     can_spawn = threading.current_thread() is threading.main_thread()
-    strategies = [load_strategy(entrant, box) for entrant in entrants]
+    players = [load_strategy(entrant, box) for entrant in entrants]
     if has_table(box):
         start = whole_table(box, jobs, compiling)
-        yield from play_games(start, strategies, seed, range(games), inf)
+        yield from play_games(start, players, seed, range(games), inf)
     elif jobs > 1 and len(names) == len(entrants) and can_spawn:
         yield from play_in_processes(box, names, seed, games, jobs, seconds)
     else:
-        yield from play_by_deduction(box, strategies, seed, range(games), seconds)
+        yield from play_by_deduction(box, players, seed, range(games), seconds)
 
 
 def play_games(
-    start: Candidates, strategies: list[Strategy], seed: int, numbers: range, seconds: float
+    start: Candidates, players: list[Player], seed: int, numbers: range, seconds: float
 ) -> Iterator[Results]:
-    players = range(len(strategies))
     for first in numbers[::GAMES_TOGETHER]:
-        batch = range(first, min(first + GAMES_TOGETHER, numbers.stop))
-        dealt = {number: start.box.deal(Random(f"{seed} {number}")) for number in batch}
-        games = [Deal(number, *dealt[number], player) for number in batch for player in players]
-        rays = defaultdict[int, dict[int, int]](dict)
-        for fired, over in play_together(start, strategies, games, seconds):
-            for game in over:
-                rays[game.number][game.player] = fired
-            done = (rays[number] for number in {game.number for game in over})
-            yield Counter(
-                tuple(each[p] for p in players) for each in done if len(each) == len(players)
-            )
-
-
-def play_together(
-    candidates: Candidates, strategies: list[Strategy], games: list[Deal], seconds: float
-) -> Iterator[tuple[int, list[Deal]]]:
-    """Yield games as they end, with their rays. They share positions while they share shots."""
-    by_shot, ports = defaultdict[Shot, list[Deal]](list), dict[int, int]()
-    with time_limit(TimeLimit(seconds)):
-        for game in games if candidates.evident_ports else ():
-            strategy = strategies[game.player]
-            # Any other strategy may use chance, and then each game must have its own.
-            if game.player not in ports or not (
-                strategy is entropy or isinstance(strategy, Planner)
-            ):
-                ports[game.player] = choose_port(strategy, candidates, game.seed)
-            port = ports[game.player]
-            by_shot[port, candidates.box.fire(game.board, port)].append(game)
-    if not by_shot:
-        yield len(candidates.shots), games
-    for shot, alike in by_shot.items():
-        with time_limit(TimeLimit(seconds)):
-            following = candidates.after(shot)
-        yield from play_together(following, strategies, alike, seconds)
+        games: dict[Solver, dict[Player, int]] = {}
+        for number in range(first, min(first + GAMES_TOGETHER, numbers.stop)):
+            board, own_seed = start.box.deal(Random(f"{seed} {number}"))
+            fire, rays = partial(start.box.fire, board), dict[Player, int]()
+            games |= {Solver(player, fire, own_seed): rays for player in players}
+        for trail, over in play(start, list(games), seconds=seconds):
+            results: Results = Counter()
+            for solver in over:
+                games[solver][solver.player] = len(trail.shots)
+                if len(rays := games[solver]) == len(players):
+                    results[tuple(rays[player] for player in players)] += 1
+            yield results
 
 
 opening = lru_cache(maxsize=1)(deduce)
 
 
 def play_by_deduction(
-    box: Box, strategies: list[Strategy], seed: int, numbers: range, seconds: float
+    box: Box, players: list[Player], seed: int, numbers: range, seconds: float
 ) -> Iterator[Results]:
     if is_history_free(box):
-        yield from play_games(opening(box, (), seed), strategies, seed, numbers, seconds)
+        yield from play_games(opening(box, (), seed), players, seed, numbers, seconds)
         return
     # What the prover learnt in one game would change the next, and the result with the jobs.
     for number in numbers:
         one = range(number, number + 1)
-        yield from play_games(deduce(box, (), seed), strategies, seed, one, seconds)
+        yield from play_games(deduce(box, (), seed), players, seed, one, seconds)
 
 
 def play_task(box: Box, names: list[str], seed: int, numbers: range, seconds: float) -> Results:
-    strategies = [load_strategy(name, box) for name in names]
-    return sum(play_by_deduction(box, strategies, seed, numbers, seconds), Counter())
+    players = [load_strategy(name, box) for name in names]
+    return sum(play_by_deduction(box, players, seed, numbers, seconds), Counter())
 
 
 @contextmanager

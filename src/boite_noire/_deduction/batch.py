@@ -1,102 +1,97 @@
-"""Many whole boards traced at once, one bit a board.
+"""Every port of many whole boards traced at once, one bit a board.
 
-A set of boards is a Python int whose bit i stands for board i, so one `&` moves every ray
-that stands on a place.
+We work backwards from the exits: a ray ends where it would end from its next square. An end is a
+number held as one row of bits for each binary digit, and is 0 until it is known. Each heading has
+its own copy of the grid, turned so that its rays run down the rows from the ports in row 0.
 """
 
-from functools import cached_property, reduce
-from operator import or_
+from collections import defaultdict
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
-from boite_noire._box.grid import Outcome, outcome_of
+from boite_noire._box.box import Box
+from boite_noire._box.rules import Action, RuleNode, at_port, decision_tree
 from boite_noire._deduction.candidates import Exits
-from boite_noire._deduction.maze import ABSORBED, Fork, Maze
+
+Flags: TypeAlias = NDArray[np.bool_]
+"""`[cell, board]`: whether it has a ball there."""
+Bits: TypeAlias = NDArray[np.uint64]
+
+CELLS_A_CHUNK = 1 << 19
+"""So that the work stays in the processor's cache."""
+ALL = ~np.uint64(0)
 
 
-def as_set(flags: NDArray[np.bool_]) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+def all_exits(box: Box, boards: Flags) -> Exits:
+    ports, size = box.grid.ports, boards.shape[1]
+    # Only on 64x64 does the last port need a second byte.
+    exits = np.empty((size, len(ports)), np.min_scalar_type(ports[-1]))
+    step = max(1, CELLS_A_CHUNK // box.grid.area // 64) * 64
+    for first in range(0, size, step):
+        exits[first : first + step] = traced(box, boards[:, first : first + step]).T
+    return exits
 
 
-class Batch:
-    def __init__(self, maze: Maze, boards: NDArray[np.bool_]) -> None:
-        """`boards[cell, i]` says whether board i has a ball there."""
-        self._maze = maze
-        self.with_ball = [as_set(row) for row in boards]
-        self._outcomes: dict[int, dict[Outcome, int]] = {}
-        self.size: int = boards.shape[1]
-        self.everything = (1 << self.size) - 1
+def actions(box: Box, balls: Bits) -> dict[Action, Bits]:
+    """For each action, `[row, column, 0]`: the boards on which a ray that runs down does it."""
+    rows, columns, words = len(balls) - 2, balls.shape[1] - 2, balls.shape[2]
+    doing = defaultdict[Action, Bits](lambda: np.zeros((rows + 1, columns, 1, words), np.uint64))
+    for rule, low, high in ((at_port, 0, 1), (box.rules.in_cell, 1, rows + 1)):
+        waiting: list[tuple[RuleNode | Action, Bits]] = [(decision_tree(rule), np.array(ALL))]
+        while waiting:
+            node, boards = waiting.pop()
+            if isinstance(node, Action):
+                doing[node][low:high, :, 0] |= boards
+                continue
+            ahead, left = node.spot.ahead, node.spot.left + 1
+            with_ball = boards & balls[low + ahead : high + ahead, left : left + columns]
+            waiting += [(node.if_ball, with_ball), (node.if_empty, boards ^ with_ball)]
+    return doing
 
-    def as_flags(self, boards: int) -> NDArray[np.bool_]:
-        octets = np.frombuffer(boards.to_bytes(self.size // 8 + 1, "little"), np.uint8)
-        return np.unpackbits(octets, count=self.size, bitorder="little").view(np.bool_)
 
-    def outcomes(self, port: int) -> dict[Outcome, int]:
-        """For each outcome of this port that some board gives, the set of those boards."""
-        if port not in self._outcomes:
-            self._outcomes[port] = {
-                outcome_of(end): boards for end, boards in self._trace(port).items()
-            }
-        return self._outcomes[port]
+def traced(box: Box, boards: Flags) -> NDArray[np.unsignedinteger]:
+    """`[port - 1, board]`."""
+    grid, size = box.grid, boards.shape[1]
+    absorbed, reflected = len(grid.ports) + 1, len(grid.ports) + 2
+    digits = (np.arange(reflected + 1)[:, None] >> np.arange(reflected.bit_length())) & 1
+    spelt = np.where(digits, ALL, np.uint64(0))[..., None]
+    rim = np.zeros((grid.rows + 2, grid.columns + 2), np.intp)
+    rim[tuple(zip(*grid.port_at, strict=True))] = grid.ports
+    octets = np.zeros((*rim.shape, -(-size // 64) * 8), np.uint8)
+    octets[1:-1, 1:-1, : -(-size // 8)] = np.packbits(boards, axis=1).reshape(*box.size, -1)
 
-    def exits(self, members: NDArray[np.intp] | slice) -> Exits:
-        """`[i, port - 1]`: the outcomes of these boards."""
-        ports = self._maze.grid.ports
-        # Only on 64x64 does the last port need a second byte.
-        kind = np.min_scalar_type(ports[-1])
-        exits = np.empty((len(ports), len(np.arange(self.size)[members])), kind)
-        for port, row in zip(ports, exits, strict=True):
-            # Picking the members out is the slow step, so it is done once and not for each bit.
-            column = np.zeros(self.size, kind)
-            for bit in reversed(range(ports[-1].bit_length())):
-                sets = (
-                    boards for end, boards in self.outcomes(port).items() if end and end >> bit & 1
-                )
-                column += column
-                column += self.as_flags(reduce(or_, sets, 0)).view(np.uint8)
-            row[:] = column[members]
-        return np.ascontiguousarray(exits.T)
+    rims = [np.rot90(rim, turns) for turns in range(4)]
+    doing = [actions(box, np.rot90(octets.view(np.uint64), turns)) for turns in range(4)]
+    ends = [np.zeros((*r.shape, digits.shape[1], octets.shape[2] // 8), np.uint64) for r in rims]
+    for end, done, ports in zip(ends, doing, rims, strict=True):
+        end[-1] = spelt[ports[-1]]
+        for action, number in ((Action.ABSORB, absorbed), (Action.REFLECT, reflected)):
+            end[:-1, 1:-1, digits[number] == 1] |= done[action]
+    sides = [
+        {
+            Action.LEFT: np.rot90(ends[turns - 1], 1)[:-1, 2:],
+            Action.RIGHT: np.rot90(ends[turns - 3], -1)[:-1, :-2],
+        }
+        for turns in range(4)
+    ]
+    while any((np.bitwise_or.reduce(end[0, 1:-1], axis=1) != ALL).any() for end in ends):
+        check_time()
+        for end, done, side in zip(ends, doing, sides, strict=True):
+            inside, straight = end[:, 1:-1], done[Action.STRAIGHT]
+            for turn in side.keys() & done.keys():
+                inside[:-1] |= side[turn] & done[turn]
+            for row in reversed(range(len(straight))):
+                inside[row] |= inside[row + 1] & straight[row]
 
-    @cached_property
-    def _moves(self) -> dict[int, list[tuple[int, int]]]:
-        """For each place, the next places, each with the boards that send the ray there."""
-        table = {}
-        for place, fork in self._maze.forks.items():
-            moves: dict[int, int] = {}
-            self._sort(fork, self.everything, moves)
-            table[place] = list(moves.items())
-        return table
-
-    def _sort(self, fork: Fork, boards: int, moves: dict[int, int]) -> None:
-        # As a recursive closure, this would be a cycle that keeps the batch from being freed.
-        while boards and not isinstance(fork, int):
-            cell, if_ball, fork = fork
-            with_ball = boards & self.with_ball[cell]
-            self._sort(if_ball, with_ball, moves)
-            boards ^= with_ball
-        if boards and fork != ABSORBED and isinstance(fork, int):
-            moves[fork] = moves[fork] | boards if fork in moves else boards
-
-    def _trace(self, port: int) -> dict[int, int]:
-        maze = self._maze
-        rays = [0] * maze.size
-        rays[maze.start(port)] = self.everything
-        moving = True
-        while moving:
-            check_time()
-            moving = False
-            for place, moves in self._moves.items():
-                if here := rays[place]:
-                    moving, rays[place] = True, 0
-                    for target, boards in moves:
-                        if sent := here & boards:
-                            there = rays[target]
-                            rays[target] = there | sent if there else sent
-        rays[port] |= rays[maze.reflected]
-        # Absorbed rays are cheaper to find at the end, as those that never came out.
-        rays[ABSORBED] = self.everything
-        for exit_port in maze.grid.ports:
-            rays[ABSORBED] ^= rays[exit_port]
-        return {outcome: boards for outcome, boards in enumerate(rays[: maze.reflected]) if boards}
+    entries = np.concatenate([ports[0, 1:-1] for ports in rims])
+    found = np.concatenate([end[0, 1:-1] for end in ends])[entries.argsort()]
+    exits = np.zeros((len(entries), size), np.min_scalar_type(reflected))
+    for digit in reversed(range(digits.shape[1])):
+        exits += exits
+        exits += np.unpackbits(found[:, digit].view(np.uint8), axis=1, count=size)
+    own = np.array(grid.ports, exits.dtype)[:, None]
+    numbered: NDArray[np.unsignedinteger] = exits * (exits < absorbed) + own * (exits == reflected)
+    return numbered

@@ -15,7 +15,7 @@ from boite_noire._base.time_limit import seconds_allowed
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot, Shots, code_of
 from boite_noire._deduction.partial import Partials
-from boite_noire._deduction.split import Cap, TooManyError, narrow_all, rank
+from boite_noire._deduction.split import Cap, TooManyError, narrow_all
 
 if TYPE_CHECKING:
     from boite_noire._deduction.prover import Prover
@@ -24,11 +24,17 @@ if TYPE_CHECKING:
 BUDGET = 2_000_000
 """Partial boards held for an exact figure, on a grid of up to 64 cells; fewer on a larger one."""
 ESTIMATING = 100_000
-"""Partial boards held for a figure that the budget cannot make exact."""
-CHOOSING = 12_000
+"""Partial boards held for a figure of a report that the budget cannot make exact."""
+SHOWING = 12_000
+"""The same for someone who waits. As many are held between two rays while they are exact."""
+CHOOSING = 4_000
 """Partial boards held between two rays, where only the choice of a port depends on them."""
-LARGE, FAR_FROM_THE_END = 192, 10**7
-"""With more cells and more boards left, a third as many are held, since rays are so much longer."""
+STALE = 100
+"""Thinning starts afresh once the boards have become this many times fewer."""
+LISTED_CELLS = 1 << 24
+"""Boards are listed once their cells number this many in all: 262,144 boards on 8x8..."""
+SMALL_BOX, LISTED_IF_LARGE = 10**8, 60_000
+"""...but no more than so many on a box with more boards, where an exact count is slow."""
 MOST_BOARDS = 10**290
 """Beyond this, the chance of one board is too small for a float."""
 PROVEN_IN_FULL = 64
@@ -48,6 +54,11 @@ QUICK = ProofLimit(100, 8)
 THOROUGH = ProofLimit(1000, 12)
 
 
+def most_listed(box: Box) -> int:
+    most = LISTED_CELLS // box.grid.area
+    return most if box.boards <= SMALL_BOX else min(most, LISTED_IF_LARGE)
+
+
 def is_history_free(box: Box) -> bool:
     """Whether the boards sampled at a position depend on its shots alone.
 
@@ -61,6 +72,8 @@ class Knowledge(NamedTuple):
     partials: Partials
     certain: dict[int, bool]
     """The cells proven so far."""
+    fresh: float = 1.0
+    """The chance of the shots when thinning last started, or was last not needed."""
 
 
 def generator(*names: object) -> "np.random.Generator":
@@ -90,9 +103,15 @@ class Deducer:
         if box.boards > MOST_BOARDS:
             raise UnfinishedError(Message("error.too_many_boards", box=box.description))
         self.box, self._seed = box, seed
+        self.course: dict[Shots, int] = {}
+        """The port of highest entropy, at each position met where only such ports were fired."""
         # By the time allowed and not by the clock, so that a seed still repeats the game.
         comfortable = 1 + box.grid.area * box.counts[-1] / 30
         self._haste = min(8, max(1, comfortable / max(seconds_allowed(), 0.001)))
+
+    def __getstate__(self) -> dict[str, object]:
+        """The prover cannot be copied, and another is made when it is needed."""
+        return {name: value for name, value in vars(self).items() if name != "prover"}
 
     @cached_property
     def prover(self) -> "Prover":
@@ -108,85 +127,82 @@ class Deducer:
         return Knowledge((), Partials.given(self.box, {}), {})
 
     def extend(self, before: Knowledge, new: Iterable[Shot], *, whole: bool = False) -> Knowledge:
-        """Apply the `new` shots to what fits the others, and start afresh if that is not exact.
+        """Apply the `new` shots to the partial boards at hand, and start afresh if they wear thin.
 
         `whole` spends the whole memory budget on staying exact.
         """
         new = tuple(new)
-        shots = before.shots + new
-        if before.partials.exact:
-            with suppress(TooManyError):
-                cap = Cap(self._budget if whole else CHOOSING)
-                return Knowledge(shots, narrow_all(before.partials, new, cap), before.certain)
-        # Mostly too thin to keep, but each cell on which it varies needs no proof.
-        most = self._choosing(before.partials)
-        room = self._room(most)
-        rough = narrow_all(before.partials, new, Cap(room, generator("rough", shots)))
-        if not len(rough) and not rough.exact:
+        shots, partials = before.shots + new, before.partials
+        room, fresh = self._room(CHOOSING), before.fresh
+        if partials.exact:
+            room = self._budget if whole else max(SHOWING, 2 * len(partials) * self._near(before))
+            fresh = partials.chance
+        found = narrow_all(partials, new, Cap(room, generator("carried", in_order(shots))))
+        knowledge = Knowledge(shots, found, before.certain, fresh)
+        if found.exact:
+            return knowledge
+        if not len(found):
             # Thinning may have lost every board that fits. Then the prover supplies one.
             example = self.prover.find(self.prover.fits(shots))
             if example is None:
-                return Knowledge(shots, replace(rough, exact=True), before.certain)
+                return knowledge._replace(partials=replace(found, exact=True))
             cells = {place: cell in example for place, cell in enumerate(self.box.grid.cells)}
-            rough = replace(Partials.given(self.box, cells), exact=False)
-        if rough.exact:
-            return Knowledge(shots, rough, before.certain)
-        knowledge = Knowledge(shots, rough, before.certain)
-        # A fresh start would apply absorptions last as well, so it gains little far from the end.
-        last = before.shots and all(rank(shot) == 2 for shot in new)
-        ample = len(rough) > room / 4 and rough.copies.sum() > 20 * room
-        if last and ample and not is_history_free(self.box):
-            return knowledge
-        return self._estimated(self.proven(knowledge, self.limit(QUICK)), most, 0)
+            found = replace(Partials.given(self.box, cells), exact=False)
+            knowledge = knowledge._replace(partials=found)
+        if len(found) < self._room(CHOOSING) / 10 or found.chance * STALE < fresh:
+            knowledge = self.restarted(knowledge)
+        if not knowledge.partials.exact and self._near(knowledge):
+            # Otherwise the order of the shots would decide whether the boards are listed.
+            return self.counted(self.proven(knowledge, None))
+        return knowledge
+
+    def _near(self, knowledge: Knowledge) -> bool:
+        return is_history_free(self.box) and knowledge.partials.count <= 2 * most_listed(self.box)
+
+    def restarted(self, knowledge: Knowledge) -> Knowledge:
+        """Where the box is history-free, the same partial boards however the shots were reached."""
+        if self.box.grid.area > PROVEN_IN_FULL and is_history_free(self.box):
+            unaided = self._estimated(knowledge._replace(certain={}), CHOOSING)
+            return unaided._replace(certain=knowledge.certain)
+        return self._estimated(self.proven(knowledge, self.limit(QUICK)), CHOOSING)
 
     def proven(self, knowledge: Knowledge, limit: ProofLimit | None) -> Knowledge:
         """With more certain cells; all of them, if there is no limit to the effort."""
-        shots, partials, certain = knowledge
+        shots, partials, certain, _ = knowledge
         agreed = partials.agreed()
         if not partials.exact and (doubted := {c: agreed[c] for c in agreed if c not in certain}):
             limits = limit or (None, len(doubted))
             agreed = certain | self.prover.certain(self.prover.fits(shots), doubted, *limits)
-        return Knowledge(shots, partials, agreed)
+        return knowledge._replace(certain=agreed)
 
-    def refined(self, knowledge: Knowledge) -> Knowledge:
-        return self._estimated(knowledge, ESTIMATING, self._seed)
+    def for_figures(self, knowledge: Knowledge, *, fine: bool) -> Knowledge:
+        """Exact if it can be, and else a better estimate than the choice of a port needs."""
+        knowledge = self.counted(self.proven(knowledge, self.limit(QUICK)))
+        if knowledge.partials.exact:
+            return knowledge
+        return self._estimated(knowledge, *((ESTIMATING, self._seed) if fine else (SHOWING,)))
 
-    def to_sample(self, knowledge: Knowledge) -> Partials:
-        """Where it can be done, the same partial boards however these shots were reached."""
-        shots, partials, certain = knowledge
-        if not is_history_free(self.box):
-            return partials
-        if self.box.grid.area > PROVEN_IN_FULL:
-            certain = {}
-        elif partials.exact:
-            certain = partials.agreed()
-        return self._estimated(Knowledge(shots, partials, certain), CHOOSING, 0).partials
-
-    def _estimated(self, knowledge: Knowledge, most: int, seed: int) -> Knowledge:
+    def _estimated(self, knowledge: Knowledge, most: int, seed: int = 0) -> Knowledge:
         """Exact, if `most` partial boards hold all the boards that fit."""
-        shots, partials, certain = knowledge
-        cells = frozenset(certain.items())
-        found = afresh(self.box, in_order(shots), cells, self._room(most), seed)
-        return Knowledge(shots, found if len(found) else partials, certain)
+        shots, _, certain, _ = knowledge
+        found = afresh(
+            self.box, in_order(shots), frozenset(certain.items()), self._room(most), seed
+        )
+        return Knowledge(shots, found, certain, found.chance) if len(found) else knowledge
 
     def counted(self, knowledge: Knowledge) -> Knowledge:
         """Exact, if the whole memory budget can make it so."""
         # The copies add up to an estimate of the partial boards needed, seldom too high.
         if knowledge.partials.copies.sum() > 2 * self._budget:
             return knowledge
-        shots, _, certain = knowledge = self.proven(knowledge, self.limit(THOROUGH))
-        try:
+        shots, _, certain, _ = knowledge = self.proven(knowledge, self.limit(THOROUGH))
+        with suppress(TooManyError):
             start = Partials.given(self.box, certain)
-            return Knowledge(shots, narrow_all(start, shots, Cap(self._budget)), certain)
-        except TooManyError:
-            return knowledge
+            return Knowledge(shots, narrow_all(start, in_order(shots), Cap(self._budget)), certain)
+        return knowledge
 
     def _room(self, most: int) -> int:
         return max(2, int(min(most, self._budget // 4) / self._haste))
-
-    def _choosing(self, before: Partials) -> int:
-        slow = self.box.grid.area > LARGE and not is_history_free(self.box)
-        return CHOOSING // 3 if slow and before.count > FAR_FROM_THE_END else CHOOSING
 
     @property
     def _budget(self) -> int:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import reduce
+from math import log2
 from typing import TYPE_CHECKING, TypeAlias
 
 from boite_noire._base.errors import bad_input
@@ -41,6 +42,8 @@ class Candidates(ABC):
 
     box: Box
     shots: Shots
+    is_listed = False
+    """The outcomes of every board are at hand, so no chance comes from a sample."""
 
     @property
     @abstractmethod
@@ -74,6 +77,18 @@ class Candidates(ABC):
     def chances(self, port: int) -> dict[Outcome, float]:
         """The chance of each outcome at a port."""
 
+    def information(self, port: int) -> float:
+        """The bits that a ray is expected to give: the entropy of its outcome."""
+        return -sum(chance * log2(chance) for chance in self.chances(port).values())
+
+    def most_telling(self) -> int:
+        """The port of highest entropy, and the lowest among equals. Some port must be open."""
+        best, most = 0, -1.0
+        for port in self.evident_ports:
+            if (bits := self.information(port)) > most + TIE:
+                best, most = port, bits
+        return best
+
     @abstractmethod
     def probabilities(self) -> list[float]:
         """Each cell's chance of holding a ball, in reading order."""
@@ -92,18 +107,22 @@ class Candidates(ABC):
     def _boards(self, most: int) -> list[Board]: ...
 
     @abstractmethod
-    def exits(self, most: int) -> Exits:
-        """The outcomes of every board, or of a sample of at most `most`."""
+    def sample(self) -> "tuple[Exits, Weights | None]":
+        """The outcomes of every board if `is_listed`, or else of some drawn at random.
 
-    def listed(self, most: int) -> tuple[Exits, Weights] | None:
-        """The outcomes and the weight of every board, if there are at most `most` to list."""
-        import numpy as np
+        The weights are None where all those boards count alike.
+        """
 
-        return (self.exits(most), np.ones(self.count)) if self.count <= most else None
+    def in_a_game(self) -> "Candidates":
+        """The same boards as a game would know them, which is less well than a table does."""
+        return self
 
     @abstractmethod
     def after(self, shot: Shot) -> "Candidates":
         """Those that also fit this shot."""
+
+    def after_all(self, shots: Sequence[Shot]) -> "Candidates":
+        return reduce(lambda candidates, shot: candidates.after(shot), shots, self)
 
 
 class Deduced(Candidates):
@@ -111,9 +130,6 @@ class Deduced(Candidates):
 
     @abstractmethod
     def after(self, shot: Shot) -> "Deduced": ...
-
-    def after_all(self, shots: Sequence[Shot]) -> "Deduced":
-        return reduce(lambda candidates, shot: candidates.after(shot), shots, self)
 
     @property
     def has_exact_chances(self) -> bool:
@@ -139,10 +155,14 @@ class Deduced(Candidates):
     def guess(self) -> Board:
         """A likeliest board that fits; among equals, the one with the likeliest cells."""
 
+    @abstractmethod
+    def lean(self) -> "Deduced":
+        """The same boards, without the bulky things that have been worked out from them."""
+
     def counted(self) -> "Deduced":
-        """The same boards, with the whole memory budget spent on making the figures exact."""
+        """The same boards, for figures to show: exact if the memory budget allows."""
         return self
 
     def refined(self) -> "Deduced":
-        """As `counted`, with a finer estimate where that fails."""
+        """As `counted`, with a finer and slower estimate where that fails."""
         return self

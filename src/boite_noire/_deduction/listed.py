@@ -1,5 +1,6 @@
 """The candidates, once they are few enough to be listed one by one."""
 
+from abc import abstractmethod
 from functools import cached_property
 from itertools import compress
 from math import comb
@@ -7,132 +8,146 @@ from math import comb
 import numpy as np
 
 from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Outcome, Shot, Shots
-from boite_noire._deduction.batch import Batch, as_set
-from boite_noire._deduction.candidates import Deduced, Exits, Weights
+from boite_noire._box.grid import Board, Outcome, Shot, Shots, code_of, outcome_of
+from boite_noire._deduction.batch import Flags, all_exits
+from boite_noire._deduction.candidates import Candidates, Deduced, Exits, Weights
 from boite_noire._deduction.listing import every_board
-from boite_noire._deduction.maze import maze_of
 from boite_noire._deduction.partial import Indexes, Partials, pack
+from boite_noire._deduction.split import Cap, narrow_all
+
+FEW = 128
+"""Below this many boards, methods of `bytes` beat the fixed cost of a NumPy call."""
+TRACED_AT_ONCE = 10_000
+"""Boards. A shot is applied to more by splitting partial boards, if they are not traced yet."""
 
 
-class Listed(Deduced):
-    def __init__(
-        self, box: Box, shots: Shots, batch: Batch, tiers: list[tuple[int, float]]
-    ) -> None:
-        """`tiers` holds the fitting boards by number of balls: a set, and the weight of each."""
+class Rows(Candidates):
+    """Candidates with a row of outcomes for each board."""
+
+    is_listed = True
+    _weights: "Weights | None" = None
+
+    def __init__(self, box: Box, shots: Shots) -> None:
         self.box, self.shots = box, shots
-        self._batch = batch
-        self._tiers = [(boards, weight) for boards, weight in tiers if boards]
         self._chances: dict[int, dict[Outcome, float]] = {}
 
-    @classmethod
-    def of(cls, partials: Partials, shots: Shots) -> "Listed":
-        box, boards = partials.box, every_board(partials)
-        batch = Batch(maze_of(box.rules, box.grid), boards)
-        if len(box.counts) == 1:
-            return cls(box, shots, batch, [(batch.everything, 1)])
-        balls = boards.sum(axis=0)
-        tiers = [(as_set(balls == n), 1 / comb(box.grid.area, n)) for n in box.counts]
-        return cls(box, shots, batch, tiers)
-
-    @cached_property
-    def count(self) -> int:
-        return self._fitting.bit_count()
+    @property
+    @abstractmethod
+    def exits(self) -> Exits: ...
 
     @cached_property
     def open_ports(self) -> tuple[int, ...]:
-        fired = {port for port, _ in self.shots}
-        unfired = (port for port in self.box.grid.ports if port not in fired)
-        return tuple(port for port in unfired if self.count > 1 and self._splits(port))
-
-    def _splits(self, port: int) -> bool:
-        parts = (boards & self._fitting for boards in self._batch.outcomes(port).values())
-        return next(filter(None, parts)) != self._fitting
+        if self.count <= 1:
+            return ()
+        return tuple(((self.exits != self.exits[0]).any(axis=0).nonzero()[0] + 1).tolist())
 
     def chances(self, port: int) -> dict[Outcome, float]:
         if port not in self._chances:
-            shares = ((o, self._share(boards)) for o, boards in self._batch.outcomes(port).items())
-            self._chances[port] = {outcome: share for outcome, share in shares if share}
+            shares = self.tally(port, self._weights)
+            total = sum(shares.values())
+            self._chances[port] = {outcome: share / total for outcome, share in shares.items()}
         return self._chances[port]
 
+    def tally(self, port: int, weights: "Weights | None") -> dict[Outcome, float]:
+        column = self.exits[:, port - 1]
+        if weights is None and column.nbytes == len(column) < FEW:
+            codes = column.tobytes()
+            return {outcome_of(code): codes.count(code) for code in sorted(set(codes))}
+        return {outcome_of(i): n for i, n in enumerate(np.bincount(column, weights).tolist()) if n}
+
+    def sample(self) -> "tuple[Exits, Weights | None]":
+        return self.exits, self._weights
+
+    def _giving(self, shot: Shot) -> Indexes:
+        rows: Indexes = (self.exits[:, shot[0] - 1] == code_of(shot[1])).nonzero()[0]
+        return rows
+
+
+class Listed(Rows, Deduced):
+    """Boards are written out and traced only when a question needs it."""
+
+    def __init__(
+        self, box: Box, shots: Shots, boards: Partials | Flags, exits: "Exits | None" = None
+    ) -> None:
+        super().__init__(box, shots)
+        self._boards_held, self._traced = boards, exits
+
+    @property
+    def count(self) -> int:
+        boards = self._boards_held
+        return boards.count if isinstance(boards, Partials) else int(boards.shape[1])
+
+    @property
+    def exits(self) -> Exits:
+        if self._traced is None:
+            self._traced = all_exits(self.box, self.flags)
+        return self._traced
+
+    @cached_property
+    def flags(self) -> Flags:
+        boards = self._boards_held
+        return every_board(boards) if isinstance(boards, Partials) else boards
+
+    @cached_property
+    def rarity(self) -> "Weights | None":
+        """For each board, how many have its number of balls. None if all have the same."""
+        if len(self.box.counts) == 1:
+            return None
+        area, most = self.box.grid.area, self.box.counts[-1]
+        boards = np.array([comb(area, n) * (n in self.box.counts) for n in range(most + 1)], float)
+        each: Weights = boards[self.flags.sum(axis=0, dtype=np.uint16)]
+        return each if len(each) and each.min() < each.max() else None
+
+    @cached_property
+    def _weights(self) -> "Weights | None":  # type: ignore[override]
+        return None if self.rarity is None else self.rarity.max() / self.rarity
+
     def probabilities(self) -> list[float]:
-        return [self._share(boards) for boards in self._batch.with_ball]
+        if (weights := self._weights) is None:
+            return [np.count_nonzero(row) / self.count for row in self.flags]
+        # Summed alike, so that a certain ball gets exactly 1.
+        return [float((weights * row).sum() / weights.sum()) for row in self.flags]
 
     def counts(self, port: int) -> dict[Outcome, float]:
-        outcomes = self._batch.outcomes(port)
-        return {o: (outcomes[o] & self._fitting).bit_count() for o in self.chances(port)}
+        return self.tally(port, None)
 
     def _boards(self, most: int) -> list[Board]:
         """The likeliest first, and then in the order of the outcome table."""
-        if not self.count:
-            return []
-        batch, cells = self._batch, self.box.grid.cells
-        members = np.flatnonzero(batch.as_flags(self._fitting))
-        flags = np.array([batch.as_flags(boards)[members] for boards in batch.with_ball])
-        order = np.lexsort((*pack(flags), -self._weights(members)))[:most]
-        return [frozenset(compress(cells, flags[:, i].tolist())) for i in order]
+        order = np.lexsort((*pack(self.flags), *([] if self.rarity is None else [self.rarity])))
+        return list(map(self._board, order[:most]))
 
-    def exits(self, most: int) -> Exits:
-        members = np.flatnonzero(self._batch.as_flags(self._fitting))
-        if len(self._tiers) > 1:
-            weights = self._weights(members)
-            members = np.random.default_rng(0).choice(members, most, p=weights / weights.sum())
-        elif len(members) > most:
-            members = np.random.default_rng(0).choice(members, most, replace=False)
-        return self._batch.exits(members)
-
-    def listed(self, most: int) -> tuple[Exits, Weights] | None:
-        if self.count > most:
-            return None
-        members = np.flatnonzero(self._batch.as_flags(self._fitting))
-        return self._batch.exits(members), self._weights(members)
+    def _board(self, number: int) -> Board:
+        return frozenset(compress(self.box.grid.cells, self.flags[:, number].tolist()))
 
     def after(self, shot: Shot) -> "Listed":
-        fitting = self._batch.outcomes(shot[0]).get(shot[1], 0)
-        tiers = [(boards & fitting, weight) for boards, weight in self._tiers]
-        return Listed(self.box, (*self.shots, shot), self._batch, tiers)
+        shots, boards = (*self.shots, shot), self._boards_held
+        if isinstance(boards, Partials) and self._traced is None and self.count > TRACED_AT_ONCE:
+            return Listed(self.box, shots, narrow_all(boards, [shot], Cap(self.count)))
+        rows = self._giving(shot)
+        return Listed(self.box, shots, self.flags.take(rows, axis=1), self.exits.take(rows, axis=0))
+
+    def lean(self) -> "Listed":
+        return Listed(self.box, self.shots, self._boards_held)
 
     def certain(self) -> dict[int, bool]:
-        fitting = self._fitting
-        with_ball = (fitting & boards for boards in self._batch.with_ball)
-        return {
-            cell: bool(boards) for cell, boards in enumerate(with_ball) if boards in (0, fitting)
-        }
+        balls = enumerate(map(np.count_nonzero, self.flags))
+        return {cell: bool(n) for cell, n in balls if n in (0, self.count)}
 
     def guess(self) -> Board:
         return self.likeliest(self.probabilities())
 
     def likeliest(self, probabilities: list[float]) -> Board:
         """Of the likeliest boards here, the one that is expected to have the most cells right."""
-        batch, grid = self._batch, self.box.grid
-        members = np.flatnonzero(batch.as_flags(self._fitting))
-        balls, scores = np.zeros(len(members), np.intp), np.zeros(len(members))
-        for boards, probability in zip(batch.with_ball, probabilities, strict=True):
-            here = batch.as_flags(boards)[members]
-            balls += here
-            scores += here * (probability - 0.5)
-        # Each number of balls is as likely, so the further from half full, the likelier one board.
-        best = 1 << int(members[np.lexsort((scores, abs(2 * balls - grid.area)))[-1]])
-        return frozenset(
-            c for c, boards in zip(grid.cells, batch.with_ball, strict=True) if boards & best
-        )
+        scores = np.zeros(self.count)
+        for row, probability in zip(self.flags, probabilities, strict=True):
+            scores += row * (probability - 0.5)
+        if self.rarity is not None:
+            scores[self.rarity > self.rarity.min()] = -np.inf
+        # Rounded, since the last bits of a sum differ from one machine to another.
+        return self._board(int(scores.round(9).argmax()))
 
-    @cached_property
-    def _fitting(self) -> int:
-        return sum(boards for boards, _ in self._tiers)
 
-    @cached_property
-    def _total(self) -> float:
-        return self._weigh(self._batch.everything)
+class Drawn(Listed):
+    """A sample, which has each board as often as it is likely."""
 
-    def _weights(self, members: Indexes) -> Weights:
-        weights, least = np.ones(len(members)), min(weight for _, weight in self._tiers)
-        for boards, weight in self._tiers:
-            weights[self._batch.as_flags(boards)[members]] = weight / least
-        return weights
-
-    def _weigh(self, among: int) -> float:
-        return sum((boards & among).bit_count() * weight for boards, weight in self._tiers)
-
-    def _share(self, among: int) -> float:
-        return self._weigh(among) / self._total
+    _weights = None

@@ -102,6 +102,10 @@ class Partials:
     def chances(self) -> Floats:
         return chance_table(self.box)[self.placed, self.free] * self.copies
 
+    @property
+    def chance(self) -> float:
+        return float(self.chances.sum())
+
     @cached_property
     def count(self) -> int:
         """The number of boards; once thinned, an unbiased estimate of it."""

@@ -1,14 +1,13 @@
 """The candidates while they are too many to list: partial boards count, the prover decides."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property, partial
 from itertools import islice
-from math import comb
 
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Outcome, Shot, Shots
 from boite_noire._deduction import budget
-from boite_noire._deduction.batch import Batch, as_set
 from boite_noire._deduction.budget import (
     QUICK,
     Deducer,
@@ -17,43 +16,50 @@ from boite_noire._deduction.budget import (
     generator,
     in_order,
     is_history_free,
+    most_listed,
 )
-from boite_noire._deduction.candidates import Deduced, Exits
-from boite_noire._deduction.listed import Listed
+from boite_noire._deduction.candidates import Candidates, Deduced, Exits
+from boite_noire._deduction.listed import Drawn, Listed
 from boite_noire._deduction.listing import one_by_one, sample_boards
-from boite_noire._deduction.maze import maze_of
-from boite_noire._deduction.partial import Indexes
 from boite_noire._deduction.split import Cap, TooManyError, outcome_chances
 
-LISTED_CELLS = 1 << 24
-"""Boards are listed once their cells number this many in all: 262,144 boards on 8x8."""
-SAMPLE = 8_000
+SAMPLE = 4096
 """Boards drawn to estimate the chances of a port's outcomes."""
-
-
-def most_listed(box: Box) -> int:
-    return LISTED_CELLS // box.grid.area
 
 
 def candidates_for(box: Box, shots: Shots, seed: int) -> Deduced:
     deducer = Deducer(box, seed)
-    return hold(deducer, deducer.extend(deducer.nothing_known(), shots), frozenset())
+    return hold(deducer, deducer.extend(deducer.nothing_known(), shots), on_course=not shots)
 
 
-def hold(deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> Deduced:
-    shots, partials, _ = knowledge
+def hold(
+    deducer: Deducer,
+    knowledge: Knowledge,
+    closed: frozenset[int] = frozenset(),
+    *,
+    on_course: bool = False,
+) -> Deduced:
+    partials = knowledge.partials
     if partials.exact and partials.count <= most_listed(deducer.box):
-        return Listed.of(partials, shots)
-    return Unlisted(deducer, knowledge, closed)
+        return Listed(deducer.box, knowledge.shots, partials)
+    return Unlisted(deducer, knowledge, closed, on_course)
 
 
 class Unlisted(Deduced):
-    def __init__(self, deducer: Deducer, knowledge: Knowledge, closed: frozenset[int]) -> None:
-        """`closed` are ports already proven to have one outcome."""
+    def __init__(
+        self, deducer: Deducer, knowledge: Knowledge, closed: frozenset[int], on_course: bool
+    ) -> None:
+        """`closed` are ports already proven to have one outcome.
+
+        A position is `on_course` if it was reached one ray at a time, each of highest entropy.
+        """
         self.box, self.shots = deducer.box, knowledge.shots
         self._deducer, self._knowledge, self._partials = deducer, knowledge, knowledge.partials
         exits = (end for _, end in self.shots if end and self.box.rules.reversible)
         self._closed = closed | {port for port, _ in self.shots} | set(exits)
+        self._on_course = on_course
+        self._coarser: Unlisted | None = None
+        """The position whose figures this one improves, and whose sample it shares."""
 
     @property
     def count(self) -> int:
@@ -99,7 +105,13 @@ class Unlisted(Deduced):
         return tuple(sorted(set(super().closed_ports) & self._closed))
 
     def chances(self, port: int) -> dict[Outcome, float]:
-        return self._opening.get(port) or self._sample.chances(port)
+        return self._opening.get(port) or self._drawn.chances(port)
+
+    def most_telling(self) -> int:
+        port = super().most_telling()
+        if self._on_course:
+            self._deducer.course[self.shots] = port
+        return port
 
     def counts(self, port: int) -> dict[Outcome, float]:
         chances = self.chances(port)
@@ -109,11 +121,8 @@ class Unlisted(Deduced):
             extend = partial(self._deducer.extend, self._knowledge)
             return {outcome: extend([(port, outcome)]).partials.count for outcome in chances}
         # The less likely a board is to be drawn, the more boards its draw stands for.
-        batch, balls = self._drawn
-        boards = {n: comb(self.box.grid.area, n) for n in self.box.counts}
-        tiers = [(as_set(balls == n), boards[n] / max(boards.values())) for n in boards]
-        shares = Listed(self.box, self.shots, batch, tiers).chances(port)
-        return {outcome: share * self.count for outcome, share in shares.items()}
+        shares = self._drawn.tally(port, self._drawn.rarity)
+        return {o: share / sum(shares.values()) * self.count for o, share in shares.items()}
 
     def probabilities(self) -> list[float]:
         certain = self.certain()
@@ -127,22 +136,30 @@ class Unlisted(Deduced):
     def _boards(self, most: int) -> list[Board]:
         boards = list(islice(one_by_one(self._partials), most))
         if len(boards) < most and not self.exact:
+            if (counted := self.counted()).exact:
+                return counted._boards(most)
             prover = self._deducer.prover
             boards += islice(prover.others(prover.fits(self.shots), boards[:]), most - len(boards))
         return boards
 
-    def exits(self, most: int) -> Exits:
-        return self._sample.exits(most)
-
-    def listed(self, most: int) -> None:
-        return None
+    def sample(self) -> tuple[Exits, None]:
+        return self._drawn.exits, None
 
     def after(self, shot: Shot) -> Deduced:
-        return hold(self._deducer, self._deducer.extend(self._knowledge, [shot]), self._closed)
+        on_course = self._on_course and self._deducer.course.get(self.shots) == shot[0]
+        knowledge = self._deducer.extend(self._knowledge, [shot])
+        return hold(self._deducer, knowledge, self._closed, on_course=on_course)
 
-    def after_all(self, shots: Sequence[Shot]) -> Deduced:
+    def after_all(self, shots: Sequence[Shot]) -> Candidates:
+        if len(shots) == 1 or self.box.boards > budget.SMALL_BOX:
+            return super().after_all(shots)
         knowledge = self._deducer.extend(self._knowledge, shots, whole=True)
         return hold(self._deducer, knowledge, self._closed)
+
+    def lean(self) -> Deduced:
+        if self._coarser:
+            return self._coarser.lean()
+        return Unlisted(copy(self._deducer), self._knowledge, self._closed, self._on_course)
 
     def certain(self) -> dict[int, bool]:
         return self._certain
@@ -151,20 +168,21 @@ class Unlisted(Deduced):
         return self._partials.agreed() if self.exact else self._knowledge.certain
 
     def guess(self) -> Board:
-        return self._sample.likeliest(self.probabilities())
+        return self._drawn.likeliest(self.probabilities())
 
     def counted(self) -> Deduced:
-        if self.exact:
-            return self
-        return hold(self._deducer, self._deducer.counted(self._knowledge), self._closed)
+        return self._for_figures(fine=False)
 
     def refined(self) -> Deduced:
+        return self._for_figures(fine=True)
+
+    def _for_figures(self, *, fine: bool) -> Deduced:
         if self.exact:
             return self
-        knowledge = self._deducer.counted(self._knowledge)
-        if not knowledge.partials.exact:
-            knowledge = self._deducer.refined(knowledge)
-        return hold(self._deducer, knowledge, self._closed)
+        knowledge = self._deducer.for_figures(self._knowledge, fine=fine)
+        if isinstance(finer := hold(self._deducer, knowledge, self._closed), Unlisted):
+            finer._coarser = self
+        return finer
 
     def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
         prover, [outcome] = self._deducer.prover, self.chances(port)
@@ -174,32 +192,47 @@ class Unlisted(Deduced):
     @cached_property
     def _certain(self) -> dict[int, bool]:
         """Once the game is over, every certain cell is found, whatever it takes."""
-        if self.exact or (self._deducer.limit(QUICK) and not self.open_ports):
-            return self._deducer.proven(self._knowledge, None).certain
-        if is_history_free(self.box):
-            return self._knowledge.certain
-        # The choice of a ray does without some proofs, which are made up for here.
-        return self._deducer.proven(self._knowledge, self._deducer.limit(QUICK)).certain
+        limit = self._deducer.limit(QUICK)
+        hurried = limit and not self.exact and self.evident_ports
+        return self._deducer.proven(self._knowledge, limit if hurried else None).certain
 
     @cached_property
-    def _drawn(self) -> tuple[Batch, Indexes]:
-        """A sample, and the number of balls on each of its boards."""
-        partials = self._deducer.to_sample(self._knowledge)
+    def _drawn(self) -> Drawn:
+        """On a history-free box, the same sample in whatever order the shots came."""
+        if self._coarser:
+            return self._coarser._drawn
+        partials = self._partials
+        if is_history_free(self.box) and not self._on_course:
+            if retraced := self._retraced():
+                return retraced._drawn
+            partials = self._deducer.restarted(self._knowledge).partials
         boards = sample_boards(partials, SAMPLE, generator("sample", in_order(self.shots)))
-        return Batch(maze_of(self.box.rules, self.box.grid), boards), boards.sum(axis=0)
+        return Drawn(self.box, self.shots, boards)
 
-    @cached_property
-    def _sample(self) -> Listed:
-        batch, _ = self._drawn
-        return Listed(self.box, self.shots, batch, [(batch.everything, 1)])
+    def _retraced(self) -> "Unlisted | None":
+        """The position on course that has just these shots, if there is one."""
+        deducer, outcomes, path = self._deducer, dict(self.shots), tuple[Shot, ...]()
+        position = hold(deducer, deducer.nothing_known(), on_course=True)
+        while True:
+            if not (outcomes and path in deducer.course):
+                for shot in path[len(position.shots) :]:
+                    position = position.after(shot)
+                if not isinstance(position, Unlisted):
+                    return None
+                if not outcomes:
+                    return position
+                position.most_telling()
+            if (port := deducer.course[path]) not in outcomes:
+                return None
+            path += ((port, outcomes.pop(port)),)
 
     @cached_property
     def _opening(self) -> dict[int, dict[Outcome, float]]:
-        """Exact chances for the first ray if they are cheap: ports a rotation apart are alike."""
-        if self.shots:
+        """Exact chances for the first ray on a small box: ports a rotation apart are alike."""
+        if self.shots or self.box.boards > budget.SMALL_BOX:
             return {}
         step, last = self.box.grid.rotation, self.box.grid.ports[-1]
-        cap = Cap(budget.CHOOSING)
+        cap = Cap(budget.SHOWING)
         try:
             side = [outcome_chances(self._partials, port, cap) for port in range(1, step + 1)]
         except TooManyError:

@@ -9,7 +9,6 @@ from boite_noire._box.grid import Shots
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import possible
 from boite_noire._solver.results import Analysis, analysis_with
-from boite_noire._strategies.strategy import next_port
 
 if TYPE_CHECKING:
     from boite_noire._strategies.by_name import NamedStrategy
@@ -21,7 +20,7 @@ class Coach:
         from boite_noire._strategies.by_name import BEST
 
         self.box, self.seed = box, seed
-        self.strategy = (strategy or BEST).load(box)
+        self.player = (strategy or BEST).load(box)
         self.busy = threading.Lock()
         """For threads that share a coach, since it thinks of one thing at a time."""
         self._positions: dict[Shots, Deduced] = {}
@@ -70,7 +69,7 @@ class Coach:
     def advice(self, shots: Shots) -> int | None:
         """The port to fire, or None once the answer is settled."""
         if shots not in self._advice:
-            self._advice[shots] = next_port(self.strategy, self.position(shots), self.seed)
+            self._advice[shots] = self.player.port(self.position(shots), self.seed)
         return self._advice[shots]
 
     def analysis(self, shots: Shots) -> Analysis:

@@ -177,6 +177,6 @@ def why_hint(coach: Coach, shots: Shots, other: int | None = None) -> Hint:
     port = coach.advice(shots)
     if port is None:
         return ray_hint(coach, shots)
-    first, *others = Advice.of(coach.counted(shots), coach.strategy, port).messages(other)
+    first, *others = Advice.of(coach.counted(shots), coach.player, port).messages(other)
     fire = Message("hint.fire", port=port, why=first)
     return Hint(Help.RAY, [paragraph(fire), paragraph(*others)][: 1 + bool(others)], port=port)

@@ -9,7 +9,7 @@ from boite_noire._game.why import Advice
 from boite_noire._reasons.chain import Rest, rest_of, steps_of
 from boite_noire._reasons.known import NOTHING
 from boite_noire._reasons.steps import Step
-from boite_noire._strategies.strategy import Strategy
+from boite_noire._strategies.player import Player
 
 
 class ToldRay(NamedTuple):
@@ -25,8 +25,8 @@ class ToldRay(NamedTuple):
 class Lesson:
     """Is shown each position in turn, and keeps only the last."""
 
-    def __init__(self, strategy: Strategy) -> None:
-        self._strategy, self._known = strategy, NOTHING
+    def __init__(self, player: Player) -> None:
+        self._player, self._known = player, NOTHING
         self._last: Deduced | None = None
         self.opening: list[Step] = []
         """What the number of balls proves before any ray."""
@@ -42,7 +42,7 @@ class Lesson:
             self.opening = steps
         else:
             shot = now.shots[-1]
-            compared = Advice.of(before, self._strategy, shot[0])
+            compared = Advice.of(before, self._player, shot[0])
             ports = (port for port in (shot[0], compared.next_best) if port in compared.costs)
             expected = {port: compared.costs[port].mean for port in ports if port}
             why = compared.messages()

@@ -7,7 +7,7 @@ from boite_noire._base.language import Message
 from boite_noire._base.time_limit import announce
 from boite_noire._box.grid import Outcome, Shot, Shots
 from boite_noire._game.coach import Coach
-from boite_noire._solver.loop import play
+from boite_noire._solver.loop import Solver, played
 
 
 class RayReview(NamedTuple):
@@ -45,9 +45,9 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
         return 1.0, port in position.closed_ports
     if port == best:
         return 0.0, True
-    played, advised = compared(position, [port, best])
+    own, advised = compared(position, [port, best])
     # A playout can flatter a ray that the deeper search behind the advice turned down.
-    return max(0.0, played.mean - advised.mean), played.exact
+    return max(0.0, own.mean - advised.mean), own.exact
 
 
 def review_of(coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outcome]) -> Review:
@@ -62,6 +62,6 @@ def review_of(coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outc
     moments = range(given, len(shots) + 1)
     settled = next((i - given for i in moments if coach.advice(shots[:i]) is None), None)
     announce(Message("stage.par"), len(shots) / (len(shots) + 1))
-    positions = play(coach.position(shots[:given]), fire, coach.strategy, coach.seed)
-    solvers = max((position.shots for position in positions), key=len)[given:]
+    solver = Solver(coach.player, fire, coach.seed)
+    solvers = played(coach.position(shots[:given]), solver).shots[given:]
     return Review(rays, settled, len(solvers), points_for(solvers))

@@ -64,9 +64,9 @@ def rivals_of(
         for doubted in game.shots:
             rest = tuple(shot for shot in game.shots if shot != doubted)
             boards = candidates_for(game.box, rest, game.coach.seed)
-            listed = boards.listed(RIVALS_TRIED)
-            whole &= listed is not None
-            rows = (listed[0] if listed else boards.exits(RIVALS_TRIED)).tolist()
+            exits, _ = boards.sample()
+            whole &= boards.is_listed and len(exits) <= RIVALS_TRIED
+            rows = exits[:: -(-len(exits) // RIVALS_TRIED) or 1].tolist()
             for row in rows:
                 if ports := {
                     port for port, end in expected.items() if row[port - 1] != code_of(end)

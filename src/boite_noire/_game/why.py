@@ -7,9 +7,9 @@ from boite_noire._box.box import MOST_CELLS
 from boite_noire._box.grid import outcome_message
 from boite_noire._box.symmetry import lowest_alike
 from boite_noire._deduction.candidates import Deduced
-from boite_noire._strategies.by_name import port_costs
+from boite_noire._strategies.costs import port_costs
 from boite_noire._strategies.lookahead import Cost
-from boite_noire._strategies.strategy import Strategy
+from boite_noire._strategies.player import Player
 
 
 def outlook(position: Deduced, port: int) -> Message:
@@ -36,9 +36,9 @@ class Advice(NamedTuple):
     """For each open port, the cheapest first. Empty on a grid too large to look ahead on."""
 
     @classmethod
-    def of(cls, position: Deduced, strategy: Strategy, advised: int) -> "Advice":
+    def of(cls, position: Deduced, player: Player, advised: int) -> "Advice":
         small = position.box.grid.area <= MOST_CELLS
-        return cls(position, advised, port_costs(position, strategy, advised) if small else {})
+        return cls(position, advised, port_costs(position, player, advised) if small else {})
 
     @property
     def alike(self) -> set[int]:

@@ -14,9 +14,8 @@ from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount, Message
 from boite_noire._box.box import Box
 from boite_noire._box.grid import cell_name
-from boite_noire._deduction.batch import Batch
+from boite_noire._deduction.batch import all_exits
 from boite_noire._deduction.candidates import Exits
-from boite_noire._deduction.maze import maze_of
 from boite_noire._strategies.replay import TWINS, Round, replay, solved
 from boite_noire._strategies.tree import OFF_TREE, RatedTree
 
@@ -33,13 +32,13 @@ def trace_all(box: Box) -> Exits:
     if needed > memory_bytes() or box.boards > MOST_BOARDS:
         raise bad_input("verify_memory", box=box.description, needed=Amount(-(-needed // 10**9)))
     exits = np.empty((box.boards, len(box.grid.ports)), np.uint8)
-    boards, maze = every_board(box), maze_of(box.rules, box.grid)
+    boards = every_board(box)
     for first in range(0, len(exits), BOARDS_A_BATCH):
         rows = exits[first : first + BOARDS_A_BATCH]
         cells = np.fromiter(chain.from_iterable(islice(boards, len(rows))), np.intp)
         flags = np.zeros((box.grid.area, len(rows)), np.bool_)
         flags[cells, np.arange(len(rows)).repeat(box.counts[0])] = True
-        rows[:] = Batch(maze, flags).exits(slice(None))
+        rows[:] = all_exits(box, flags)
     return exits
 
 

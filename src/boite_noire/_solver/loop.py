@@ -1,81 +1,108 @@
-"""Play a game against a box that can only be fired at."""
+"""The game loop: fire at boxes that can only be fired at, until no ray can teach anything."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
 from random import Random
-from typing import cast
+from typing import Generic, NamedTuple, TypeAlias, cast
 
 from boite_noire._base.errors import InputError, bad_input
-from boite_noire._base.time_limit import check_time
-from boite_noire._box.box import Box
-from boite_noire._box.grid import Outcome, Shot, Shots
+from boite_noire._base.time_limit import TimeLimit, check_time, time_limit
+from boite_noire._box.grid import Grid, Outcome, Shot, Shots
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import C, possible
 from boite_noire._solver.results import KnownSoFar, Solution, solution_of
-from boite_noire._strategies.strategy import Strategy, next_port
+from boite_noire._strategies.player import Player
+
+Fire: TypeAlias = Callable[[int], Outcome]
 
 
-def fired(box: Box, fire: Callable[[int], Outcome], port: int) -> Shot:
-    check_time()
-    outcome = fire(port)
-    try:
-        return box.grid.check_shot((port, outcome))
-    except InputError:
-        last = box.grid.ports[-1]
-        raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
+class Solver(NamedTuple):
+    """One game to play."""
+
+    player: Player
+    fire: Fire
+    seed: int = 0
+
+    def shot_at(self, port: int, grid: Grid) -> Shot:
+        check_time()
+        outcome = self.fire(port)
+        try:
+            return grid.check_shot((port, outcome))
+        except InputError:
+            last = grid.ports[-1]
+            raise bad_input("fire_answer", port=port, value=repr(outcome), last=last) from None
 
 
-def down_the_tree(start: Deduced, fire: Callable[[int], Outcome], strategy: Strategy) -> Deduced:
-    """Fire a shipped tree's rays, and deduce only once, where it ends.
+@dataclass
+class Trail(Generic[C]):
+    """Some shots. Deduction is most of a game's cost, so it catches up only when it is asked."""
 
-    Every branch has boards that fit, so an impossible answer leaves the tree and is caught at once.
+    shots: Shots
+    last: C
+
+    def position(self) -> C:
+        if waiting := self.shots[len(self.last.shots) :]:
+            self.last = possible(cast(C, self.last.after_all(waiting)))
+        return self.last
+
+
+def play(
+    start: C,
+    solvers: Sequence[Solver],
+    watch: Callable[[Trail[C]], object] = id,
+    seconds: float = inf,
+) -> Iterator[tuple[Trail[C], Sequence[Solver]]]:
+    """Yield games as they end. They share their positions for as long as they share their shots.
+
+    `watch` is shown the start and then each shot, and the `seconds` are for each ray.
     """
-    # Loaded here so that tracing does not wait for NumPy.
-    from boite_noire._strategies.planner import Planner
+    waiting = [(Trail(start.shots, start), solvers)]
+    while waiting:
+        trail, together = waiting.pop()
+        by_shot = defaultdict[Shot | None, list[Solver]](list)
+        with time_limit(TimeLimit(seconds)):
+            watch(trail)
+            for solver in together:
+                port = solver.player.port_after(trail.shots, trail.position, solver.seed)
+                by_shot[solver.shot_at(port, start.box.grid) if port else None].append(solver)
+            if len(by_shot) > 1:
+                # Once here, and not again in each branch.
+                trail.position()
+        for shot, alike in by_shot.items():
+            if shot:
+                waiting.append((Trail((*trail.shots, shot), trail.last), alike))
+            else:
+                yield trail, alike
 
-    if not (isinstance(strategy, Planner) and strategy.trusted and strategy.plan):
-        return start
-    shots: Shots = ()
-    while port := strategy.plan.tree.locate(shots)[0]:
-        shots += (fired(start.box, fire, port),)
-    return possible(start.after_all(shots))
 
-
-def play(start: C, fire: Callable[[int], Outcome], strategy: Strategy, seed: int) -> Iterator[C]:
-    """Yield `start`, then the candidates after each ray, until no ray can tell two apart."""
-    candidates = start
-    yield candidates
-    while (port := next_port(strategy, candidates, seed)) is not None:
-        shot = fired(start.box, fire, port)
-        candidates = possible(cast(C, candidates.after(shot)))
-        yield candidates
+def played(start: C, solver: Solver, watch: Callable[[Trail[C]], object] = id) -> Trail[C]:
+    return next(play(start, [solver], watch))[0]
 
 
 def solution_from(
     start: Deduced,
-    fire: Callable[[int], Outcome],
-    strategy: Strategy,
-    seed: int,
+    solver: Solver,
     known: KnownSoFar,
-    watch: Callable[[Deduced], object] = id,
-    *,
-    skip: bool = False,
+    watch: Callable[[Trail[Deduced]], object] = id,
 ) -> Solution:
-    """Play a whole game, keeping `known` up to date and showing `watch` each position.
+    """Play a whole game, and keep `known` up to date."""
 
-    With `skip`, the positions inside a shipped tree are not worked out.
-    """
-
-    def noted(port: int) -> Outcome:
-        known.shots.append((port, outcome := fire(port)))
+    def fire(port: int) -> Outcome:
+        known.shots.append((port, outcome := solver.fire(port)))
         return outcome
 
-    if skip:
-        known.last = start
-        start = down_the_tree(start, noted, strategy)
-    for candidates in play(start, noted, strategy, seed):
-        known.last = candidates
-        watch(candidates)
-    return solution_of(candidates)
+    latest = Trail(start.shots, start)
+
+    def note(trail: Trail[Deduced]) -> None:
+        nonlocal latest
+        watch(latest := trail)
+
+    try:
+        return solution_of(played(start, solver._replace(fire=fire), note).position())
+    finally:
+        known.last = latest.last
 
 
 def seed_or_new(seed: int | None) -> int:

@@ -1,12 +1,16 @@
 """What a game or an analysis ends with, as plain values."""
 
-from dataclasses import InitVar, dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import InitVar, dataclass, replace
+from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
+from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._box.grid import Board, Cell, Outcome, Shot
 from boite_noire._deduction.candidates import Deduced
-from boite_noire._solver.inquiry import Inquiry
-from boite_noire._strategies.strategy import Strategy, next_port
+from boite_noire._strategies.player import Player
+from boite_noire._strategies.strategy import Position, entropy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +37,20 @@ class Solution(Findings):
         return len(self.shots)
 
 
+class Inquiry(NamedTuple):
+    """What an analysis keeps for further questions. It is small, and can be pickled."""
+
+    candidates: Deduced
+    player: Player
+    seconds: float
+
+    @classmethod
+    def of(cls, candidates: Deduced, player: Player, seconds: float) -> "Inquiry":
+        # Costs never call a strategy, and find a shipped tree by themselves.
+        plain = replace(player, strategy=entropy, plan=None if player.shipped else player.plan)
+        return cls(candidates.lean(), plain, seconds)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Findings):
     """What some shots prove, and what to fire next."""
@@ -50,28 +68,39 @@ class Analysis(Findings):
     @property
     def open_ports(self) -> tuple[int, ...]:
         """Ports where two fitting boards differ, in rising order."""
-        return self._asked().answer(lambda position: position.open_ports)
+        with self._asked() as asked:
+            return asked.candidates.open_ports
 
     def outcomes(self, port: int) -> dict[Outcome, float]:
         """The chance of each outcome at a port; sampled if the boards are too many to list."""
-        return self._asked().answer(lambda position: position.outcomes(port))
+        with self._asked() as asked:
+            return Position(asked.candidates, 0).outcomes(port)
 
     def boards(self, limit: int = 100) -> list[Board]:
         """The boards that fit, or `limit` of them if there are more. They are no random sample."""
-        return self._asked().answer(lambda position: position.boards(limit))
+        with self._asked() as asked:
+            return asked.candidates.boards(limit)
 
     def costs(self) -> dict[int, float]:
         """For each open port, the rays that the game is expected to take, that one included.
 
         The cheapest comes first. With over 100 boards, the figures are estimates.
         """
-        return self._asked().costs(self.next)
+        # Loaded here so that tracing does not wait for NumPy.
+        from boite_noire._strategies.costs import port_costs
 
-    def _asked(self) -> Inquiry:
+        with self._asked() as asked:
+            asked.candidates.box.require_searchable()
+            costs = port_costs(asked.candidates, asked.player, self.next)
+        return {port: cost.mean for port, cost in costs.items()}
+
+    @contextmanager
+    def _asked(self) -> Iterator[Inquiry]:
         inquiry: Inquiry | None = vars(self).get("_inquiry")
         if inquiry is None:
             raise bad_input("no_box")
-        return inquiry
+        with time_limit(TimeLimit(inquiry.seconds)):
+            yield inquiry
 
 
 @dataclass
@@ -103,11 +132,6 @@ def findings_of(candidates: Deduced) -> Findings:
 
 def solution_of(candidates: Deduced) -> Solution:
     return Solution(**vars(findings_of(candidates.refined())))
-
-
-def analysis_of(candidates: Deduced, strategy: Strategy, seed: int) -> Analysis:
-    refined = candidates.refined()
-    return analysis_with(refined, next_port(strategy, refined, seed))
 
 
 def analysis_with(candidates: Deduced, port: int | None) -> Analysis:

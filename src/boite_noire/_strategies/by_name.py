@@ -7,17 +7,16 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.box import Box
-from boite_noire._deduction.candidates import Candidates
 from boite_noire._formats.settings import Settings
-from boite_noire._strategies.lookahead import Cost, costs
-from boite_noire._strategies.planner import Planner
+from boite_noire._strategies.lookahead import cheapest
+from boite_noire._strategies.player import Player
 from boite_noire._strategies.strategy import Strategy, entropy, failure, random
 from boite_noire._strategies.tree import RatedTree
 from boite_noire._strategies.tree_file import file_name_for, read_plan
@@ -74,34 +73,21 @@ class NamedStrategy:
             )
         return plan
 
-    def load(self, box: Box) -> Strategy:
+    def load(self, box: Box) -> Player:
         if self._is_file:
-            plan = self.tree(box)
-            return Planner(plan.objective, plan)
-        if self.name in SHIPPED:
+            plan: RatedTree | None = self.tree(box)
+            objective = self._stored.objective
+        elif self.name in SHIPPED:
             objective = SHIPPED[self.name]
-            return Planner(objective, shipped_plan(box, objective), trusted=True)
-        return SIMPLE.get(self.name) or users_own(self.name)
+            plan = shipped_plan(box, objective)
+        else:
+            return Player(SIMPLE.get(self.name) or users_own(self.name), self.is_repeatable)
+        return Player(partial(cheapest, objective), True, objective, plan, not self._is_file)
 
 
 BEST = NamedStrategy("best")
 Entrant: TypeAlias = NamedStrategy | Strategy
 """Only a name can be sent to another process."""
-
-
-def port_costs(candidates: Candidates, strategy: Strategy, advised: int | None) -> dict[int, Cost]:
-    """For each open port, the cheapest first and the advised one first among equals.
-
-    They go by the best tree at hand: the shipped one, or the strategy's own.
-    """
-    own = strategy if isinstance(strategy, Planner) else None
-    plans = (plan for plan in (own and own.plan, shipped_plan(candidates.box, "mean")) if plan)
-    plan = min(plans, key=lambda plan: plan.total_rays, default=None)
-    # Other strategies do not aim at the least mean, so their advice says nothing of it.
-    first = advised if own and own.objective == "mean" else None
-    ports = candidates.open_ports
-    pairs = zip(ports, costs(candidates, ports, plan, first) if ports else (), strict=True)
-    return dict(sorted(pairs, key=lambda pair: (round(pair[1].mean, 9), pair[0] != advised)))
 
 
 def entrant_of(strategy: object) -> Entrant:
@@ -119,9 +105,9 @@ def name_of(entrant: Entrant) -> str:
     return getattr(entrant, "__name__", type(entrant).__name__)
 
 
-def load_strategy(strategy: object, box: Box) -> Strategy:
+def load_strategy(strategy: object, box: Box) -> Player:
     entrant = entrant_of(strategy)
-    return entrant.load(box) if isinstance(entrant, NamedStrategy) else entrant
+    return entrant.load(box) if isinstance(entrant, NamedStrategy) else Player(entrant)
 
 
 def users_own(strategy: str) -> Strategy:

@@ -24,6 +24,7 @@ def entropy_ports(
     exits: Exits, boards: Indexes, sizes: Indexes, weights: "Weights | None" = None
 ) -> Indexes:
     """For each group, the port that `entropy` chooses, or TWINS. Groups lie side by side."""
+    width = int(exits.max()) + 1
     chosen, starts = np.empty(len(sizes), np.intp), sizes.cumsum() - sizes
     masses = sizes if weights is None else np.add.reduceat(weights[boards], starts)
     kinds = np.minimum(sizes, PAIRED_UP_TO + 1).astype(np.uint8)
@@ -40,7 +41,9 @@ def entropy_ports(
                 disorder = paired(exits, members, weights)
             else:
                 shifts = (starts[groups] - some.cumsum() + some).repeat(some)
-                disorder = tallied(exits, boards[shifts + np.arange(len(shifts))], some, weights)
+                disorder = tallied(
+                    exits, boards[shifts + np.arange(len(shifts))], some, weights, width
+                )
             least = disorder.min(axis=1, keepdims=True) + TIE * mass
             ports = (disorder <= least).argmax(axis=1) + 1
             chosen[groups] = np.where((least < mass * np.log2(mass))[:, 0], ports, TWINS)
@@ -61,17 +64,19 @@ def paired(exits: Exits, members: Indexes, weights: "Weights | None") -> Weights
     return disorder
 
 
-def tallied(exits: Exits, boards: Indexes, sizes: Indexes, weights: "Weights | None") -> Weights:
-    """As `paired`, for groups of any size that lie side by side."""
+def tallied(
+    exits: Exits, boards: Indexes, sizes: Indexes, weights: "Weights | None", width: int
+) -> Weights:
+    """As `paired`, for groups of any size that lie side by side. Outcomes are below `width`."""
     ports, chunk = exits.shape[1], OUTCOMES_A_CHUNK // exits.shape[1]
-    bases = (np.arange(len(sizes)) * ports * (ports + 1)).repeat(sizes)
-    parts = np.zeros(len(sizes) * ports * (ports + 1))
+    bases = (np.arange(len(sizes)) * ports * width).repeat(sizes)
+    parts = np.zeros(len(sizes) * ports * width)
     for first in range(0, len(boards), chunk):
         some = boards[first : first + chunk]
-        keys = bases[first : first + chunk, None] + np.arange(ports) * (ports + 1)
+        keys = bases[first : first + chunk, None] + np.arange(ports) * width
         keys += exits.take(some, axis=0)
         each = None if weights is None else weights[some].repeat(ports)
         parts += np.bincount(keys.ravel(), each, len(parts))
-    parts = parts.reshape(len(sizes), ports, ports + 1)
+    parts = parts.reshape(len(sizes), ports, width)
     disorder: Weights = np.einsum("gpo,gpo->gp", parts, np.log2(np.maximum(parts, TINY)))
     return disorder

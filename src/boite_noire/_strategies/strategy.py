@@ -1,14 +1,13 @@
 """Strategies: functions from what is known to the next port."""
 
 from functools import cached_property
-from math import log2
 from random import Random
 from typing import Protocol
 
 from boite_noire._base.errors import StrategyError
 from boite_noire._base.language import Message
-from boite_noire._box.grid import Board, Outcome, Shots, whole
-from boite_noire._deduction.candidates import TIE, Candidates
+from boite_noire._box.grid import Board, Outcome, Shots
+from boite_noire._deduction.candidates import Candidates
 
 
 class Position:
@@ -71,18 +70,9 @@ class Strategy(Protocol):
         """Return one of `position.open_ports`."""
 
 
-def information(position: Position, port: int) -> float:
-    """The bits that a ray is expected to give."""
-    return -sum(chance * log2(chance) for chance in position.outcomes(port).values())
-
-
 def entropy(position: Position) -> int:
     """The port whose outcome is hardest to foresee; the lowest among equals."""
-    best, most = 0, -1.0
-    for port in position._candidates.evident_ports:
-        if (bits := information(position, port)) > most + TIE:
-            best, most = port, bits
-    return best
+    return position._candidates.most_telling()
 
 
 def random(position: Position) -> int:
@@ -92,19 +82,3 @@ def random(position: Position) -> int:
 
 def failure(key: str, /, **values: object) -> StrategyError:
     return StrategyError(Message(f"error.{key}", **values))
-
-
-def next_port(strategy: Strategy, candidates: Candidates, seed: int) -> int | None:
-    """Where the strategy fires, or None once the candidates are one board or twins."""
-    return choose_port(strategy, candidates, seed) if candidates.evident_ports else None
-
-
-def choose_port(strategy: Strategy, candidates: Candidates, seed: int) -> int:
-    port = strategy(Position(candidates, seed))
-    try:
-        if whole(port) in candidates.evident_ports or whole(port) in candidates.open_ports:
-            return whole(port)
-    except TypeError:
-        pass
-    ports = " ".join(map(str, candidates.open_ports))
-    raise failure("strategy_port", port=repr(port), n=len(candidates.shots), ports=ports)

@@ -70,8 +70,8 @@ class Tree(StrategyCommand):
             raise bad_input("tree_depth", box=box.description)
         else:
             depth = len(box.grid.ports) + 1
-        strategy, seed = self.strategy.load(box), seed_or_new(self.seed)
+        player, seed = self.strategy.load(box), seed_or_new(self.seed)
         table = whole_table(box, usable_cores(), lambda: None)
-        quick = branches(table, strategy, depth) if self.json else None
-        root = quick or outline(table, strategy, seed, depth)
+        quick = branches(table, player, depth) if self.json else None
+        root = quick or outline(table, player, seed, depth)
         console.deliver(Crib(box, self.strategy.name, root))

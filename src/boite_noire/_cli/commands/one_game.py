@@ -19,10 +19,9 @@ from boite_noire._cli.values import whole_number
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.files import source_name
-from boite_noire._solver.loop import seed_or_new, solution_from
+from boite_noire._solver.loop import Solver, Trail, seed_or_new, solution_from
 from boite_noire._solver.results import KnownSoFar, analysis_with
-from boite_noire._strategies.by_name import port_costs
-from boite_noire._strategies.strategy import next_port
+from boite_noire._strategies.costs import port_costs
 from boite_noire._views.report import Report
 from boite_noire._views.unfinished import UnfinishedView
 
@@ -46,31 +45,28 @@ class Solve(StrategyCommand):
         else:
             can_ask = console.can_ask and not self.json
             box = self.asked_box(console, console.ask if can_ask else None)
-        strategy = self.strategy.load(box)
+        player = self.strategy.load(box)
         dealt, solver_seed = box.deal(Random(seed))
         real = dealt if given is None else given
         lesson = None
         if self.explain:
             from boite_noire._game.lesson import Lesson
 
-            lesson = Lesson(strategy)
+            lesson = Lesson(player)
 
-        def watch(candidates: Deduced) -> None:
-            progress.advance(len(candidates.shots) - progress.done)
-            if self.counts and candidates.shots:
-                counted = candidates.counted()
+        def watch(trail: Trail[Deduced]) -> None:
+            progress.advance(len(trail.shots) - progress.done)
+            if self.counts and trail.shots:
+                counted = trail.position().counted()
                 counts.append((counted.count, counted.exact))
             if lesson:
-                lesson.watch(candidates)
+                lesson.watch(trail.position())
 
         counts, known = list[tuple[int, bool]](), KnownSoFar([])
         unfinished = UnfinishedView(box, known, real)
         with limited(console, self.time, unfinished) as progress:
-            start = deduce(box, (), solver_seed)
-            fire = partial(box.fire, real)
-            solution = solution_from(
-                start, fire, strategy, solver_seed, known, watch, skip=not (self.counts or lesson)
-            )
+            solver = Solver(player, partial(box.fire, real), solver_seed)
+            solution = solution_from(deduce(box, (), solver_seed), solver, known, watch)
         if counts:
             counts[-1] = solution.candidates, solution.exact
         report = Report(
@@ -147,7 +143,7 @@ class Analyze(StrategyCommand):
         require_format(self.svg, [".svg"])
         shots, settings = read_shots(self.shots, self.asked, console.note, self.time)
         box = self.strategy.completing(settings).box()
-        strategy = self.strategy.load(box)
+        player = self.strategy.load(box)
         if self.costs:
             box.require_searchable()
         if not shots:
@@ -159,10 +155,10 @@ class Analyze(StrategyCommand):
         with limited(console, self.time, UnfinishedView(box, known)):
             known.last = candidates = deduce(box, shots, self.seed or 0)
             refined = candidates.refined()
-            analysis = analysis_with(refined, next_port(strategy, refined, seed_or_new(self.seed)))
+            analysis = analysis_with(refined, player.port(refined, seed_or_new(self.seed)))
             view = AnalysisView(box, analysis, None)
             if self.costs:
-                by_port = port_costs(candidates, strategy, analysis.next)
+                by_port = port_costs(candidates, player, analysis.next)
                 view = AnalysisView(box, analysis, by_port, candidates.closed_ports)
             if self.boards is not None:
                 view = replace(view, boards=candidates.boards(self.boards))

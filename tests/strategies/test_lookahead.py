@@ -13,13 +13,14 @@ from support.reference import RULES, all_exits, box_of, fitting, hidden, some_sh
 from boite_noire import ContradictionError, analyze, bench, solve, trace
 from boite_noire._base.time_limit import TimeLimit, time_limit
 from boite_noire._bench.outline import branches, outline
-from boite_noire._deduction import unlisted
+from boite_noire._deduction import budget
 from boite_noire._deduction.deduce import deduce
 from boite_noire._game.coach import Coach
-from boite_noire._solver.loop import play
-from boite_noire._strategies import disorder, planner, small_search
+from boite_noire._solver.loop import Solver, played
+from boite_noire._strategies import disorder, lookahead, small_search
 from boite_noire._strategies.by_name import load_strategy
-from boite_noire._strategies.playouts import playouts, sample_of, uneven
+from boite_noire._strategies.player import Player
+from boite_noire._strategies.playouts import playouts, sample_of
 from boite_noire._strategies.strategy import entropy
 from boite_noire._table.whole import whole_table
 from boite_noire._views.crib import as_json
@@ -28,10 +29,9 @@ from boite_noire._views.crib import as_json
 @pytest.fixture
 def _every_stage(monkeypatch):
     """On a tiny box: entropy, then playouts on a sample, playouts on all, and the exact search."""
-    monkeypatch.setattr(unlisted, "most_listed", lambda _: 200)
-    monkeypatch.setattr(planner, "most_listed", lambda _: 200)
+    monkeypatch.setattr(budget, "LISTED_CELLS", 2400)
     for name, value in {"WHOLE_UP_TO": 40, "SAMPLED": 30, "GAMES": 150, "SOLVED_UP_TO": 8}.items():
-        monkeypatch.setattr(planner, name, value)
+        monkeypatch.setattr(lookahead, name, value)
 
 
 @pytest.mark.parametrize("balls", [3, (1, 3)])
@@ -40,13 +40,14 @@ def test_playouts_are_the_games_that_entropy_plays(rules, balls, monkeypatch):
     monkeypatch.setattr(disorder, "OUTCOMES_A_CHUNK", 300)
     box = box_of(rules, (3, 4), balls)
     start = deduce(box, (), 0)
-    exits, weights = start.listed(1000)
-    rays = playouts(exits, [2, 5], uneven(weights))
-    for i in range(0, len(exits), 7):
-        for port, played in zip((2, 5), rays[:, i], strict=True):
-            answers = [None, *(outcome or None for outcome in exits[i].tolist())]
-            game = play(start.after((port, answers[port])), answers.__getitem__, entropy, 0)
-            assert played == len(list(game))
+    exits, weights = start.sample()
+    for port, mean, worst in zip((2, 5), *playouts(exits, weights, [2, 5]), strict=True):
+        rays = []
+        for row in exits.tolist():
+            answers = [None, *(outcome or None for outcome in row)]
+            solver = Solver(Player(entropy), answers.__getitem__)
+            rays.append(len(played(start.after((port, answers[port])), solver).shots))
+        assert (mean, worst) == (pytest.approx(np.average(rays, weights=weights)), max(rays))
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -101,17 +102,17 @@ def test_they_agree_on_a_full_size_box():
 
 
 def test_playouts_are_the_same_where_the_default_integer_has_32_bits(monkeypatch):
-    exits, _ = deduce(box_of(size=(4, 4), balls=2), (), 0).listed(1000)
+    exits, _ = deduce(box_of(size=(4, 4), balls=2), (), 0).sample()
     ports = [1, 2, 3]
-    wide = playouts(exits, ports, None)
+    wide = playouts(exits, None, ports)
     monkeypatch.setattr(np, "arange", partial(np.arange, dtype=np.int32))
     monkeypatch.setattr(np, "intp", np.int32)
     with time_limit(TimeLimit(10)):
-        assert (playouts(exits, ports, None) == wide).all()
+        assert np.array_equal(playouts(exits, None, ports), wide)
 
 
 def test_a_sample_follows_the_weights_and_not_the_order():
-    exits, weights = deduce(box_of(size=(3, 4), balls=(1, 2)), (), 0).listed(100)
+    exits, weights = deduce(box_of(size=(3, 4), balls=(1, 2)), (), 0).sample()
     order = np.random.default_rng(0).permutation(len(exits))
     sample = sample_of(exits, weights, 1000)
     assert (sample == sample_of(exits[order], weights[order], 1000)).all()
@@ -144,7 +145,8 @@ def test_a_lying_box_is_caught_at_the_first_answer_that_cannot_be(balls):
 def test_skipping_down_the_tree_plays_the_same_game(balls):
     box = box_of("classic", balls=balls)
     fire = partial(box.fire, hidden(box, 4))
-    *_, last = play(deduce(box, (), 0), fire, load_strategy("best", box), 0)
+    solver = Solver(load_strategy("best", box), fire)
+    last = played(deduce(box, (), 0), solver, lambda trail: trail.position())
     assert solve(fire, balls, rules="classic").shots == list(last.shots)
 
 
