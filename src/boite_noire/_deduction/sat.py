@@ -35,8 +35,11 @@ class Formula:
             raise UnfinishedError(Message("error.formula_large"))
 
     def add(self, *clause: int) -> None:
-        self._clauses += 1
-        self._solver.add_clause(clause)
+        self.add_all([clause])
+
+    def add_all(self, clauses: Sequence[Sequence[int]]) -> None:
+        self._clauses += len(clauses)
+        self._solver.append_formula(clauses)
 
     def counter(self, variables: Sequence[int], limit: int) -> Sequence[int]:
         """New variables, of which number i is true exactly when more than i of these are."""
