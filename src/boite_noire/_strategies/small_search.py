@@ -8,6 +8,8 @@ from boite_noire._deduction.candidates import TIE, Exits, Weights
 
 SOLVED_STEPS = 6000
 """The groups of boards that a search may look at."""
+SLOW_GROUP = 16
+"""Classes. With more, and no ray that sets three apart, the search is known to run out of steps."""
 
 Way: TypeAlias = tuple[int, ...]
 """What a ray leaves of a group: its parts of more than one class of twins."""
@@ -32,9 +34,10 @@ class Masses(dict[int, float]):
 class SmallSearch:
     """Exact search over sets of boards held as bits. The order of the boards changes nothing."""
 
-    def __init__(self, exits: Exits, weights: Weights) -> None:
+    def __init__(self, exits: Exits, weights: "Weights | None") -> None:
         classes: dict[tuple[int, ...], float] = {}
-        for row, weight in zip(map(tuple, exits.tolist()), weights.tolist(), strict=True):
+        each = [1] * len(exits) if weights is None else weights.tolist()
+        for row, weight in zip(map(tuple, exits.tolist()), each, strict=True):
             classes[row] = classes.get(row, 0) + weight
         rows = sorted(classes)
         self._mass, self._all = Masses(map(classes.__getitem__, rows)), (1 << len(rows)) - 1
@@ -96,6 +99,16 @@ class SmallSearch:
             self._splits[group] = sorted(ways, key=ways.__getitem__)
         return self._splits[group]
 
+    def _worth_trying(self, group: int, ways: list[Way]) -> list[Way]:
+        """Where rays set few classes apart, their possible orders are too many to try."""
+        size, left = group.bit_count(), max(map(int.bit_count, ways[0]), default=0)
+        if left == size - 1:
+            # Each sets just one apart, so the likeliest is best tried first.
+            return [min(ways, key=lambda way: self._mass[way[0]])]
+        if left == size - 2 and size > SLOW_GROUP:
+            raise OutOfStepsError
+        return ways
+
     def _way_total(self, group: int, way: Way, ways: list[Way], cutoff: float) -> float:
         mass = self._mass
         total = mass[group] + sum([mass[part] for part in way])
@@ -116,7 +129,7 @@ class SmallSearch:
         if exact or known >= cutoff:
             return known
         least, ways = inf, self._ways(group, wider)
-        for way in ways:
+        for way in self._worth_trying(group, ways):
             least = min(least, self._way_total(group, way, ways, min(least, cutoff)))
         self._totals[group] = least, least < cutoff
         return least
@@ -130,5 +143,6 @@ class SmallSearch:
             return rays > 0
         if (group, rays) not in self._fits:
             ways = self._ways(group, wider)
-            self._fits[group, rays] = any(self._way_fits(way, ways, rays) for way in ways)
+            tried = self._worth_trying(group, ways)
+            self._fits[group, rays] = any(self._way_fits(way, ways, rays) for way in tried)
         return self._fits[group, rays]
