@@ -2,12 +2,14 @@
 
 import json
 import re
+import signal
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from support.marks import slow
 from support.reference import DATA, RULES, box_of, fitting
+from support.terminal import at_terminal, finish, posix
 
 from boite_noire._base.errors import InputError
 from boite_noire._deduction.deduce import deduce
@@ -32,7 +34,7 @@ def test_a_puzzle_has_one_solution_and_needs_its_level(rules, level, size, balls
     box, levels = box_of(rules, size, balls), list(Level)
     made = list(puzzles_of(box, level, 3, seed=1))
     assert len({graded.board for graded in made}) == 3
-    for board, shots, _, techniques in made:
+    for board, shots, _, techniques, _ in made:
         assert list(fitting(box, shots)) == [board]
         assert read_any_code(write_any_code(box, board, shots)) == (box, board, shots)
         steps = list(steps_of(deduce(box, shots, 0)))
@@ -62,6 +64,13 @@ def test_the_command_repeats_itself_and_its_text_gives_no_ball_away(cli):
         ("--size 1x5 --balls 2 --level hard", "are solved by easier techniques"),
         ("--balls 0", "only one board is possible"),
         ("--level expert", "unknown level 'expert'"),
+        ("--technique boards_left", "choose from all_placed, last_cells"),
+        ("--technique dead_end --level easy", '"Dead end" is too hard for the level easy'),
+        ("--technique suppose --balls 1", "no puzzle with one ball needs"),
+        ("--technique together --size 1x5 --balls 2", 'needs the technique "Rays together" failed'),
+        ("--daily 2027-02-29", "is not a day"),
+        ("--daily 03/04/2027", "is not a day"),
+        ("--daily --level easy", "the same for everyone"),
         ("--count 201", "at most 200"),
         ("--size 21x8 --output a.html", "too large to print"),
         ("--output a.pdf", "is an .html file"),
@@ -97,6 +106,31 @@ def test_a_sheet_shows_the_balls_only_in_its_key(cli, lang):
         assert [[int(y) // 32, int(x) // 32] for y, x in balls] == each["real"]
 
 
+def test_a_sheet_for_marked_work_has_a_line_for_a_name_and_nothing_that_gives_it_away(cli):
+    cli("puzzles", *SMALL, "--no-codes", "--output", "a.html")
+    questions, key = Path("a.html").read_text("utf-8").split('class="key"')
+    assert ("Name:" in questions, "seed" in questions, "seed 1" in key) == (True, False, True)
+    assert "P1-" not in questions + key
+    assert not re.search("P1-|seed|CODE", cli("puzzles", *SMALL, "--no-codes").out)
+
+
+@posix
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "closed window"])
+def test_the_puzzles_made_so_far_are_delivered_however_the_command_is_stopped(tmp_path, name):
+    sheet = tmp_path / "a.html"
+    child = at_terminal("puzzles", "--count", "200", "--level", "easy", "--output", str(sheet))
+    child.expect(r"[1-9]\d* puzzles")
+    if name in signal.Signals.__members__:
+        child.kill(signal.Signals[name])
+        status, shown = finish(child)
+        assert (status, "out of 200" in shown) == (130, True)
+    else:
+        child.ptyproc.fileobj.close()
+        child.wait()
+    assert "Puzzle 1 (easy)" in sheet.read_text("utf-8")
+
+
 def test_the_first_format_of_a_code_and_its_save_still_open(cli):
     for code in (CODE, CODE.lower(), CODE.replace("0", "O").replace("P1", "Pl")):
         assert read_any_code(code) == (box_of(), BALLS, GIVEN)
@@ -120,13 +154,14 @@ def test_a_slip_in_a_code_is_refused(cli):
 def test_a_puzzle_is_played_with_its_shots_for_free(cli):
     graded = cli("puzzles", *SMALL, "--count", 1, "--json").json["puzzles"][0]
     answer = " ".join(f"{row},{column}" for row, column in graded["real"])
-    out = cli("play", "--board", graded["code"], stdin=f"hint\nhint\ncode\n{answer}\ncheck").out
+    lines = f"hint\nhint\ncode\n{answer}\ncheck"
+    out = cli("play", "--board", graded["code"], "--output", "report", stdin=lines).out
     assert "Rays fired: 0." in out
     assert f"\n{graded['code']}\n" in out
-    assert "Hints: 1 pointer and 1 step of reasoning.\n" in out
-    assert "Your score is 0, and par in points is 0." in out
-    assert f"boite-noire analyze {graded['code']} --explain\n" in out
-    Path("report").write_text(out[out.index("Real grid") :], "utf-8")
+    report = Path("report").read_text("utf-8")
+    assert "Hints: 1 pointer and 1 step of reasoning.\n" in report
+    assert "Your score is 0, and par in points is 0." in report
+    assert f"boite-noire analyze {graded['code']} --explain\n" in report
     assert cli("check", "report", "--json").json["reports"][0]["verdict"] == "settled"
 
 

@@ -20,7 +20,7 @@ from boite_noire._reasons.chain import explain, steps_of
 from boite_noire._reasons.known import Known, cells_of
 from boite_noire._reasons.steps import Level, Technique
 from boite_noire._reasons.ways import WayFinder, evident_fates
-from boite_noire._reasons.wording import as_text, closing, lines_of, title
+from boite_noire._reasons.wording import as_text, closing, lines_of
 
 ENGLISH = Language("en")
 BOXES = [
@@ -114,7 +114,9 @@ def test_the_small_boxes_meet_every_technique_in_both_languages():
         for size, balls, games in (((3, 3), 4, 10), ((3, 5), 3, 20), ((4, 4), 4, 12)):
             box = box_of(rules, size, balls)
             steps = with_hard_ones(box, games)
-            told = [title(step) for step in steps] + [as_text(lines_of(step)) for step in steps]
+            told = [step.technique.named for step in steps] + [
+                as_text(lines_of(step)) for step in steps
+            ]
             told += [as_text(closing(rest)) for _, (_, rest) in chains(box, games)]
             for say in map(Language, LANGUAGES):
                 text = re.sub(r"\n +", "\n", "\n".join(map(say, told)))

@@ -10,7 +10,7 @@ from support.reference import DATA
 
 from boite_noire._box.box import Box
 from boite_noire._formats.shared_puzzles import read_name
-from boite_noire._game.puzzles import Choice, chosen_puzzle
+from boite_noire._game.puzzles import puzzle_on
 from boite_noire._web import record
 
 BOX = {"rules": "left-turn", "size": "4x4", "balls": "2"}
@@ -47,7 +47,7 @@ def easy(page):
 
 def test_the_days_puzzle_is_the_terminals_and_stays_one_game(page):
     game = start(page, day=TODAY)
-    made = chosen_puzzle(Box.of("left-turn", (4, 4), 2), Choice(day=date.fromisoformat(TODAY)), 0)
+    made = puzzle_on(Box.of("left-turn", (4, 4), 2), date.fromisoformat(TODAY))
     assert read_name(code_of(page, game)).shots == made.shots
     assert shown(page)["days"][-1] == {"day": TODAY, "state": "begun"}
     solve(page, game, 75)

@@ -26,6 +26,11 @@ def option(metavar: str, read: Callable[[str], T], default: D, about: str = "") 
     return cast(T, Declared(metavar, read, default, about))
 
 
+def flag_or_option(metavar: str, read: Callable[[str], T]) -> T | None:
+    """`--name [VALUE]`. With no value, `read` is given an empty text."""
+    return cast(T, Declared(metavar, read, None, nargs="?"))
+
+
 def flag() -> bool:
     return cast(bool, Declared("", bool, False))
 
@@ -61,7 +66,8 @@ class Parser(ArgumentParser):
                 added.required = False  # `read` checks that.
                 self._needed += [(name, metavar)] if nargs in (None, "+") else []
             elif metavar:
-                options.add_argument(f"--{word}", metavar=metavar, help=about)
+                alone: dict[str, Any] = {"nargs": nargs, "const": ""} if nargs else {}
+                options.add_argument(f"--{word}", metavar=metavar, help=about, **alone)
             else:
                 options.add_argument(f"--{word}", dest=name, action="store_true", help=about)
                 self._flags.add(f"--{word}")

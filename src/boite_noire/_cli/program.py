@@ -10,7 +10,7 @@ from boite_noire._cli.options import Parser, arguments, flag, option
 PROGRAM = "boite-noire"
 COMMANDS = {
     "solve": "commands.one_game",
-    "play": "dialogue.play",
+    "play": "commands.play",
     "assist": "dialogue.assist",
     "serve": "commands.serve",
     "puzzles": "commands.puzzles",

@@ -8,7 +8,8 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.box import MOST_CELLS, Box
 from boite_noire._box.grid import Board, Cell, Shots
-from boite_noire._box.tracer import follow
+from boite_noire._box.rules import Spot
+from boite_noire._box.tracer import Ray, follow
 from boite_noire._deduction.candidates import Deduced
 from boite_noire._deduction.deduce import deduce
 
@@ -58,14 +59,21 @@ class Rivals:
     def _one_ball_away(self, board: Board, shots: Shots) -> Board | None:
         """The usual rival, and on a small box the quickest to find."""
         box = self._box
-        free = [cell for cell in box.grid.cells if cell not in board]
+        free = set(box.grid.cells) - board
         for ball in sorted(board) if len(board) * len(free) <= FEW_MOVES else ():
-            # The shots that need this ball are the likeliest to refuse a move.
-            ordered = sorted(shots, key=lambda s: box.fire(board - {ball}, s[0]) == s[1])
-            for moved in (board - {ball} | {cell} for cell in free):
-                if all(box.fire(moved, port) == outcome for port, outcome in ordered):
+            others = board - {ball}
+            rays = [(follow(box.grid, box.rules, others, port), end) for port, end in shots]
+            # A ray that needs this ball can be mended only from a cell that it looks at.
+            places = free.intersection(*(in_sight(ray) for ray, end in rays if ray.outcome != end))
+            rays.sort(key=lambda pair: pair[0].outcome == pair[1])
+            for moved in (others | {cell} for cell in sorted(places)):
+                if all(box.fire(moved, ray.entry) == end for ray, end in rays):
                     return moved
         return None
+
+
+def in_sight(ray: Ray) -> set[Cell]:
+    return {spot.seen_from(visit.cell, visit.heading) for visit in ray.steps for spot in Spot}
 
 
 def has_twin(box: Box, board: Board) -> bool:

@@ -21,39 +21,38 @@ class Feat(NamedTuple):
     level: Level | None
     """None if the coach's techniques do not solve the puzzle."""
     day: date | None
-    seconds: int
+    seconds: int | None
+    """None if the puzzle was begun at another sitting."""
     hints: int
     wrong: int
     rays: int
     """Those fired besides the given ones."""
 
     @classmethod
-    def of(cls, game: Game, level: Level | None, seconds: int, day: date | None = None) -> "Feat":
+    def of(
+        cls, game: Game, level: Level | None, seconds: int | None, day: date | None = None
+    ) -> "Feat":
         wrong = sum(event.kind is Help.WRONG for event in game.events)
         return cls(game.box, level, day, seconds, len(game.events) - wrong, wrong, len(game.fired))
 
     @property
     def summary(self) -> Message:
-        return Message("feat.summary", time=clock(self.seconds), costs=self._costs)
+        return self._told("summary")
 
     @property
     def line(self) -> Message:
         """It has no code, since a code holds the answer."""
-        return Message(
-            "feat.line",
-            name=puzzle_name(self.level, self.day),
-            box=self.box.description,
-            time=clock(self.seconds),
-            costs=self._costs,
-        )
+        return self._told("line", name=puzzle_name(self.level, self.day), box=self.box.description)
 
-    @property
-    def _costs(self) -> object:
+    def _told(self, form: str, **facts: object) -> Message:
         counts = {"hints": self.hints, "wrong": self.wrong}
         costs = [Message(f"feat.{key if n else f'no_{key}'}", n=n) for key, n in counts.items()]
-        return listed(costs + [Message("feat.rays", n=self.rays)] * bool(self.rays))
+        facts["costs"] = listed(costs + [Message("feat.rays", n=self.rays)] * bool(self.rays))
+        if self.seconds is None:
+            return Message(f"feat.{form}_untimed", **facts)
+        return Message(f"feat.{form}", time=clock(self.seconds), **facts)
 
 
 def puzzle_name(level: Level | None, day: date | None = None) -> Message:
-    name = Message("feat.level", level=Message(f"level.{level}")) if level else Message("feat.any")
+    name = Message("feat.level", level=level.named) if level else Message("feat.any")
     return Message("feat.daily", name=name, day=day.isoformat()) if day else name

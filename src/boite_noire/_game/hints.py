@@ -15,7 +15,7 @@ from boite_noire._reasons.phrases import listed, named
 from boite_noire._reasons.route import route
 from boite_noire._reasons.sketch import Sketch
 from boite_noire._reasons.steps import Step, Technique
-from boite_noire._reasons.wording import Paragraph, as_text, closing, lines_of, paragraph, title
+from boite_noire._reasons.wording import Paragraph, as_text, closing, lines_of, paragraph
 
 STEPS = Help.COUNT, Help.CELL, Help.RAY
 
@@ -129,7 +129,7 @@ def reasoned_hint(game: Game) -> Hint:
 def pointer_to(steps: Sequence[Step]) -> Paragraph:
     """The technique and the rays, and nothing of what they prove."""
     first, shots = steps[0], tuple(dict.fromkeys(shot for step in steps for shot in step.shots))
-    names = listed([Message(f"technique.{t}") for t in dict.fromkeys(s.technique for s in steps)])
+    names = listed([t.named for t in dict.fromkeys(s.technique for s in steps)])
     if first.technique is Technique.BOARDS_LEFT:
         told, shots = Message("coach.look_everywhere", title=names), ()
     elif shots:
@@ -144,7 +144,7 @@ def explained(steps: Sequence[Step]) -> list[Paragraph]:
     lines = []
     for step in steps:
         first, *others = lines_of(step)
-        titled = Message("coach.step", title=title(step), lines=first.message)
+        titled = Message("coach.step", title=step.technique.named, lines=first.message)
         lines += [first._replace(message=titled), *others]
     return lines
 

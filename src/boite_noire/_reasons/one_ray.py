@@ -32,6 +32,7 @@ def counting(desk: Desk) -> Iterator[Step]:
         yield desk.step(Technique.LAST_CELLS, Known(balls=unknown))
 
 
+@lru_cache(maxsize=512)
 def at_entry(box: Box, shot: Shot) -> Known:
     """What every first move needs that does not end the ray otherwise than it ended."""
     moves = moves_of(box.rules, box.grid)

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from math import sqrt
 from typing import NamedTuple
 
+from boite_noire._base.language import Message
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, Shots
 from boite_noire._reasons.known import Known, cells_of
@@ -25,6 +26,10 @@ class Level(StrEnum):
     MEDIUM = auto()
     HARD = auto()
 
+    @property
+    def named(self) -> Message:
+        return Message(f"level.{self}")
+
 
 class Technique(StrEnum):
     """From the easiest. The manual teaches each under the same name."""
@@ -43,6 +48,10 @@ class Technique(StrEnum):
     SUPPOSE = auto()
     BOARDS_LEFT = auto()
     """No short argument was found."""
+
+    @property
+    def named(self) -> Message:
+        return Message(f"technique.{self}")
 
     @property
     def level(self) -> Level:

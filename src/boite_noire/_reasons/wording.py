@@ -59,10 +59,6 @@ def as_text(lines: Sequence[Paragraph]) -> Message:
     return Message("list.text", text=parts[1:])
 
 
-def title(step: Step) -> Message:
-    return Message(f"technique.{step.technique}")
-
-
 def lines_of(step: Step) -> list[Paragraph]:
     """The last has the picture of what the step settles."""
     return list(Teller(step).lines())

@@ -8,6 +8,7 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, cell_name, outcome_message, shot_message
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.settings import json_stamp, stamp
+from boite_noire._game.feats import Feat
 from boite_noire._game.review import RayReview, Review
 from boite_noire._game.saves import event_json
 from boite_noire._game.state import WRONG_BALL, Disproof, Ending, Event, Game, Help
@@ -129,6 +130,21 @@ def review_json(review: Review) -> dict[str, object]:
     }
 
 
+def offer_of_reasons(game: Game, style: Style) -> list[str]:
+    """A puzzle's code can stand for the shots of any game, so no file is needed."""
+    command = f"boite-noire analyze {write_any_code(game.box, game.board, game.shots)} --explain"
+    return [*style.paragraph("explain.offer"), command] if game.shots else []
+
+
+def puzzle_ending(game: Game, feat: Feat, style: Style) -> list[list[str]]:
+    """In place of the report, whose rays were mostly not the player's."""
+    if game.ending is Ending.GAVE_UP:
+        balls = Message("feat.balls", cells=style.cells(game.board))
+        return [style.sentences([verdict(game), balls]), offer_of_reasons(game, style)]
+    share = [*style.paragraph("feat.share"), style.say(feat.line)]
+    return [style.sentences([verdict(game), feat.summary]), share]
+
+
 @dataclass(frozen=True)
 class GameReport:
     game: Game
@@ -137,9 +153,11 @@ class GameReport:
     """What all the ports together tell of the board."""
     rest_only: bool = False
     """The text leaves out the `opening`, which was shown while the review was worked out."""
+    feat: Feat | None = None
+    """Of a puzzle."""
 
     def json(self) -> dict[str, object]:
-        game = self.game
+        game, feat = self.game, self.feat
         return json_stamp(game.box) | {
             "code": game.code,
             "real": sorted(game.board),
@@ -151,6 +169,9 @@ class GameReport:
             "score": game.points.total,
             "help": list(map(event_json, game.events)),
             "review": self.review and review_json(self.review),
+            "level": feat and feat.level,
+            "day": feat and feat.day and str(feat.day),
+            "seconds": feat and feat.seconds,
         }
 
     def text(self, style: Style) -> str:
@@ -184,15 +205,8 @@ class GameReport:
             style.heading("review"),
             *(review_table(style, self.review) if self.review.rays else []),
             *style.sentences(summary(self.game, self.review)),
-            *self._offer(style),
+            *offer_of_reasons(self.game, style),
         ]
-
-    def _offer(self, style: Style) -> list[str]:
-        """A puzzle's code can stand for the shots of any game, so no file is needed."""
-        game = self.game
-        code = write_any_code(game.box, game.board, game.shots)
-        command = f"boite-noire analyze {code} --explain"
-        return [*style.paragraph("explain.offer"), command] if game.shots else []
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from boite_noire._box.grid import Board, Cell, Grid, Shots
 from boite_noire._box.tracer import Ray
 from boite_noire._reasons.sketch import Role, Sign, Sketch
 from boite_noire._reasons.steps import Step
-from boite_noire._reasons.wording import lines_of, title
+from boite_noire._reasons.wording import lines_of
 from boite_noire._views.rim import rim_of
 from boite_noire._views.sketches import drawn_in
 from boite_noire._views.svg import (
@@ -152,7 +152,8 @@ def sketch_parts(name: str, sketch: Sketch, say: Language) -> list[str]:
 
 
 def named_sketches(number: int, step: Step, say: Language) -> list[tuple[str, Sketch]]:
-    name, drawn = say("explain.step", number=number, title=title(step)), drawn_in(lines_of(step))
+    name = say("explain.step", number=number, title=step.technique.named)
+    drawn = drawn_in(lines_of(step))
     return [(f"{name}, {label[:-1]}" if label else name, sketch) for label, sketch in drawn]
 
 

@@ -13,7 +13,8 @@ from boite_noire._views.style import Style, page
 
 
 def name_of(number: int, puzzle: Puzzle) -> Message:
-    return Message("puzzles.name", number=number, level=Message(f"level.{puzzle.level}"))
+    key = "puzzles.daily" if puzzle.day else "puzzles.name"
+    return Message(key, number=number, day=str(puzzle.day), level=puzzle.level.named)
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,15 @@ class PuzzleList:
     box: Box
     made: list[Puzzle]
     seed: int
+    with_codes: bool = True
+    """A code gives its puzzle's answer away, and so does the seed."""
 
     def code(self, puzzle: Puzzle) -> str:
         return write_any_code(self.box, puzzle.board, puzzle.shots)
+
+    def about(self, *, with_seed: bool) -> Message:
+        key = "about" if with_seed and not self.made[0].day else "about_unseeded"
+        return Message(f"puzzles.{key}", box=self.box.description, seed=self.seed)
 
     def json(self) -> dict[str, object]:
         puzzles = [
@@ -33,6 +40,7 @@ class PuzzleList:
                 "level": puzzle.level,
                 "code": self.code(puzzle),
                 "techniques": puzzle.techniques,
+                "day": puzzle.day and str(puzzle.day),
             }
             for puzzle in self.made
         ]
@@ -40,12 +48,12 @@ class PuzzleList:
 
     def text(self, style: Style) -> str:
         """It has no stamp, so that the readers refuse it: it is not one game's shots."""
-        blocks = [style.paragraph("puzzles.about", box=self.box.description, seed=self.seed)]
+        blocks = [style.sentences([self.about(with_seed=self.with_codes)])]
         for number, puzzle in enumerate(self.made, 1):
             game = Game(self.box, None)
             game.enter(puzzle.shots)
             name = style.paint(style.say(name_of(number, puzzle)), "heading")
-            code = style.say("puzzles.code", code=self.code(puzzle))
-            blocks.append([name, code, *draw_table(game, style)])
-        how = [style.say("puzzles.play"), style.say("puzzles.solution")]
+            code = [style.say("puzzles.code", code=self.code(puzzle))] * self.with_codes
+            blocks.append([name, *code, *draw_table(game, style)])
+        how = [style.say("puzzles.play"), style.say("puzzles.solution")] * self.with_codes
         return page(*blocks, style.paragraph("rim.legend"), how)

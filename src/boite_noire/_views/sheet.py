@@ -2,7 +2,7 @@
 
 from html import escape
 
-from boite_noire._base.language import Language, Message
+from boite_noire._base.language import Language
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import cell_name
 from boite_noire._box.rules import RuleSet
@@ -26,6 +26,9 @@ p, ul { margin: 0 0 1mm; }
 ul { padding-left: 4.5mm; }
 svg { display: block; width: 100%; height: auto; }
 header { display: grid; grid-template-columns: 1fr 46mm; gap: 3mm; align-items: center; }
+.title { display: flex; gap: 6mm; align-items: baseline; white-space: nowrap; }
+.name { display: flex; flex: 1; gap: 2mm; }
+.name::after { content: ""; flex: 1; border-bottom: 0.2mm solid; }
 article { display: inline-block; vertical-align: top; break-inside: avoid; text-align: center; }
 main, section { orphans: 1; widows: 1; }
 .grids { text-align: center; }
@@ -59,7 +62,10 @@ def header(puzzles: PuzzleList, say: Language) -> list[str]:
     box = puzzles.box
     return [
         "<header><div>",
+        '<div class="title">',
         tag("h1", say("sheet.title")),
+        tag("p", say("sheet.name"), "name"),
+        "</div>",
         tag("p", say("sheet.aim", balls=span_name(box.counts), n=box.counts[-1])),
         "<ul>",
         *(tag("li", say(sentence)) for sentence in rule_sentences(box.rules)),
@@ -70,17 +76,19 @@ def header(puzzles: PuzzleList, say: Language) -> list[str]:
 
 
 def sheet(puzzles: PuzzleList, say: Language) -> str:
-    grid, description = puzzles.box.grid, puzzles.box.description
+    grid = puzzles.box.grid
+
+    def code(puzzle: Puzzle) -> str:
+        return tag("p", say("puzzles.code", code=puzzles.code(puzzle)), "small")
 
     def question(name: str, puzzle: Puzzle) -> str:
         shots = ", ".join(short_shot(shot, say).replace(" ", "\xa0") for shot in puzzle.shots)
         picture = board_picture(grid, puzzle.shots, name, say)
-        code = say("puzzles.code", code=puzzles.code(puzzle))
-        return picture + tag("p", shots, "small") + tag("p", code, "small")
+        return picture + tag("p", shots, "small") + code(puzzle) * puzzles.with_codes
 
     def answer(name: str, puzzle: Puzzle) -> str:
         cells = " ".join(map(cell_name, sorted(puzzle.board))) or say("word.none")
-        names = listed([Message(f"technique.{technique}") for technique in puzzle.techniques])
+        names = listed([technique.named for technique in puzzle.techniques])
         picture = board_picture(grid, puzzle.shots, name, say, puzzle.board)
         return picture + tag("p", cells) + tag("p", say("sheet.techniques", names=names))
 
@@ -98,8 +106,8 @@ def sheet(puzzles: PuzzleList, say: Language) -> str:
         *questions,
         '</main><section class="key">',
         tag("h1", say("sheet.key")),
-        tag("p", say("puzzles.about", box=description, seed=puzzles.seed)),
-        tag("p", say("puzzles.solution")),
+        tag("p", say(puzzles.about(with_seed=True))),
+        tag("p", say("puzzles.solution")) * puzzles.with_codes,
         *answers,
         "</section></body></html>\n",
     ]

@@ -7,7 +7,7 @@ from boite_noire._base.language import Language, Message
 from boite_noire._formats.settings import json_stamp
 from boite_noire._reasons.chain import Explanation
 from boite_noire._reasons.steps import Step
-from boite_noire._reasons.wording import as_text, closing, is_drawn, lines_of, title
+from boite_noire._reasons.wording import as_text, closing, is_drawn, lines_of
 from boite_noire._views.sketches import grid_key, sketch_bands
 from boite_noire._views.style import Style, page
 
@@ -25,7 +25,8 @@ def step_json(step: Step, say: Language) -> dict[str, object]:
 def step_blocks(steps: Sequence[Step], style: Style, first: int = 1) -> list[list[str]]:
     blocks = []
     for number, step in enumerate(steps, first):
-        name, lines = style.say("explain.step", number=number, title=title(step)), lines_of(step)
+        name = style.say("explain.step", number=number, title=step.technique.named)
+        lines = lines_of(step)
         blocks.append([style.paint(name, "heading"), *style.sentences([as_text(lines)])])
         blocks += sketch_bands(lines, style) if is_drawn(step) else []
     return blocks

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from boite_noire._base.language import Language, Message
+from boite_noire._base.language import Language
 from boite_noire._box.box import Box
 from boite_noire._game.feats import Feat, clock, puzzle_name
 from boite_noire._game.state import Ending, Game
@@ -43,7 +43,7 @@ def level_scene(record: Record, level: Level, say: Language) -> Scene:
     tally = record.at(level)
     return tally._asdict() | {
         "level": level,
-        "name": say(Message(f"level.{level}")).capitalize(),
+        "name": say(level.named).capitalize(),
         "best": tally.best and {"game": tally.best.game, "time": clock(tally.best.seconds)},
     }
 

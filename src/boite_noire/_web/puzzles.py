@@ -11,7 +11,7 @@ from boite_noire._box.box import Box
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.shared_puzzles import read_name
 from boite_noire._game.drills import DRILLS
-from boite_noire._game.puzzles import Choice, chosen_puzzle
+from boite_noire._game.puzzles import Choice, chosen_puzzles
 from boite_noire._game.saves import game_from
 from boite_noire._reasons.steps import Level, Technique
 from boite_noire._web.notes import Notes
@@ -75,7 +75,7 @@ class Order:
         return {} if self._begun() or self._key in self._ready() else Slow(work)
 
     def _make(self) -> Made:
-        puzzle = chosen_puzzle(self._box, self._choice, int.from_bytes(os.urandom(6)))
+        puzzle = next(chosen_puzzles(self._box, self._choice, int.from_bytes(os.urandom(6))))
         return write_any_code(self._box, puzzle.board, puzzle.shots), puzzle.level
 
     def _begun(self) -> Scene | None:

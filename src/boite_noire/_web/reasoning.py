@@ -7,7 +7,7 @@ from boite_noire._box.tracer import Ray
 from boite_noire._game.hints import Hint
 from boite_noire._reasons.chain import Explanation
 from boite_noire._reasons.sketch import Role, Sketch
-from boite_noire._reasons.wording import Paragraph, as_text, closing, labels_of, lines_of, title
+from boite_noire._reasons.wording import Paragraph, as_text, closing, labels_of, lines_of
 from boite_noire._views.svg import course
 from boite_noire._web.requests import Scene
 
@@ -51,7 +51,7 @@ def chain_scene(explanation: Explanation, say: Language) -> Scene:
     *earlier, last = [lines_of(step) for step in explanation.steps] or [[]]
     told = [*earlier, last + closing(explanation.rest)]
     titles = [
-        say("explain.step", number=number, title=title(step))
+        say("explain.step", number=number, title=step.technique.named)
         for number, step in enumerate(explanation.steps, 1)
     ]
     steps = [

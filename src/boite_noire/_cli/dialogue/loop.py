@@ -1,10 +1,8 @@
 """What `play` and `assist` share: the prompt's loop, in which no slip or exit loses the game."""
 
 import json
-import signal
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from typing import ClassVar
 
 from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
@@ -14,6 +12,7 @@ from boite_noire._cli.console import View
 from boite_noire._cli.dialogue.commands import split_command, words_for
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.saving import SaveFile, file_name, quoted, unfinished_game
+from boite_noire._cli.hangup import interrupted_on_hangup
 from boite_noire._formats.ports import typed_port
 from boite_noire._formats.settings import json_stamp
 from boite_noire._game.hints import Hint, why_hint
@@ -21,29 +20,6 @@ from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game
 from boite_noire._views.rules import rules_blocks
 from boite_noire._views.style import table
-
-
-@contextmanager
-def interrupted_on_hangup() -> Iterator[None]:
-    """A closed window or a polite kill counts as Ctrl-C, so that it too says where the game is."""
-    numbers = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM") if hasattr(signal, name)]
-
-    def interrupt(*_: object) -> None:
-        # A shell passes on its own hangup, so a second one follows.
-        for number in before:
-            signal.signal(number, signal.SIG_IGN)
-        signal.raise_signal(signal.SIGINT)
-
-    before = {
-        number: signal.signal(number, interrupt)
-        for number in numbers
-        if signal.getsignal(number) is signal.SIG_DFL
-    }
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 class Dialogue(ABC):
@@ -79,7 +55,8 @@ class Dialogue(ABC):
         """Act on a line that starts with no command."""
 
     @abstractmethod
-    def result(self) -> View: ...
+    def result(self) -> View | None:
+        """None if all is said."""
 
     def no_line(self) -> bool:
         """Told of an empty line, `quit` or the end of input. Returns whether that ends the game."""
@@ -105,7 +82,8 @@ class Dialogue(ABC):
             except BaseException:
                 self._leave()
                 raise
-        self.console.deliver(result, *self.files)
+        if result:
+            self.console.deliver(result, *self.files)
         self.saved.finish()
 
     def mention_unfinished(self) -> None:

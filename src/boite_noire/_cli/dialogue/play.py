@@ -1,35 +1,29 @@
-"""The `play` command: the program hides the balls, and a person fires."""
+"""The dialogue of `play`: the program hides the balls, and a person fires."""
 
 import re
-import sys
 from functools import partial
-from getpass import getpass
 
-from boite_noire._base.errors import BoiteNoireError, InputError, bad_input, message_of
+from boite_noire._base.errors import BoiteNoireError, bad_input, message_of
 from boite_noire._base.language import Message
-from boite_noire._box.box import Box
-from boite_noire._box.grid import Board, Shots, shot_message
-from boite_noire._cli.command import THINKING_TIME
-from boite_noire._cli.console import Console, View
+from boite_noire._box.grid import Board, shot_message
+from boite_noire._cli.console import View
 from boite_noire._cli.dialogue.commands import not_understood, split_command
 from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import SaveFile, file_name
-from boite_noire._cli.options import flag, option
-from boite_noire._cli.setup import StrategyCommand
-from boite_noire._formats.boards import Named, cells_in, parse_board, read_puzzle, settings_for
-from boite_noire._formats.files import tidy
+from boite_noire._cli.dialogue.series import Sitting
+from boite_noire._formats.boards import cells_in
 from boite_noire._formats.lines import Line
 from boite_noire._formats.ports import typed_port
-from boite_noire._formats.settings import Settings
-from boite_noire._formats.shared_puzzles import SharedPuzzle
 from boite_noire._game.coach import Coach
-from boite_noire._game.dealing import has_twin, hide
+from boite_noire._game.drills import lesson_on
+from boite_noire._game.feats import puzzle_name
 from boite_noire._game.hints import STEPS, event_of, give_hint, told_in
+from boite_noire._game.puzzles import Choice
 from boite_noire._game.saves import encode_game, read_game
 from boite_noire._game.state import Game, Help, Mark
 from boite_noire._strategies.by_name import NamedStrategy
-from boite_noire._views.ending import GameReport, disproof_messages
+from boite_noire._views.ending import GameReport, disproof_messages, puzzle_ending
 from boite_noire._views.game_board import draw_table, tally
 from boite_noire._views.sharing import Sharing
 from boite_noire._views.sketches import grid_key, sketch_bands
@@ -43,9 +37,18 @@ class PlayDialogue(Dialogue):
         *("give_up", "show", "history", "code", "save", "resume", "quit", "rules", "help"),
     )
 
-    def __init__(self, game: Game, keyboard: Keyboard, options: "Play") -> None:
-        super().__init__(SaveFile(game, options.resume), keyboard, options.time)
-        self._strategy = options.strategy
+    def __init__(
+        self,
+        saved: SaveFile,
+        keyboard: Keyboard,
+        strategy: NamedStrategy,
+        seconds: float,
+        choice: Choice | None = None,
+    ) -> None:
+        """`choice` describes a puzzle that was just made."""
+        super().__init__(saved, keyboard, seconds)
+        self._strategy = strategy
+        self.sitting = Sitting.at(self.game, choice) if self.game.given else None
 
     def welcome(self) -> None:
         game = self.game
@@ -53,13 +56,26 @@ class PlayDialogue(Dialogue):
             start = "play.start_given" if game.given else "play.start"
             self.show(
                 [
-                    *self.style.paragraph("play.welcome", box=game.box.description),
+                    *self.style.sentences(self._introduction()),
                     self.say("play.code", code=game.code),
                     *self.style.paragraph(start, last=game.box.grid.ports[-1]),
                     *self.shot_lines(),
                 ]
             )
             self.do_show()
+
+    def _introduction(self) -> list[Message]:
+        box = self.game.box.description
+        if self.sitting is None:
+            return [Message("play.welcome", box=box)]
+        level, technique, day = self.sitting.choice
+        name = self.say(puzzle_name(level, day)).capitalize()
+        told = [Message("series.welcome", name=name, box=box)]
+        if technique:
+            told += [
+                Message("series.drill", technique=technique.named, lesson=lesson_on(technique))
+            ]
+        return told
 
     def prompt(self) -> str | None:
         return None if self.game.ending else ">"
@@ -73,7 +89,11 @@ class PlayDialogue(Dialogue):
         else:
             raise not_understood(line, self.COMMANDS, self.say)
 
-    def result(self) -> View:
+    def result(self) -> View | None:
+        if feat := self.sitting and self.sitting.feat(self.game):
+            self.keyboard.show(*puzzle_ending(self.game, feat, self.style))
+            if self.console.output is None and not self.console.as_json:
+                return None
         # The verdict does not wait for the review, which takes minutes on a large box.
         on_screen = self.console.output in (None, "-") and not self.console.as_json
         with self.thinking():
@@ -82,10 +102,10 @@ class PlayDialogue(Dialogue):
             self.keyboard.write(GameReport(self.game, None, twins).opening(self.style))
         try:
             with self.thinking():
-                return GameReport(self.game, self.game.review(), twins, on_screen)
+                return GameReport(self.game, self.game.review(), twins, on_screen, feat)
         except BoiteNoireError as error:
             self.console.tell(self.say("review.missing", cause=message_of(error)))
-            return GameReport(self.game, None, twins, on_screen)
+            return GameReport(self.game, None, twins, on_screen, feat)
 
     def do_fire(self, text: str) -> None:
         if not (port := typed_port(text, self.game.box.grid)):
@@ -166,6 +186,8 @@ class PlayDialogue(Dialogue):
             self.show(self.where_saved())
         else:
             other = saved
+        if other.game.name != self.game.name:
+            self.sitting = Sitting.at(other.game) if other.game.given else None
         self.saved = other
         self.welcome()
 
@@ -187,63 +209,3 @@ def resumed(file: str, strategy: NamedStrategy) -> Game:
     # A strategy that does not suit is refused now, not at the first hint.
     strategy.load(game.box)
     return game
-
-
-def typed_unseen(asked: Settings, console: Console, named: Named) -> tuple[Board, Settings]:
-    """A second person types the balls, and the terminal does not show them."""
-    while True:
-        try:
-            typed = tidy(getpass(console.say("play.hide") + " "))
-            board, found = parse_board(typed, asked, named=named)
-            return board, settings_for(board, asked, found)
-        except EOFError:
-            raise bad_input("no_board") from None
-        except InputError as error:
-            console.tell(console.say(message_of(error)))
-
-
-class Play(StrategyCommand):
-    board = option("BOARD", str, None)
-    resume = option("FILE", str, None)
-    unique = flag()
-    time = THINKING_TIME
-
-    def run(self, console: Console) -> None:
-        keyboard = Keyboard(console)
-        dialogue = PlayDialogue(self._game(console, keyboard), keyboard, self)
-        if self.resume is None:
-            dialogue.mention_unfinished()
-        dialogue.run()
-
-    def _game(self, console: Console, keyboard: Keyboard) -> Game:
-        if self.resume is None:
-            box, board, given = self._hidden(console, keyboard)
-            coach = Coach(box, self.strategy)
-            game = Game(box, board, coach_for=lambda _: coach)
-            game.shots, game.given = given, len(given)
-            return game
-        game = resumed(self.resume, self.strategy)
-        if self.board is not None or self.asked.over(game.box).box() != game.box:
-            raise bad_input("resume_other", file=self.resume, box=game.box.description)
-        return game
-
-    def _hidden(self, console: Console, keyboard: Keyboard) -> tuple[Box, Board, Shots]:
-        if self.board is None:
-            box = self.asked_box(console, None if self.json else keyboard.ask)
-            with console.thinking(self.time):
-                return box, hide(box, self.seed, unique=self.unique), ()
-        names: list[SharedPuzzle] = []
-        if self.board == "-" and sys.stdin and sys.stdin.isatty():
-            board, settings = typed_unseen(self.asked, console, names.append)
-        else:
-            board, settings = read_puzzle(
-                self.board, self.asked, console.note, self.time, names.append
-            )
-        box = self.strategy.completing(settings).box()
-        given = names[-1].shots[: names[-1].given] if names else ()
-        if given and box != names[-1].box:
-            raise bad_input("puzzle_other", box=names[-1].box.description)
-        with console.thinking(self.time):
-            if self.unique and has_twin(box, board):
-                raise bad_input("has_twin")
-        return box, board, given
