@@ -140,7 +140,29 @@ def test_a_stopped_referee_leaves_no_process(tmp_path, name, status):
 @pytest.mark.slow
 def test_progress_and_ctrl_c_at_a_terminal():
     child = at_terminal("referee", "sleep 600", "--timeout", "600")
-    child.expect("0/200 games")
+    child.expect("0/400 games")
     child.sendintr()
     status, shown = finish(child)
     assert (status, "interrupted" in shown) == (130, True)
+
+
+def test_a_child_in_a_group_of_its_own_ends_after_its_parent(referee, witness, python):
+    source = """import subprocess
+held = open('witness', 'w'); held.write('held'); held.flush()
+subprocess.Popen(['sleep', '600'], stdout=held, process_group=0)"""
+    referee(python(source), "--games", 1)
+    assert witness.read() == b"held"
+
+
+@linux
+@pytest.mark.slow
+def test_memory_that_processes_share_counts_once(referee, python, monkeypatch):
+    source = """import os, time
+table = b'x' * 60_000_000
+for _ in range(7):
+    if not os.fork():
+        time.sleep(600)
+time.sleep(0.5); print('guess 1 1 2 2', flush=True)"""
+    monkeypatch.setattr(program, "MOST_MEMORY", 200_000_000)
+    [entrant] = referee(python(source), "--games", 1, "--json").json["programs"]
+    assert entrant["games"][0]["verdict"] == "wrong"

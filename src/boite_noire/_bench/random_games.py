@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
@@ -17,6 +16,7 @@ from typing import TypeAlias
 
 from boite_noire._base.errors import bad_input
 from boite_noire._box.box import Box
+from boite_noire._box.grid import Board
 from boite_noire._deduction.budget import is_history_free
 from boite_noire._deduction.candidates import Candidates
 from boite_noire._deduction.deduce import deduce
@@ -30,8 +30,8 @@ MOST_TASKS = 500
 MOST_PROCESSES = 61 if sys.platform == "win32" else MOST_TASKS
 """Python's pools refuse more on Windows."""
 
-Results: TypeAlias = Counter[tuple[int, ...]]
-"""Boards, by the rays that each strategy fired at them."""
+Played: TypeAlias = tuple[int, tuple[int, ...]]
+"""A game's number, and the rays that each strategy fired in it."""
 
 
 def on_random_boards(
@@ -42,8 +42,8 @@ def on_random_boards(
     jobs: int,
     compiling: Callable[[], None],
     seconds: float,
-) -> Generator[Results, None, None]:
-    """Yield a few results at a time. The seed alone picks the boards.
+) -> Generator[Played, None, None]:
+    """Yield the games as they end. The seed alone picks the boards.
 
     Games share their thinking, so the `seconds` are for each ray.
     """
@@ -59,22 +59,26 @@ def on_random_boards(
         yield from play_by_deduction(box, players, seed, range(games), seconds)
 
 
+def dealt(box: Box, seed: int, number: int) -> tuple[Board, int]:
+    """A board, and the seed for a strategy's own chance. More games only add boards at the end."""
+    return box.deal(Random(f"{seed} {number}"))
+
+
 def play_games(
     start: Candidates, players: list[Player], seed: int, numbers: range, seconds: float
-) -> Iterator[Results]:
+) -> Iterator[Played]:
     for first in numbers[::GAMES_TOGETHER]:
-        games: dict[Solver, dict[Player, int]] = {}
+        games: dict[Solver, tuple[int, dict[Player, int]]] = {}
         for number in range(first, min(first + GAMES_TOGETHER, numbers.stop)):
-            board, own_seed = start.box.deal(Random(f"{seed} {number}"))
-            fire, rays = partial(start.box.fire, board), dict[Player, int]()
-            games |= {Solver(player, fire, own_seed): rays for player in players}
+            board, own_seed = dealt(start.box, seed, number)
+            fire, game = partial(start.box.fire, board), (number, dict[Player, int]())
+            games |= {Solver(player, fire, own_seed): game for player in players}
         for trail, over in play(start, list(games), seconds=seconds):
-            results: Results = Counter()
             for solver in over:
-                games[solver][solver.player] = len(trail.shots)
-                if len(rays := games[solver]) == len(players):
-                    results[tuple(rays[player] for player in players)] += 1
-            yield results
+                number, rays = games[solver]
+                rays[solver.player] = len(trail.shots)
+                if len(rays) == len(players):
+                    yield number, tuple(rays[player] for player in players)
 
 
 opening = lru_cache(maxsize=1)(deduce)
@@ -82,7 +86,7 @@ opening = lru_cache(maxsize=1)(deduce)
 
 def play_by_deduction(
     box: Box, players: list[Player], seed: int, numbers: range, seconds: float
-) -> Iterator[Results]:
+) -> Iterator[Played]:
     if is_history_free(box):
         yield from play_games(opening(box, (), seed), players, seed, numbers, seconds)
         return
@@ -92,9 +96,11 @@ def play_by_deduction(
         yield from play_games(deduce(box, (), seed), players, seed, one, seconds)
 
 
-def play_task(box: Box, names: list[str], seed: int, numbers: range, seconds: float) -> Results:
+def play_task(
+    box: Box, names: list[str], seed: int, numbers: range, seconds: float
+) -> list[Played]:
     players = [load_strategy(name, box) for name in names]
-    return sum(play_by_deduction(box, players, seed, numbers, seconds), Counter())
+    return list(play_by_deduction(box, players, seed, numbers, seconds))
 
 
 @contextmanager
@@ -128,7 +134,7 @@ def start_worker() -> None:
 
 def play_in_processes(
     box: Box, names: list[str], seed: int, games: int, jobs: int, seconds: float
-) -> Iterator[Results]:
+) -> Iterator[Played]:
     step = -(-games // MOST_TASKS)
     shares = [range(first, min(first + step, games)) for first in range(0, games, step)]
     others = set(multiprocessing.active_children())
@@ -140,7 +146,7 @@ def play_in_processes(
                 tasks = [
                     pool.submit(play_task, box, names, seed, share, seconds) for share in shares
                 ]
-            yield from (task.result() for task in as_completed(tasks))
+            yield from (game for task in as_completed(tasks) for game in task.result())
         except BrokenProcessPool:
             raise bad_input("worker_lost") from None
         finally:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from math import sqrt
-from typing import TypeVar
+from typing import TypeAlias
 
-Rays = TypeVar("Rays", int, tuple[int, ...])
-"""Of one strategy on a board, or of several."""
+from boite_noire._box.grid import Cell
+
+Row: TypeAlias = tuple[tuple[Cell, ...], tuple[int, ...]]
+"""A board, and the rays that each strategy fired at it."""
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,10 @@ class Score:
 
 
 def gathered(
-    parts: Generator[Counter[Rays], None, None], advance: Callable[[int], object]
-) -> dict[Rays, int]:
+    parts: Generator[Counter[int], None, None], advance: Callable[[int], object]
+) -> dict[int, int]:
     """Their sum, in rising order. `advance` is told of the boards in each part."""
-    histogram: Counter[Rays] = Counter()
+    histogram: Counter[int] = Counter()
     with closing(parts):
         for part in parts:
             histogram.update(part)

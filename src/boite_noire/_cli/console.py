@@ -36,7 +36,7 @@ class View(Protocol):
 
 
 class Table(View, Protocol):
-    def sheet(self) -> str:
+    def sheet(self, say: Language) -> str:
         """As CSV."""
 
 
@@ -107,7 +107,7 @@ class Console:
                 cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
                 self.write(self._written(view, usual))
             elif usual == ".csv":
-                self.write(cast(Table, view).sheet())
+                self.write(cast(Table, view).sheet(self.say))
             else:
                 self.show(view)
             return
@@ -125,7 +125,7 @@ class Console:
         if ending == ".json":
             return json.dumps(view.json()) + "\n"
         if ending == ".csv":
-            return BYTE_ORDER_MARK + cast(Table, view).sheet()
+            return BYTE_ORDER_MARK + cast(Table, view).sheet(self.say)
         text = view.text(Style(self.say))
         if ending:
             from boite_noire._views.web_page import as_web_page

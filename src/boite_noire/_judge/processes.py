@@ -11,46 +11,61 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-# Places in Linux's /proc/PID/stat, counted from the field after the program's name.
-STATE, PARENT, SESSION, PAGES, ARGUMENTS = 0, 1, 3, 21, 45
+GONE = OSError, psutil.Error
+"""A process may end, or change its rights, at any moment."""
+ARGUMENTS = 45
+"""A place in Linux's /proc/PID/stat, counted from the field after the program's name."""
+MOST_SWEEPS = 10
 
 
-def status_of(process: str) -> list[bytes]:
-    return Path("/proc", process, "stat").read_bytes().rpartition(b")")[2].split()
+def family(leader: int) -> set[psutil.Process]:
+    """The living processes of a session, and their descendants."""
+    found: dict[int, psutil.Process] = {}
+    for number in [leader] if sys.platform == "win32" else psutil.pids():
+        with suppress(*GONE):
+            if number not in found and (sys.platform == "win32" or os.getsid(number) == leader):
+                root = psutil.Process(number)
+                found |= {member.pid: member for member in (root, *root.children(recursive=True))}
+    living = set()
+    for member in found.values():
+        with suppress(*GONE):
+            living |= {member} if member.status() != psutil.STATUS_ZOMBIE else set()
+    return living
 
 
-def family(leader: int) -> dict[int, int]:
-    """The living processes of a session and their descendants, with their bytes. Linux only."""
-    if sys.platform != "linux":
-        return {}
-    living = {}
-    for path in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            if (status := status_of(path.name))[STATE] != b"Z":
-                living[int(path.name)] = [int(status[i]) for i in (PARENT, SESSION, PAGES)]
-    found: dict[int, int] = {}
-    while new := {
-        process: pages * os.sysconf("SC_PAGE_SIZE")
-        for process, (parent, session, pages) in living.items()
-        if process not in found and (session == leader or parent in found)
-    }:
-        found |= new
-    return found
+def weighs_more(members: set[psutil.Process], most: int) -> bool:
+    """Memory that they share counts once. Telling takes time, so a quick bound comes first."""
+    resident, own = 0, 0
+    for member in members:
+        with suppress(*GONE):
+            resident += member.memory_info().rss
+    for member in members if resident > most else ():
+        with suppress(*GONE):
+            memory = member.memory_full_info()
+            own += getattr(memory, "pss", memory.uss)
+    return own > most
 
 
 def end_family(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        # Stopped first, so that the group cannot grow while those that left it are looked for.
+    # All are stopped first: a child whose parent has died can no longer be found.
+    members = set[psutil.Process]()
+    for _ in range(MOST_SWEEPS):
+        if not (new := family(process.pid) - members):
+            break
+        members |= new
+        for member in new:
+            with suppress(*GONE):
+                member.suspend()
+    if sys.platform != "win32":
+        # This also reaches a group that grows faster than it can be listed.
         with suppress(OSError):
-            os.killpg(process.pid, signal.SIGSTOP)
-            for member in family(process.pid):
-                with suppress(OSError):
-                    os.kill(member, signal.SIGKILL)
             os.killpg(process.pid, signal.SIGKILL)
+    for member in members:
+        with suppress(*GONE):
+            member.kill()
     process.kill()
     process.wait()
 
@@ -91,7 +106,8 @@ def hide_seed() -> None:
     """Blank the seed in our command line as other processes see it. Linux only."""
     if sys.platform == "linux":
         with suppress(OSError):
-            start, end = map(int, status_of("self")[ARGUMENTS : ARGUMENTS + 2])
+            status = Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()
+            start, end = map(int, status[ARGUMENTS : ARGUMENTS + 2])
             line = ctypes.string_at(start, end - start) if start else b""
             for match in re.finditer(rb"\0--seed[=\0]([^\0]+)", line):
                 ctypes.memset(start + match.start(1), ord("?"), len(match[1]))

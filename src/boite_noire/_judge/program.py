@@ -17,14 +17,15 @@ from typing import IO, NamedTuple, cast
 from boite_noire._base.hardware import memory_bytes
 from boite_noire._base.language import Amount, Message
 from boite_noire._formats.files import reason
-from boite_noire._judge.processes import end_family, family, uninterrupted
+from boite_noire._judge.processes import end_family, family, uninterrupted, weighs_more
 
 LONGEST_LINE = 65_536
 """Bytes. A guess of every cell of the largest grid takes less than half."""
 MOST_WAITING = 64
 """Lines read ahead, and blank lines in a row."""
 MOST_PROCESSES = 64
-MOST_MEMORY = int(min(4e9, memory_bytes() / 2))
+MOST_MEMORY = int(min(memory_bytes() / 2, 1e15))
+"""A share, since runtimes go by the machine: Java lets garbage fill a quarter of it."""
 LINES_KEPT, LINE_KEPT, ERRORS_KEPT = 80, 200, 2000
 """Of a transcript, its last lines and their characters; of standard error, its last bytes."""
 TICK = 0.1
@@ -42,10 +43,6 @@ class ProgramError(Exception):
         """The program ran into a limit, which is not worth waiting for again and again."""
         hangs = "timeout", "unflushed", "no_newline", "closed"
         return self.cause in (*hangs, "endless", "forks", "memory")
-
-    @property
-    def ended(self) -> bool:
-        return self.cause in ("exit", "signal")
 
 
 class Evidence(NamedTuple):
@@ -189,12 +186,16 @@ class Program:
             errors.decode(errors="replace").splitlines()[-10:],
         )
 
-    def finish(self) -> None:
-        """End its input, and let it leave by itself."""
-        if self._running:
-            self._running.input.put(b"")
-            self._running.status(GRACE)
+    def finish(self) -> tuple[int | None, list[str]]:
+        """End its input, and let it leave. Its exit status if it does, and some unread lines."""
+        status, lines = None, list[str]()
+        if running := self._running:
+            running.input.put(b"")
+            status = running.status(GRACE)
+            while len(lines) < MOST_WAITING and (line := running.next_line(TICK)):
+                lines.append(line.decode(errors="replace").strip())
         self.stop()
+        return status, [line for line in lines if line]
 
     def stop(self) -> None:
         with uninterrupted():
@@ -251,7 +252,7 @@ def require_modest(leader: int) -> None:
     members = family(leader)
     if len(members) > MOST_PROCESSES:
         raise ProgramError("forks", most=MOST_PROCESSES)
-    if sum(members.values()) > MOST_MEMORY:
+    if weighs_more(members, MOST_MEMORY):
         raise ProgramError("memory", most=Amount(MOST_MEMORY // 10**6))
 
 
@@ -261,5 +262,8 @@ def ending(status: int | None) -> ProgramError:
         return ProgramError("closed")
     if status >= 0:
         return ProgramError("exit", status=status)
-    names = {number.value: number.name for number in signal.Signals}
-    return ProgramError("signal", name=names.get(-status, -status))
+    return ProgramError("signal", name=signal_name(-status))
+
+
+def signal_name(number: int) -> str:
+    return next((known.name for known in signal.Signals if known == number), str(number))

@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
-from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,23 +11,33 @@ from boite_noire._base.language import Message
 from boite_noire._bench.score import interval_of
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, code_of
-from boite_noire._judge.program import Evidence, Program, ProgramError
-from boite_noire._judge.protocol import game_line, parse_move
-from boite_noire._judge.verdicts import Verdict, judged
+from boite_noire._judge.par import par_for
+from boite_noire._judge.program import Evidence, Program, ProgramError, signal_name
+from boite_noire._judge.protocol import game_line, parse_move, quoted
+from boite_noire._judge.verdicts import Verdict, attempt, judged, replay
 
 MOST_RAYS = 1000
 HOPELESS = 3
 """A program that runs into a limit in this many first games does not play the rest."""
 
 
-class PlayedGame(NamedTuple):
+@dataclass
+class PlayedGame:
     real: Board
     shots: list[Shot]
     guess: Board | None
     verdict: Verdict
     problems: list[Message]
+    odds: float | None = None
+    """Of a lucky guess."""
+    settled: int | None = None
+    """The number of rays after which no other could teach anything, if it came to that."""
+    wasted: list[int] | None = None
+    """The numbers of the shots whose outcome followed from those before, if they are known."""
     evidence: Evidence | None = None
     """Kept for a program's first failure and its first wrong guess."""
+    notes: list[Message] = field(default_factory=list)
+    """What it did after its guess."""
 
 
 class Estimate(NamedTuple):
@@ -69,34 +78,86 @@ class Entrant:
         return estimate_of([len(g.shots) - par for g, par in pairs if g.guess is not None], -inf)
 
 
-def random_boards(box: Box, seed: int, games: int) -> list[Board]:
-    """Those of `bench --games` with this seed. More games only add boards at the end."""
-    return [box.deal(Random(f"{seed} {number}"))[0] for number in range(games)]
+class Seat:
+    """A solver from game to game. What it does after a guess is never held against the next."""
 
+    def __init__(self, program: Program, box: Box, seconds: float) -> None:
+        """`seconds` limits our own thinking about each game."""
+        self.program, self.box, self.seconds = program, box, seconds
+        self.games: list[PlayedGame] = []
+        self._lingers = False
+        """It stays after its guess and plays no more, so it is not waited for again."""
+        self._counts_waste, self._limits_met = True, 0
 
-def first_line(program: Program, box: Box) -> str:
-    has_played = program.is_started
-    program.begin(game_line(box))
-    try:
-        return program.receive()
-    except ProgramError as error:
-        if not (has_played and error.ended):
-            raise
-    # It left after its last guess, which it may.
-    program.stop()
-    return first_line(program, box)
+    def play(self, real: Board) -> None:
+        shots = list[Shot]()
+        try:
+            if self._limits_met == HOPELESS:
+                raise ProgramError("not_played", n=HOPELESS)
+            game = self._judged(real, shots, self._guess(real, shots))
+        except ProgramError as error:
+            self.program.stop()
+            game = PlayedGame(real, shots, None, Verdict.FAILED, [error.message])
+            self._limits_met += error.is_costly and self._limits_met == len(self.games)
+        if not game.verdict.is_right and all(g.verdict != game.verdict for g in self.games):
+            game.evidence = self.program.evidence()
+        self.games.append(game)
+        if self._lingers:
+            self.program.stop()
 
+    def leave(self, error: ProgramError | None = None) -> None:
+        """Let it end after a guess, and note what it did meanwhile, which `error` may tell."""
+        if not self.program.is_started:
+            return
+        notes, (status, lines) = self.games[-1].notes, self.program.finish()
+        if error and error.cause in ("move", "range"):
+            notes.append(Message("after.wrote", text=error.message.values["text"]))
+            if any(line.startswith("fire") for line in lines):
+                return  # It had begun the next game, so however it ended was our doing.
+        elif lines and not error:
+            notes.append(Message("after.wrote", text=quoted(lines[0])))
+        if status is None or (error and error.is_costly):
+            notes.append(Message("after.stayed"))
+            self._lingers = True
+        elif status < 0:
+            notes.append(Message("after.crashed", name=signal_name(-status)))
+        elif status:
+            notes.append(Message("after.status", status=status))
 
-def guess_of(program: Program, box: Box, real: Board, shots: list[Shot]) -> Board:
-    """Play one game, adding to `shots` as it goes."""
-    line = first_line(program, box)
-    while isinstance(move := parse_move(line, box.grid), int):
-        if len(shots) == MOST_RAYS:
-            raise ProgramError("endless", most=MOST_RAYS)
-        shots.append((move, outcome := box.fire(real, move)))
-        program.send(str(code_of(outcome)))
-        line = program.receive()
-    return move
+    def _opening(self) -> int | Board:
+        has_guessed = self.program.is_started
+        self.program.begin(game_line(self.box))
+        try:
+            move = parse_move(line := self.program.receive(), self.box.grid)
+            if has_guessed and self.games[-1].shots and move == self.games[-1].guess:
+                raise ProgramError("move", text=quoted(line))  # It said its guess twice.
+        except ProgramError as error:
+            if not has_guessed:
+                raise
+            self.leave(error)
+            return self._opening()
+        return move
+
+    def _guess(self, real: Board, shots: list[Shot]) -> Board:
+        """Play one game, adding to `shots` as it goes."""
+        move = self._opening()
+        while isinstance(move, int):
+            if len(shots) == MOST_RAYS:
+                raise ProgramError("endless", most=MOST_RAYS)
+            shots.append((move, outcome := self.box.fire(real, move)))
+            self.program.send(str(code_of(outcome)))
+            move = parse_move(self.program.receive(), self.box.grid)
+        return move
+
+    def _judged(self, real: Board, shots: list[Shot], guess: Board) -> PlayedGame:
+        end, settled, wasted = None, None, None
+        if self._counts_waste:
+            with attempt(self.seconds, "wasted", []):
+                end, settled, wasted = replay(par_for(self.box).opening, tuple(shots))
+            # One wait for a figure that is out of reach is enough.
+            self._counts_waste = wasted is not None
+        verdict, problems, odds = judged(self.box, real, guess, tuple(shots), self.seconds, end)
+        return PlayedGame(real, shots, guess, verdict, problems, odds, settled, wasted)
 
 
 def play_solver(
@@ -106,27 +167,12 @@ def play_solver(
     seconds: float,
     advance: Callable[[int], object],
 ) -> Entrant:
-    """`seconds` limits our own thinking about each game."""
-    games, shown, costly = list[PlayedGame](), set[Verdict](), 0
+    seat = Seat(program, box, seconds)
     try:
         for real in boards:
-            shots, guess, verdict = list[Shot](), None, Verdict.FAILED
-            if costly == HOPELESS:
-                problems = [Message("failure.not_played", n=HOPELESS)]
-            else:
-                try:
-                    guess = guess_of(program, box, real, shots)
-                except ProgramError as error:
-                    program.stop()
-                    problems = [error.message]
-                    costly += error.is_costly and costly == len(games)
-                else:
-                    verdict, problems, _ = judged(box, real, guess, tuple(shots), seconds)
-            evidence = None if verdict.is_right or verdict in shown else program.evidence()
-            shown.add(verdict)
-            games.append(PlayedGame(real, shots, guess, verdict, problems, evidence))
+            seat.play(real)
             advance(1)
-        program.finish()
+        seat.leave()
     finally:
         program.stop()
-    return Entrant(program.command, games)
+    return Entrant(program.command, seat.games)

@@ -1,10 +1,13 @@
 """The result of a bench."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
-from boite_noire._bench.score import Comparison, Score
+from boite_noire._base.language import Language
+from boite_noire._bench.score import Comparison, Row, Score
 from boite_noire._box.box import Box
 from boite_noire._formats.settings import json_stamp
+from boite_noire._views.spreadsheet import Cell, spreadsheet
 from boite_noire._views.style import Style, page, table
 
 LONGEST_BAR = 40
@@ -17,6 +20,16 @@ class ScoreView:
     seed: int | None
     """None where chance played no part."""
     score: Score
+    rows: Sequence[Row] = ()
+    """Only for a spreadsheet."""
+
+    def sheet(self, say: Language) -> str:
+        heads = ["board", "rays", *["against"] * bool(self.score.against)]
+        # A spreadsheet would take "5,3" or "(5,3)" by itself for a number.
+        rows: Iterator[list[Cell]] = (
+            [str([*map(list, cells)]), *rays] for cells, rays in self.rows
+        )
+        return spreadsheet(say, heads, rows)
 
     def json(self) -> dict[str, object]:
         score = self.score

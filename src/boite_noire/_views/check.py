@@ -74,18 +74,18 @@ class CheckView:
         rows = [report_json(self.say, r, self.marked) | {"rank": rank} for rank, r in self.reports]
         return {"format": FORMAT, "reports": rows}
 
-    def sheet(self) -> str:
+    def sheet(self, say: Language) -> str:
         rows = (
             [
                 as_text(r.file),
                 rank,
-                self.say(f"verdict.{r.verdict}"),
+                say(f"verdict.{r.verdict}"),
                 *figures(r),
-                as_text(" ".join(map(self.say, r.problems))),
+                as_text(" ".join(map(say, r.problems))),
             ]
             for rank, r in self.reports
         )
-        return spreadsheet(self.say, ["file", "rank", "verdict", *FIGURES, "problems"], rows)
+        return spreadsheet(say, ["file", "rank", "verdict", *FIGURES, "problems"], rows)
 
     def text(self, style: Style) -> str:
         if self.marked:

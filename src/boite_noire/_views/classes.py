@@ -48,16 +48,16 @@ class ClassView:
         ]
         return {"format": FORMAT, "students": students, "notes": list(map(self.say, self.notes))}
 
-    def sheet(self) -> str:
+    def sheet(self, say: Language) -> str:
         def row(rank: int, student: Student) -> list[Cell]:
-            report, said = student.shown, " ".join(map(self.say, remarks_on(student)))
+            report, said = student.shown, " ".join(map(say, remarks_on(student)))
             one_in = round(1 / report.odds) if report.odds else None
             texts = map(as_text, (", ".join(student.same_as), report.file, said))
-            verdict = self.say(f"verdict.{report.verdict}")
+            verdict = say(f"verdict.{report.verdict}")
             return [as_text(student.name), rank, verdict, *figures(report), one_in, *texts]
 
         heads = ["student", "rank", "verdict", *FIGURES, "one_in", "same_as", "file", "remarks"]
-        return spreadsheet(self.say, heads, (row(*ranked) for ranked in self._ranked))
+        return spreadsheet(say, heads, (row(*ranked) for ranked in self._ranked))
 
     def text(self, style: Style) -> str:
         rows = [

@@ -1,8 +1,12 @@
 """The referee's results: a ranking of solvers, or what each box got wrong."""
 
 import shlex
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import dataclass
+from math import inf
+from statistics import fmean
 
 from boite_noire._base.language import Language, Message
 from boite_noire._box.box import Box
@@ -10,6 +14,7 @@ from boite_noire._box.grid import shot_message
 from boite_noire._box.tracer import follow
 from boite_noire._formats.settings import json_stamp
 from boite_noire._judge.boxes import Difference, JudgedBox
+from boite_noire._judge.ladder import OFF_PROTOCOL, Ladder, advice_for, losses_of
 from boite_noire._judge.misreadings import (
     path_message,
     reading_message,
@@ -20,9 +25,12 @@ from boite_noire._judge.program import Evidence, ProgramError
 from boite_noire._judge.solvers import Entrant, Estimate, PlayedGame, estimate_of
 from boite_noire._judge.verdicts import Verdict
 from boite_noire._views.judging import UNKNOWN, columns, drawing, remarks, visible
+from boite_noire._views.spreadsheet import Cell, as_text, spreadsheet
 from boite_noire._views.style import Style, page
 
 COUNTED = Verdict.LUCKY, Verdict.WRONG, Verdict.FAILED
+MOST_NOTES = 3
+"""Of the things that one program did after its guesses."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,8 @@ class Match:
 
     def replay(self, command: str, games: int) -> str:
         words = [*self.options, "--seed", str(self.seed), "--games", str(games)]
-        return visible(shlex.join(["boite-noire", "referee", command, *words]))
+        join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+        return visible(join(["boite-noire", "referee", command, *words]))
 
     def shown(self, style: Style, evidence: Evidence, replay: str) -> list[list[str]]:
         first, *rest = evidence.transcript
@@ -58,6 +67,11 @@ def evidence_json(evidence: Evidence | None, replay: str) -> dict[str, object]:
     return {"transcript": evidence.transcript, "stderr": evidence.errors, "replay": replay}
 
 
+def tally(entrant: Entrant) -> list[int]:
+    verdicts = Counter(game.verdict for game in entrant.games)
+    return [entrant.right, *(verdicts[verdict] for verdict in COUNTED)]
+
+
 def estimate_json(estimate: Estimate | None) -> dict[str, object]:
     return estimate._asdict() if estimate else dict.fromkeys(Estimate._fields)
 
@@ -74,17 +88,33 @@ class Ranking:
     match: Match
     entrants: list[Entrant]
     """The best first."""
-    pars: list[int]
-    """For each board; empty if they could not all be worked out."""
+    ladder: Ladder
     notes: list[Message]
 
+    @property
+    def pars(self) -> list[int]:
+        """For each board; empty if they could not all be worked out."""
+        return self.ladder.get("best", [])
+
     def json(self) -> dict[str, object]:
-        best = estimate_of(self.pars)
+        ladder = {
+            name: estimate_json(estimate_of(rays)) | {"rays": rays}
+            for name, rays in self.ladder.items()
+        }
         return self.match.json() | {
-            "best": best and estimate_json(best) | {"rays": self.pars},
+            "best": ladder.get("best"),
+            "ladder": ladder,
             "notes": list(map(self.match.say, self.notes)),
             "programs": list(map(self._program, self.entrants)),
         }
+
+    def _remarks(self, entrant: Entrant) -> list[Message]:
+        say = self.match.say
+        after = Counter(say(note) for game in entrant.games for note in game.notes)
+        return [
+            *advice_for(entrant, self.ladder, lambda rays: say.number(rays, 2)),
+            *(Message("referee.times", note=s, n=n) for s, n in after.most_common(MOST_NOTES)),
+        ]
 
     def _rank(self, entrant: Entrant) -> int:
         return 1 + [other.merit for other in self.entrants].index(entrant.merit)
@@ -98,6 +128,8 @@ class Ranking:
                 "guess": None if game.guess is None else sorted(game.guess),
                 "verdict": game.verdict,
                 "problems": list(map(self.match.say, game.problems)),
+                "odds": game.odds,
+                "notes": list(map(self.match.say, game.notes)),
                 **evidence_json(game.evidence, self.match.replay(entrant.command, number)),
             }
             for number, game in enumerate(entrant.games, 1)
@@ -108,42 +140,60 @@ class Ranking:
             "right": entrant.right,
             **estimate_json(entrant.score),
             "over_best": over and estimate_json(over),
+            "losses": losses_of(entrant, self.pars),
+            "notes": list(map(self.match.say, self._remarks(entrant))),
             "games": games,
         }
 
+    def sheet(self, say: Language) -> str:
+        def row(entrant: Entrant) -> list[Cell]:
+            mean, interval = entrant.score or (None, None)
+            over = entrant.over(self.pars)
+            said = as_text(" ".join(map(say, self._remarks(entrant))))
+            figures = mean, *(interval or (None, None)), over and over.mean
+            return [as_text(entrant.command), self._rank(entrant), *tally(entrant), *figures, said]
+
+        heads = ["program", "rank", "right", *COUNTED, "mean", "low", "high", "over", "remarks"]
+        return spreadsheet(say, heads, map(row, self.entrants))
+
     def text(self, style: Style) -> str:
-        say, match = style.say, self.match
-        rows = [self._row(say, entrant) for entrant in self.entrants]
-        if best := estimate_of(self.pars):
-            mean = estimate_text(say, best)
-            rows.append(["", say("referee.best"), str(match.games), "0", "0", "0", mean, ""])
-        heads = ["rank", "program", "right", *COUNTED, "mean", "over"]
+        match = self.match
         details = (
             block
             for entrant in self.entrants
             for number, game in enumerate(entrant.games, 1)
             for block in self._game(style, entrant.command, number, game)
         )
+        advice = (
+            [style.paint(visible(entrant.command), "heading"), *remarks(style, said)]
+            for entrant in self.entrants
+            if (said := self._remarks(entrant))
+        )
+        heads = ["rank", "program", "right", *COUNTED, "mean", "over"]
         return page(
             *details,
             style.paragraph(
                 "referee.played", n=match.games, box=match.box.description, seed=match.seed
             ),
-            columns(style, heads, rows, {"program"}),
+            columns(style, heads, self._rows(style.say), {"program"}),
             style.paragraph("referee.legend"),
             remarks(style, self.notes),
+            *advice,
         )
 
-    def _row(self, say: Language, entrant: Entrant) -> list[str]:
-        verdicts = Counter(game.verdict for game in entrant.games)
-        return [
-            str(self._rank(entrant)),
-            visible(entrant.command),
-            str(entrant.right),
-            *(str(verdicts[verdict]) for verdict in COUNTED),
-            estimate_text(say, entrant.score),
-            estimate_text(say, entrant.over(self.pars)),
-        ]
+    def _rows(self, say: Language) -> list[list[str]]:
+        """Our strategies stand among the programs, without a rank."""
+        rows = []
+        for entrant in self.entrants:
+            means = (estimate_text(say, e) for e in (entrant.score, entrant.over(self.pars)))
+            cells = [self._rank(entrant), visible(entrant.command), *tally(entrant), *means]
+            rows.append((entrant.merit, cells))
+        for name, rays in self.ladder.items():
+            over = estimate_of([n - par for n, par in zip(rays, self.pars, strict=True)], -inf)
+            means = (estimate_text(say, e) for e in (estimate_of(rays), over))
+            cells = ["", say("referee.ours", name=name), len(rays), 0, 0, 0, *means]
+            rows.append(((-len(rays), fmean(rays)), [*cells[:-1], ""] if name == "best" else cells))
+        return [[*map(str, cells)] for _, cells in sorted(rows, key=lambda row: row[0])]
 
     def _game(self, style: Style, command: str, number: int, game: PlayedGame) -> list[list[str]]:
         if game.evidence is None:
@@ -191,6 +241,8 @@ class BoxResults:
         box = self.match.box
         if isinstance(found.got, ProgramError):
             problems = [found.got.message]
+            if found.got.message.key in OFF_PROTOCOL and not judged.boards and not found.shots:
+                problems.append(Message("advice.protocol"))
         else:
             fit = judged.alone and len(found.shots) == len(box.grid.ports)
             suspects = readings_that_fit(box.grid, found.real, found.shots) if fit else []
@@ -206,6 +258,14 @@ class BoxResults:
             return [*problems, Message("referee.not_alone")]
         shrunk = Message("referee.fewest" if judged.fewest else "referee.shrunk")
         return problems + [shrunk] * bool(found.real)
+
+    def sheet(self, say: Language) -> str:
+        def row(judged: JudgedBox) -> list[Cell]:
+            problems = self._problems(judged, judged.difference) if judged.difference else []
+            verdict, said = say(f"verdict.{verdict_of(judged)}"), " ".join(map(say, problems))
+            return [as_text(judged.command), verdict, judged.boards, as_text(said)]
+
+        return spreadsheet(say, ["program", "verdict", "boards", "problems"], map(row, self.boxes))
 
     def text(self, style: Style) -> str:
         say, match = style.say, self.match

@@ -6,8 +6,9 @@ from functools import partial
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.hardware import usable_cores
+from boite_noire._base.language import Amount
 from boite_noire._bench.measure import Trial
-from boite_noire._bench.score import Score, gathered
+from boite_noire._bench.score import Row, Score, gathered
 from boite_noire._cli.command import JOBS, THINKING_TIME
 from boite_noire._cli.console import Console, Progress
 from boite_noire._cli.options import option
@@ -17,6 +18,7 @@ from boite_noire._solver.loop import seed_or_new
 from boite_noire._strategies.by_name import NamedStrategy
 from boite_noire._table.whole import has_table, whole_table
 from boite_noire._views.bench import ScoreView
+from boite_noire._views.spreadsheet import MOST_ROWS
 
 WHOLE_CRIB_UP_TO = 2500
 """Boards. The crib for more is cut at a few rays, unless `--depth` says otherwise."""
@@ -31,6 +33,7 @@ def score_of(
 
 
 class Bench(StrategyCommand):
+    WRITES = (*StrategyCommand.WRITES, ".csv")
     against = option("NAME", NamedStrategy, None)
     games = option("N", whole_number("--games", 1), None)
     jobs = JOBS
@@ -43,10 +46,17 @@ class Bench(StrategyCommand):
             settings = entrant.completing(settings)
         box, seed = settings.box(), seed_or_new(self.seed)
         trial = Trial(box, entrants, seed, self.games, self.jobs, self.time)
+        rows = list[Row]()
+        if console.ending == ".csv" and (self.games or box.boards) > MOST_ROWS:
+            raise bad_input("many_rows", most=Amount(MOST_ROWS))
         with console.progress("note.boards", trial.steps) as progress:
             compiling = partial(progress.remark, console.say("note.compiling"))
-            score = trial.score(progress.advance, compiling)
-        console.deliver(ScoreView(box, self.strategy.name, score.seed, score))
+            if console.ending == ".csv":
+                rows = trial.rows(progress.advance, compiling)
+                score = trial.score_of(Counter(rays for _, rays in rows))
+            else:
+                score = trial.score(progress.advance, compiling)
+        console.deliver(ScoreView(box, self.strategy.name, score.seed, score, rows))
 
 
 class Tree(StrategyCommand):

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from boite_noire._base.errors import CheckError, InputError, bad_input
 from boite_noire._base.language import Message
+from boite_noire._bench.random_games import dealt
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import Board
 from boite_noire._cli.command import JUDGING_TIME, BoxCommand
@@ -12,12 +13,11 @@ from boite_noire._cli.console import Console
 from boite_noire._cli.options import arguments, flag, option
 from boite_noire._cli.values import seconds, whole_number
 from boite_noire._judge.boxes import BoxTest
-from boite_noire._judge.par import par_for
+from boite_noire._judge.ladder import RUNGS, ladder_for
 from boite_noire._judge.processes import hide_seed, leaving_no_process
 from boite_noire._judge.program import Program, words_of
-from boite_noire._judge.solvers import play_solver, random_boards
+from boite_noire._judge.solvers import play_solver
 from boite_noire._judge.trials import chosen_boards
-from boite_noire._judge.verdicts import attempt
 from boite_noire._views.referee import BoxResults, Match, Ranking
 
 TIMEOUT = 10.0
@@ -34,6 +34,7 @@ def timeout_in(text: str) -> float:
 
 
 class Referee(BoxCommand):
+    WRITES = (*BoxCommand.WRITES, ".csv")
     commands = arguments("COMMAND", str, "+")
     box = flag()
     games = option("N", whole_number("--games", 1, MOST_GAMES), 100, about="referee-games")
@@ -46,7 +47,7 @@ class Referee(BoxCommand):
         seed = secrets.randbelow(SEEDS) if self.seed is None else self.seed
         hide_seed()
         match = Match(box, seed, self.games, self._options(), console.say)
-        boards = random_boards(box, seed, self.games)
+        boards = [dealt(box, seed, number)[0] for number in range(self.games)]
         programs = [Program(command, self.timeout) for command in self.commands]
         kept = [word for command in self.commands for word in words_of(command)]
         if self.box:
@@ -81,18 +82,13 @@ class Referee(BoxCommand):
     def _rank(
         self, console: Console, match: Match, programs: list[Program], boards: list[Board]
     ) -> Ranking:
-        pars, notes = list[int](), list[Message]()
-        with console.progress("referee.unit", (len(programs) + 1) * len(boards)) as progress:
+        box, notes = match.box, list[Message]()
+        total = (len(programs) + len(RUNGS)) * len(boards)
+        with console.progress("referee.unit", total) as progress:
             with leaving_no_process():
                 entrants = [
-                    play_solver(program, match.box, boards, self.time, progress.advance)
+                    play_solver(program, box, boards, self.time, progress.advance)
                     for program in programs
                 ]
-            for board in boards:
-                with attempt(self.time, "par", notes):
-                    pars.append(par_for(match.box).on(board))
-                if notes:
-                    pars.clear()
-                    break
-                progress.advance(1)
-        return Ranking(match, sorted(entrants, key=lambda entrant: entrant.merit), pars, notes)
+            ladder = ladder_for(box, match.seed, len(boards), self.time, notes, progress.advance)
+        return Ranking(match, sorted(entrants, key=lambda entrant: entrant.merit), ladder, notes)
