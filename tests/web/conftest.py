@@ -99,6 +99,10 @@ class Visitor:
         self("#typed").fill(text)
         self("#typed").press("Enter")
 
+    def drop_report(self, text, name="report.txt"):
+        self.page.evaluate(DROP, [name, text])
+        expect(self("#file-name")).to_have_text(name)
+
     def drop(self, text):
         """Waits for the game that the file starts."""
         before = self.page.url

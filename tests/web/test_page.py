@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 from support.programs import missing
 from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
+from support.reports import SLIPPED_REPORT
 from support.serving import Server, SlowServer, wait_until
 from support.terminal import posix
 
@@ -298,7 +299,9 @@ def test_accessibility(visit, options):
     user.go("puzzles")
     check("#days a")
     user.go("lesson/dead_end")
-    check("#drill")
+    check("#chain")
+    user.drop_report(SLIPPED_REPORT)
+    check("#problems button")
     user.go("puzzle/easy", "play").give_up()
     check("#next-puzzle")
     user.go("assist")

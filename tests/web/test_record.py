@@ -10,8 +10,10 @@ from support.reference import DATA
 
 from boite_noire._box.box import Box
 from boite_noire._formats.shared_puzzles import read_name
+from boite_noire._game.drills import DRILLS
 from boite_noire._game.puzzles import puzzle_on
 from boite_noire._web import record
+from boite_noire._web.lessons import EXAMPLES
 
 BOX = {"rules": "left-turn", "size": "4x4", "balls": "2"}
 TODAY = "2027-03-02"
@@ -121,3 +123,13 @@ def test_the_stored_formats_open_and_lines_that_do_not_are_left_alone(monkeypatc
     monkeypatch.setattr(record, "MOST_RESULTS", 5)
     solve(page, start(page, level="easy"))
     assert (page.files[record.FILE].splitlines()[:-1], page.thoughts) == (others, 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("technique", DRILLS)
+def test_each_lesson_has_an_example_whose_last_picture_settles_true_cells(technique):
+    example = Lender()("lessons", {"technique": technique})
+    settled = [(tuple(c), sign) for c, sign in example["frames"][-1]["signs"] if "new" in sign]
+    board = read_name(EXAMPLES[technique]).board
+    assert settled
+    assert all((cell in board) == (sign == "new_ball") for cell, sign in settled)

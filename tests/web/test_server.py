@@ -123,6 +123,8 @@ def test_random_requests_never_fail_the_server(server, requests):
         ("/api/record", {"day": "0001-01-02"}, routes.RECORD_KEYS),
         ("/api/puzzles", {"size": "3x3", "balls": "1"}, routes.CHOICE_KEYS[3:]),
         ("/api/files", {"file": "MiAyMw=="}, routes.FILE_KEYS),
+        ("/api/reports", {"file": "MiAyMw=="}, routes.REPORT_KEYS),
+        ("/api/lessons", {}, ["technique"]),
         *(
             (f"{g}/questions", {"ask": q}, routes.QUESTION_KEYS[1:])
             for g in games
@@ -141,7 +143,7 @@ def test_random_requests_never_fail_the_server(server, requests):
     ]
     statuses = set()
     for _ in range(requests):
-        path, body, keys = random.choice(places + places[:5] * 5)
+        path, body, keys = random.choice(places + places[:6] * 5)
         values = {
             key: random.choice(junk)
             for key in random.sample(keys, random.randint(0, 2) % (len(keys) + 1))
@@ -177,7 +179,7 @@ def test_a_save_of_tathams_brings_its_box_and_leaves_its_balls(server):
 )
 def test_a_line_that_was_read_is_not_called_skipped(server, text):
     data = text.read_bytes() if isinstance(text, Path) else text.encode()
-    game = server.drop(data)
+    game = server.drop(data, shots=True)
     assert "skipped" not in server.get(game)[1]["game"]["file"]
 
 

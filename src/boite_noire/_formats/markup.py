@@ -1,6 +1,9 @@
 """The text of a web page, such as a learning platform keeps for an answer typed online."""
 
 from html.parser import HTMLParser
+from pathlib import PurePath
+
+from boite_noire._formats.files import tidy
 
 LINES = {"p", "div", "li", "tr", "pre", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
 UNSEEN = {"script", "style", "title"}
@@ -39,8 +42,11 @@ class Page(HTMLParser):
             self.pieces.append(data)
 
 
-def text_of_page(markup: str) -> str:
+def text_of_file(name: str, text: str) -> str:
+    """Without the markup, if the name is that of a web page."""
+    if PurePath(name).suffix.lower() not in (".html", ".htm"):
+        return text
     page = Page()
-    page.feed(markup)
+    page.feed(text)
     page.close()
-    return "".join(page.pieces[1:]).replace("\xa0", " ")
+    return tidy("".join(page.pieces[1:]).replace("\xa0", " "))

@@ -15,7 +15,7 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots, shot_message
 from boite_noire._formats.boards import settings_for
 from boite_noire._formats.files import LEAST_SECONDS, MOST_BYTES, decode, read_text, tidy
-from boite_noire._formats.markup import text_of_page
+from boite_noire._formats.markup import text_of_file
 from boite_noire._formats.reports import WrittenReport, parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._judge.misreadings import (
@@ -126,8 +126,7 @@ def check_text(
     try:
         text = read()
         with time_limit(TimeLimit(max(seconds, LEAST_SECONDS))):
-            if PurePath(file).suffix.lower() in (".html", ".htm"):
-                text = tidy(text_of_page(text))
+            text = text_of_file(file, text)
             written = list(islice(parse_reports(text, asked), MOST_GAMES + 1))
     except (InputError, UnfinishedError) as error:
         return unread(file, error)

@@ -119,6 +119,18 @@ def games_in_full(style: Style, name: str, games: list[Marked], most_drawn: int)
     ]
 
 
+def facts_of(report: CheckedReport, say: Language) -> dict[str, str]:
+    facts = {
+        fact: say("judge.yes" if getattr(report, fact) else "judge.no")
+        for fact in ("shots_true", "count_true", "guess_right")
+    }
+    facts |= dict(zip(FIGURES, map(shown, figures(report)), strict=True))
+    if wasted := report.wasted:
+        numbers = ", ".join(map(str, wasted[:10])) + ", ..." * (len(wasted) > 10)
+        facts["wasted"] = say(Message("judge.wasted", n=len(wasted), numbers=numbers))
+    return {say(f"fact.{fact}"): value for fact, value in facts.items()}
+
+
 def in_full(style: Style, name: str, marked: Marked, most_drawn: int) -> list[list[str]]:
     say, (report, review), box = style.say, marked, marked.report.box
     verdict = say(f"verdict.{report.verdict}")
@@ -126,19 +138,12 @@ def in_full(style: Style, name: str, marked: Marked, most_drawn: int) -> list[li
     said = [remarks(style, [message]) for message in report.problems + report.notes]
     if box is None:
         return [title, *said]
-    facts = {"box": say(box.description)}
-    for fact in ("shots_true", "count_true", "guess_right"):
-        facts[fact] = say("judge.yes" if getattr(report, fact) else "judge.no")
-    facts |= dict(zip(FIGURES, map(shown, figures(report)), strict=True))
-    if wasted := report.wasted:
-        numbers = ", ".join(map(str, wasted[:10])) + ", ..." * (len(wasted) > 10)
-        facts["wasted"] = say(Message("judge.wasted", n=len(wasted), numbers=numbers))
     drawn = [drawing(style, box, report.real, w.ray) for w in report.wrong_rays[:most_drawn]]
     # The wrong shots are the first problems, and each drawing goes under its own.
     paired = [block for pair in zip(said, drawn, strict=False) for block in pair]
     return [
         title,
-        table({say(f"fact.{fact}"): value for fact, value in facts.items()}),
+        table({say("fact.box"): say(box.description)} | facts_of(report, say)),
         *paired,
         style.paragraph("trace.legend") if drawn else [],
         *said[len(drawn) :],

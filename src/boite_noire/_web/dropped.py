@@ -1,13 +1,20 @@
-"""A file that is dropped on the page: a saved game to take up, or shots for Assist."""
+"""A file that is dropped on the page: a saved game, a report, shots for Assist, or a board."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from boite_noire._base.errors import BoiteNoireError
-from boite_noire._base.language import Language, Message
+from boite_noire._base.errors import BoiteNoireError, InputError, message_of
+from boite_noire._base.language import Message
+from boite_noire._formats.boards import parse_board, settings_for
+from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.lines import parse_json
-from boite_noire._formats.settings import UNSAID, Settings
+from boite_noire._formats.markup import text_of_file
+from boite_noire._formats.parts import Count, Shown
+from boite_noire._formats.puzzle_codes import write_any_code
+from boite_noire._formats.reports import parse_reports
+from boite_noire._formats.settings import STAMP, UNSAID, Settings
+from boite_noire._formats.sheets import sheet_of
 from boite_noire._formats.shots import parse_shots
 from boite_noire._game.saves import KIND, parse_game
 from boite_noire._game.state import Game, new_name
@@ -20,14 +27,22 @@ MOST_LINES = 10
 """Of those skipped, so many are quoted."""
 
 
-def opened(body: Body, say: Language) -> Callable[[Store], Scene]:
+def opened(body: Body) -> Callable[[Store], Scene]:
     """Reads the file. What it returns stores the game, and says where the page is to go."""
-    text = body.file_text
+    text = text_of_file(body.file_name, tidy(decode(body.file)))
     if isinstance(data := parse_json(text), dict) and data.get("kind") == KIND:
         on_page((game := parse_game(text)).box)
         few_enough(game)
         return lambda store: taken_up(game, store)
-    game, account = game_in(text, body.settings)
+    if not body.flag("shots") and is_report(text, ours=bool(STAMP.search(text) or data)):
+        return lambda _: {"view": "report"}
+    try:
+        game, account = game_in(text, body.settings)
+    except InputError as error:
+        if message_of(error).key != "error.board_as_shots":
+            raise
+        code = code_of_board(text)
+        return lambda _: {"view": "sandbox", "id": code}
     notes = Notes(file=in_each_language(lambda say: "\n".join(map(say, account))))
 
     def keep(store: Store) -> Scene:
@@ -35,6 +50,27 @@ def opened(body: Body, say: Language) -> Callable[[Store], Scene]:
         return {"view": "assist", "id": game.name}
 
     return keep
+
+
+def is_report(text: str, ours: bool) -> bool:
+    """It has two of the grids and the count, even damaged, so that a student is told what is amiss.
+
+    Shots may come with one of the three. Our own text lacks the real grid only if the box was
+    elsewhere.
+    """
+    written = next(parse_reports(text, UNSAID))
+    if not isinstance(written, InputError):
+        parts = written.real, written.guess, written.rays
+        return parts.count(None) <= 1 and not (ours and written.real is None)
+    with suppress(InputError):
+        kinds = [type(part) for part in sheet_of(text, UNSAID).parts]
+        return kinds.count(Shown) + (Count in kinds) > 1
+    return False
+
+
+def code_of_board(text: str) -> str:
+    board, said = parse_board(text, UNSAID)
+    return write_any_code(on_page(settings_for(board, UNSAID, said).box()), board, ())
 
 
 def taken_up(game: Game, store: Store) -> Scene:

@@ -27,13 +27,13 @@ from boite_noire._game.slips import caution, confirming_shots, conflict_in
 from boite_noire._game.state import Ending, Event, Game, Help, Mark
 from boite_noire._reasons.chain import explain
 from boite_noire._solver.results import solution_of
-from boite_noire._views.ending import GameReport, SolverReport, figure, review_rows, summary
+from boite_noire._views.ending import GameReport, SolverReport, summary
 from boite_noire._views.style import Style
 from boite_noire._web.coaches import turn_with
 from boite_noire._web.notes import Notes, position_of, version_of
 from boite_noire._web.reasoning import chain_scene, hint_scene
 from boite_noire._web.requests import Body, Scene, in_each_language
-from boite_noire._web.scenes import analysis_scene
+from boite_noire._web.scenes import analysis_scene, review_scene
 
 
 class Reply(NamedTuple):
@@ -168,18 +168,12 @@ def level(game: Game, say: Language) -> Reply:
 def review(game: Game, say: Language) -> Reply:
     with turn_with(game.coach):
         made = game.review()
-    # The boards before a ray are those after the last one, and a phone has no room for both.
-    rows = review_rows(made, say)
-    start = made.rays[0].before if made.rays else (game.box.boards, True)
-    repeated = rows[0].index(say("review.before"))
     return Reply(
-        {
-            "rows": [row[:repeated] + row[repeated + 1 :] for row in rows],
-            "start": say("review.start", boards=figure(start, say)),
+        review_scene(made, game.box, say)
+        | {
             "par": made.par,
             "par_points": made.par_points,
             "summary": list(map(say, summary(game, made))),
-            "legend": say("review.legend"),
             "report": GameReport(game, made, game.twins()).text(file_style(say)),
         }
     )

@@ -16,7 +16,6 @@ from boite_noire._base.errors import (
 )
 from boite_noire._base.language import LANGUAGES, Language, Message
 from boite_noire._box.box import Box
-from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.puzzle_codes import LIKE_ANY_CODE
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, name_in, read_name
@@ -58,6 +57,13 @@ class PageLanguage(Language):
     @classmethod
     def named(cls, code: str) -> Self:
         return cls(code if code in LANGUAGES else "en")
+
+    def __call__(self, key: str | Message, /, **values: object) -> str:
+        return self.unbroken(super().__call__(key, **values))
+
+    def unbroken(self, text: str) -> str:
+        """A browser would start a line with the colon that French sets after a space."""
+        return re.sub(" (?=[:;?!»])|(?<=«) ", "\xa0", text) if self.code == "fr" else text
 
     def number(self, value: float, decimals: int = 0) -> str:
         """A browser would break a line between the groups of digits."""
@@ -170,11 +176,15 @@ class Body:
         return hidden
 
     @property
-    def file_text(self) -> str:
+    def file(self) -> bytes:
         """A file comes as its bytes, in base 64, so that its encoding is found as on disk."""
         text = self.get("file", str)
         try:
-            data = b64decode(text, validate=True)
+            return b64decode(text, validate=True)
         except ValueError:
             raise bad_input("body_key", key="file") from None
-        return tidy(decode(data))
+
+    @property
+    def file_name(self) -> str:
+        """Only its ending counts, which tells a web page from plain text."""
+        return self.get("file_name", str) if "file_name" in self else ""

@@ -10,8 +10,10 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from boite_noire._game.drills import DRILLS
 from boite_noire._game.saves import encode_game
 from boite_noire._game.state import Game, Help
+from boite_noire._reasons.steps import Technique
 from boite_noire._web.coaches import Coaches
 from boite_noire._web.moves import BOARD_KEYS, MOVE_KEYS, board_in, make_move
 from boite_noire._web.new_games import NEW_GAME_KEYS, new_game
@@ -27,7 +29,8 @@ from boite_noire._web.store import Store
 RECENT_GAMES = 30
 QUESTION_KEYS = "ask", "seen", "port"
 RECORD_KEYS = "rules", "size", "balls", "day"
-FILE_KEYS = "file", "rules", "size", "balls"
+FILE_KEYS = "file", "file_name", "shots", "rules", "size", "balls"
+REPORT_KEYS = "file", "file_name", "review", "rules"
 
 
 class Request(NamedTuple):
@@ -84,8 +87,25 @@ class Routes:
         def work() -> Keep:
             from boite_noire._web.dropped import opened
 
-            return partial(opened(request.body, request.say), self._store)
+            return partial(opened(request.body), self._store)
 
+        return Slow(work)
+
+    def judge(self, request: Request) -> Slow:
+        def work() -> Keep:
+            from boite_noire._web.reports import report_scene
+
+            return report_scene(request.body, request.say).copy
+
+        return Slow(work)
+
+    def lesson(self, request: Request) -> Slow:
+        def work() -> Keep:
+            from boite_noire._web.lessons import example_scene
+
+            return example_scene(technique, request.say).copy
+
+        technique = Technique(request.body.choice("technique", DRILLS))
         return Slow(work)
 
     def recent(self, request: Request) -> Scene:
@@ -154,6 +174,8 @@ ROUTES: dict[tuple[str, bool], tuple[Handler, Collection[str]]] = {
     ("setup", False): (Routes.setup, ()),
     ("trace", True): (Routes.trace, BOARD_KEYS),
     ("files", True): (Routes.open_file, FILE_KEYS),
+    ("reports", True): (Routes.judge, REPORT_KEYS),
+    ("lessons", True): (Routes.lesson, ["technique"]),
     ("puzzles", True): (Routes.set_puzzle, CHOICE_KEYS),
     ("puzzles/ahead", True): (Routes.prepare_puzzle, CHOICE_KEYS),
     ("record", True): (Routes.record, RECORD_KEYS),

@@ -9,9 +9,17 @@ from boite_noire._box.tracer import follow
 from boite_noire._formats.ports import side_of
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.tatham_ids import write_id
+from boite_noire._game.review import Review
 from boite_noire._game.state import Disproof, Ending, Event, Game, Help
 from boite_noire._solver.results import Analysis
-from boite_noire._views.ending import disproof_messages, figure, help_messages, score, verdict
+from boite_noire._views.ending import (
+    disproof_messages,
+    figure,
+    help_messages,
+    review_rows,
+    score,
+    verdict,
+)
 from boite_noire._views.paths import story
 from boite_noire._views.rim import result_of
 from boite_noire._views.svg import course
@@ -136,6 +144,18 @@ def count_scene(count: tuple[int, bool], say: Language, settled: bool) -> Scene:
         "figure": figure(count, say),
         "count": say("hint.count", boards=count_of(*count), n=count[0]),
         "done": say(done) if settled else None,
+    }
+
+
+def review_scene(review: Review, box: Box, say: Language) -> Scene:
+    # The boards before a ray are those after the last one, and a phone has no room for both.
+    rows = review_rows(review, say)
+    start = review.rays[0].before if review.rays else (box.boards, True)
+    repeated = rows[0].index(say("review.before"))
+    return {
+        "rows": [row[:repeated] + row[repeated + 1 :] for row in rows],
+        "start": say("review.start", boards=figure(start, say)),
+        "legend": say("review.legend"),
     }
 
 

@@ -7,7 +7,7 @@ from boite_noire._box.presets import PRESETS
 from boite_noire._box.rules import RULE_SETS
 from boite_noire._game.drills import DRILLS, lesson_on
 from boite_noire._reasons.steps import Technique
-from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY, Scene
+from boite_noire._web.requests import LONGEST_SIDE, MOST_BODY, PageLanguage, Scene
 from boite_noire._web.scenes import box_scene
 
 EXAMPLE = [(5, 3), (8, 1), (8, 6), (8, 7)]
@@ -37,12 +37,19 @@ def lesson_entry(technique: Technique, say: Language) -> Scene:
     return {"technique": technique, "level": technique.level, **words}
 
 
-def setup_scene(say: Language) -> Scene:
-    shown = "page.", "site."
+def words_of(say: PageLanguage) -> Scene:
+    return {
+        key: say.unbroken(text) if isinstance(text, str) else list(map(say.unbroken, text))
+        for key, text in catalogue(say.code).items()
+        if key.startswith(("page.", "site."))
+    }
+
+
+def setup_scene(say: PageLanguage) -> Scene:
     return {
         "lang": say.code,
         "languages": {code: Language(code)("page.language_name") for code in LANGUAGES},
-        "words": {key: text for key, text in catalogue(say.code).items() if key.startswith(shown)},
+        "words": words_of(say),
         "rules": {name: say(f"rules.{name}") for name in RULE_SETS},
         "box": box_scene(Box.of("left-turn", DEFAULT_SIZE, len(EXAMPLE)), say),
         "presets": PRESETS,

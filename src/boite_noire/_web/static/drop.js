@@ -1,4 +1,4 @@
-// A file that is dropped on any view, or chosen: a saved game, shots for Assist, or a report.
+// A file that is dropped on any view, or chosen: a saved game, a report, shots or a board.
 
 import { complain, Refusal, recall, say, setup } from "./dom.js";
 import { attempt, think } from "./requests.js";
@@ -13,14 +13,20 @@ async function base64Of(file, isFolder) {
 }
 
 /** What the file leaves unsaid comes from the box last chosen by hand, never from another file. */
+export async function openRead(file, signal) {
+  const { view, id } = await think("files", { ...recall("box"), ...file }, signal);
+  const [state, place] = id ? [null, `#${view}/${id}`] : [{ file }, `#${view}`];
+  // A report stays under the rules that the address names.
+  if (location.hash.startsWith(place)) history.replaceState(state, "");
+  else history.pushState(state, "", place);
+  dispatchEvent(new Event("hashchange"));
+}
+
 export function openFile(file, signal, isFolder = false) {
   complain("");
-  attempt(async () => {
-    const request = { ...recall("box"), file: await base64Of(file, isFolder) };
-    const { view, id } = await think("files", request, signal);
-    if (location.hash === `#${view}/${id}`) dispatchEvent(new Event("hashchange"));
-    else location.hash = `${view}/${id}`;
-  });
+  attempt(async () =>
+    openRead({ file: await base64Of(file, isFolder), file_name: file.name }, signal),
+  );
 }
 
 export function takeDrops(signal) {

@@ -20,11 +20,12 @@ import { listRecent } from "./games.js";
 import { lesson } from "./lesson.js";
 import { play } from "./play.js";
 import { chosenPuzzle, puzzles } from "./puzzles.js";
+import { report } from "./report.js";
 import { attempt, call, stopThinking } from "./requests.js";
 import { sandbox } from "./sandbox.js";
 import { watch } from "./watch.js";
 
-const VIEWS = new Map(Object.entries({ play, puzzles, lesson, watch, sandbox, assist }));
+const VIEWS = new Map(Object.entries({ play, puzzles, lesson, watch, sandbox, assist, report }));
 const asked = new URLSearchParams(location.search).get("lang");
 const firstLanguage = asked ?? recall("lang") ?? navigator.language.slice(0, 2);
 let visit = new AbortController();

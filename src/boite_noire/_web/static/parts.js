@@ -1,7 +1,7 @@
 // What several views show alike.
 
 import { piecesOf } from "./board.js";
-import { $, download, html, say } from "./dom.js";
+import { $, download, html, say, setup } from "./dom.js";
 import { attempt } from "./requests.js";
 import { inkOf } from "./shapes.js";
 import { isPublic } from "./transport.js";
@@ -74,18 +74,30 @@ export const endLegend = () =>
 /** The paths of these shots, among the rays of every port. */
 export const pathsOf = (shots, rays, kind) => shots.map(({ entry }) => [rays[entry - 1], kind]);
 
-/** The real balls against the guess, and the true paths. */
-export function revealed(game) {
-  const guess = game.marks.filter(([, mark]) => mark === "ball").map(([cell]) => cell);
+export const markedIn = (game, kind) =>
+  game.marks.filter(([, mark]) => mark === kind).map(([cell]) => cell);
+
+/** A board's balls against the guess, and the true paths of the shots. */
+export function revealed({ cells, rays }, guess, shots) {
   const guessed = new Set(guess.map(String));
-  const { cells, rays } = game.ending;
   const found = cells.filter((cell) => guessed.has(`${cell}`));
-  const fired = new Set(game.shots.map(({ entry }) => entry));
+  const fired = new Set(shots.map(({ entry }) => entry));
   return {
     pieces: piecesOf({ wrong: guess, missed: cells, found }),
     rays: rays.map((ray) => [ray, fired.has(ray.entry) ? "" : "ghost"]),
     lanes: true,
   };
+}
+
+export const endOf = (game) => revealed(game.ending, markedIn(game, "ball"), game.shots);
+
+/** `choose` is given the name of the rules that are switched to. */
+export function offerRules(choose) {
+  for (const [value, text] of Object.entries(setup.rules)) {
+    const input = html("input", { type: "radio", name: "rules", value });
+    input.onchange = () => choose(value);
+    $("rules").append(html("label", {}, input, text));
+  }
 }
 
 export const downloadReport = (link, question) =>

@@ -4,7 +4,7 @@ import { Board, piecesOf } from "./board.js";
 import { $, allow, complain, html, onClick, onUndo, say, speak } from "./dom.js";
 import { asPuzzle } from "./feat.js";
 import { boxOf, open, start } from "./games.js";
-import { endLegend, listShots, mapLegend, provenPieces, revealed, share } from "./parts.js";
+import { endLegend, endOf, listShots, mapLegend, markedIn, provenPieces, share } from "./parts.js";
 import { offerReasoning, sketched, sketchLegend } from "./reasoning.js";
 import { attempt, call, latestOnly } from "./requests.js";
 import { review } from "./review.js";
@@ -19,7 +19,7 @@ export async function play(id, signal) {
   /** A known port that was clicked, to light its ray. */
   let chosen = null;
 
-  const marked = (kind) => link.game.marks.filter(([, m]) => m === kind).map(([cell]) => cell);
+  const marked = (kind) => markedIn(link.game, kind);
   const ownPieces = () => piecesOf({ guess: marked("ball"), empty: marked("empty") });
   const analysis = () => ($("map").checked ? link.current(map) : null);
   const board = new Board(
@@ -55,7 +55,7 @@ export async function play(id, signal) {
     }
     const sketch = reasoning.frame();
     const cited = (sketch ?? said)?.shots;
-    const plain = ending ? revealed(game) : playing();
+    const plain = ending ? endOf(game) : playing();
     listShots(board, shots, { ticks: !ending && $("test").checked, marked: cited });
     board.show({
       box: game,

@@ -50,7 +50,7 @@ export const sketchLegend = () =>
   });
 
 /** Turns the pictures of some steps, in the card whose id is "chain". */
-class Reader {
+export class Reader {
   #steps = [];
   #step = 0;
   #frame = 0;

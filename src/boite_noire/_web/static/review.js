@@ -4,7 +4,7 @@ import { $, download, html, keepFocus, onClick, onRetry, say, tellIfWider } from
 import { downloadReport } from "./parts.js";
 import { attempt } from "./requests.js";
 
-function draw(made, shots, board) {
+export function drawReview(made, shots, board) {
   const [headings, ...rows] = made.rows;
   const line = (tag, cells, attributes) =>
     html("tr", attributes, ...cells.map((cell) => html(tag, {}, cell)));
@@ -23,11 +23,8 @@ function draw(made, shots, board) {
   $("review-area").hidden = !rows.length;
   $("summary").replaceChildren(
     rows.length ? html("p", { class: "quiet small" }, made.legend) : "",
-    ...made.summary.map((text) => html("p", {}, text)),
+    ...(made.summary ?? []).map((text) => html("p", {}, text)),
   );
-  $("par").textContent = made.par;
-  $("par-points").textContent = made.par_points;
-  $("download").textContent = say("download");
 }
 
 export function review(link, board) {
@@ -37,7 +34,10 @@ export function review(link, board) {
     keepFocus("ending", () => $("retry").toggleAttribute("hidden", true))();
     await attempt(async () => {
       made = await link.ask("review");
-      draw(made, link.game.shots.slice(link.game.given), board);
+      drawReview(made, link.game.shots.slice(link.game.given), board);
+      $("par").textContent = made.par;
+      $("par-points").textContent = made.par_points;
+      $("download").textContent = say("download");
     });
     if (!link.signal.aborted) $("retry").hidden = Boolean(made);
   }

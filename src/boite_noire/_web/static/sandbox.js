@@ -5,7 +5,6 @@ import {
   $,
   allow,
   complain,
-  html,
   onClick,
   onEscape,
   onUndo,
@@ -15,7 +14,7 @@ import {
   setup,
 } from "./dom.js";
 import { boxOf, start } from "./games.js";
-import { listShots, share } from "./parts.js";
+import { listShots, offerRules, share } from "./parts.js";
 import { call, queue } from "./requests.js";
 import { chooseBox } from "./settings.js";
 
@@ -145,11 +144,7 @@ export async function sandbox(code, signal) {
     });
   }
 
-  for (const [value, text] of Object.entries(setup.rules)) {
-    const input = html("input", { type: "radio", name: "rules", value });
-    input.onchange = () => act(() => change({ rules: value }));
-    $("rules").append(html("label", {}, input, text));
-  }
+  offerRules((rules) => act(() => change({ rules })));
   const { step } = history.state ?? {};
   const names = [code, recall("sandbox")].filter(Boolean);
   for (const request of [...names.map((name) => ({ name })), example]) {

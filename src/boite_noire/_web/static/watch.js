@@ -6,11 +6,11 @@ import { boxOf, open, start } from "./games.js";
 import {
   downloadReport,
   endLegend,
+  endOf,
   listShots,
   mapLegend,
   pathsOf,
   provenPieces,
-  revealed,
 } from "./parts.js";
 import { attempt, latestOnly } from "./requests.js";
 import { chooseBox } from "./settings.js";
@@ -60,7 +60,7 @@ export async function watch(id, signal) {
     const analysis = link.current(reply);
     const won = ending?.kind === "won";
     listShots(board, shots);
-    board.show({ box: game, shots, fresh, ...(ending ? revealed(game) : searching(analysis)) });
+    board.show({ box: game, shots, fresh, ...(ending ? endOf(game) : searching(analysis)) });
     $("box").textContent = game.description;
     $("legend").textContent = ending ? endLegend() : mapLegend(analysis);
     $("how").textContent = ending ? "" : say(game.shown ? "watch_known" : "watch_how");
