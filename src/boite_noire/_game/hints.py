@@ -10,7 +10,7 @@ from boite_noire._game.coach import Coach
 from boite_noire._game.state import Event, Game, Help, Mark
 from boite_noire._game.why import Advice, outlook
 from boite_noire._reasons.chain import desk_at, rest_of, unargued
-from boite_noire._reasons.known import Known, cells_of
+from boite_noire._reasons.known import Known, bits_for, cells_of
 from boite_noire._reasons.phrases import listed, named
 from boite_noire._reasons.route import route
 from boite_noire._reasons.sketch import Sketch
@@ -67,7 +67,7 @@ class Standing(NamedTuple):
         return cls(
             certain.among(marks.cells).beyond(wrong),
             wrong,
-            certain.among(sum(1 << grid.place(cell) for cell in game.told)),
+            certain.among(bits_for(grid, game.told)),
         )
 
 
@@ -133,7 +133,7 @@ def pointer_to(steps: Sequence[Step]) -> Paragraph:
     if first.technique is Technique.BOARDS_LEFT:
         told, shots = Message("coach.look_everywhere", title=names), ()
     elif shots:
-        ports = listed([port for port, _ in shots])
+        ports = listed(sorted(port for port, _ in shots))
         told = Message("coach.look", title=names, ports=ports, n=len(shots))
     else:
         told = Message("coach.look_count", title=names)

@@ -59,5 +59,9 @@ def cells_of(grid: Grid, cells: int) -> list[Cell]:
     return [grid.cells[bit.bit_length() - 1] for bit in bits_of(cells)]
 
 
+def bits_for(grid: Grid, cells: Iterable[Cell]) -> int:
+    return sum({1 << grid.place(cell) for cell in cells})
+
+
 def every_cell(grid: Grid) -> int:
     return (1 << grid.area) - 1

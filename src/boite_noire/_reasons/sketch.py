@@ -1,12 +1,14 @@
 """One picture of an argument, for the terminal, the page and the manual alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum, auto
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from boite_noire._box.grid import Cell, Grid, Shots
 from boite_noire._box.tracer import Ray
-from boite_noire._reasons.known import NOTHING, Known, cells_of
+from boite_noire._reasons.known import NOTHING, Known, cells_of, shared
 
 
 class Sign(StrEnum):
@@ -45,6 +47,8 @@ class Sketch(NamedTuple):
     tried: int = 0
     """The cell about which the argument makes its supposition."""
     settled: Known = NOTHING
+    watched: int = 0
+    """The cells on which the cases will turn out to agree."""
     maybe: int = 0
     paths: tuple[tuple[Ray, Role], ...] = ()
 
@@ -74,3 +78,9 @@ class Sketch(NamedTuple):
         kept = [(ray, Role.EARLIER if old is Role.WAY else old) for ray, old in self.paths]
         paths = dict.fromkeys([*kept, *((ray, role) for ray in rays)])
         return self._replace(paths=tuple(sorted(paths, key=lambda path: list(Role).index(path[1]))))
+
+
+def either(sketches: Sequence[Sketch]) -> Sketch:
+    """One picture for cases that have the same paths, and differ in a ball that causes them."""
+    maybe = reduce(or_, (sketch.maybe | sketch.supposed.balls for sketch in sketches))
+    return sketches[0]._replace(supposed=shared(each.supposed for each in sketches), maybe=maybe)

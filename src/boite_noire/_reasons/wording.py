@@ -4,7 +4,7 @@ One walk over the argument gives both, so each paragraph has the picture of just
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import count
 from operator import or_
@@ -17,18 +17,20 @@ from boite_noire._box.grid import Cell, Shot, Shots
 from boite_noire._box.tracer import Ray
 from boite_noire._reasons.any_number import roundabout, takes_last_balls, uses_number
 from boite_noire._reasons.chain import Rest
-from boite_noire._reasons.failures import Failure, failure_of
-from boite_noire._reasons.known import Known, cells_of, every_cell, shared
+from boite_noire._reasons.failures import Failure, failure_of, squares_of
+from boite_noire._reasons.known import Known, bits_for, cells_of, every_cell, shared
 from boite_noire._reasons.one_ray import at_entry, at_exit
 from boite_noire._reasons.phrases import choices, ending, in_stretches, listed, mishap, named, story
-from boite_noire._reasons.sketch import Role, Sketch
-from boite_noire._reasons.steps import Case, Step, Technique, Ways, left_standing
+from boite_noire._reasons.sketch import Role, Sketch, either
+from boite_noire._reasons.steps import Case, Step, Technique, Ways, blocked_in, left_standing
 from boite_noire._reasons.ways import balls_left, forced_stretch, ray_among
 
 NAMED_CELLS, NAMED_PIECES = 4, 2
 """More empty cells, in more stretches, are left to the picture."""
-OVERLAID, MOST_POINTS = 2, 12
-"""The lines of a second ray that share one picture; the lines of one ray that each get a point."""
+MOST_POINTS = 12
+"""The lines of one ray that each get a point."""
+RECALLED = 3
+"""The lines that a conclusion draws again. More would hide the cells that it settles."""
 MOST_PATHS = 48
 
 
@@ -87,6 +89,9 @@ class Teller:
     def cells(self, cells: int) -> list[Cell]:
         return cells_of(self.box.grid, cells)
 
+    def bits(self, cells: Iterable[Cell]) -> int:
+        return bits_for(self.box.grid, cells)
+
     def left(self, known: Known) -> int:
         return balls_left(self.box, known)
 
@@ -125,12 +130,12 @@ class Teller:
         """Ways that differ only in which ball causes a turn, or where along one line they end."""
         lines = defaultdict[object, list[Known]](list)
         for way in ways:
-            turns = (visit.cell for visit in ray_among(self.box, way, shot[0]).turns)
+            turns = corners_of(ray_among(self.box, way, shot[0]))
             lines[way.balls.bit_count(), *turns].append(way)
         return list(lines.values())
 
-    def concluding(self, *sentences: Message | None) -> Paragraph:
-        """With the picture of what is settled, and of the ways that are left."""
+    def concluding(self, *sentences: Message | None, recalls: bool = False) -> Paragraph:
+        """With the picture of what is settled, and of the ways left, which it `recalls` if few."""
         step, rays = self.step, list[Ray]()
 
         def gather(ways: Ways) -> None:
@@ -142,6 +147,8 @@ class Teller:
 
         if step.about:
             gather(Ways(step.about[0], step.cases))
+        if recalls and len({(ray.entry, *corners_of(ray)) for ray in rays}) > RECALLED:
+            rays.clear()
         sketch = self.start.drawing(Role.WAY, rays[:MOST_PATHS])._replace(
             shots=() if step.technique is Technique.BOARDS_LEFT else step.shots,
             settled=step.found,
@@ -197,11 +204,11 @@ class Teller:
         yield from told("argue.not_absorbed", [shot[0] for shot in shots if shot not in through])
 
     def boards_left(self) -> Iterator[Paragraph]:
-        step, grid = self.step, self.box.grid
+        step = self.step
         key = "argue.no_argument_few" if step.boards else "argue.no_argument"
         yield paragraph(Message(key, balls=span_name(self.box.counts), n=len(step.boards)))
         for board in step.boards:
-            new = Known(sum(1 << grid.place(cell) for cell in board)).beyond(step.before)
+            new = Known(self.bits(board)).beyond(step.before)
             told = Message("rest.board", balls=choices([self.cells(new.balls)]))
             yield Paragraph(1, told, self.start._replace(supposed=new))
         yield self.concluding(self.so("so" if step.boards else "on_all"))
@@ -230,7 +237,7 @@ class Teller:
     def comparing(self, ways: Ways) -> Iterator[Paragraph]:
         step, standing = self.step, left_standing(ways.cases)
         overview = self.overview(self.start, ways)
-        if self.is_one_point(ways, 1):
+        if self.is_one_point(ways):
             needs = Message("argue.needs", balls=self.choices(standing, step.before))
             yield paragraph(self.number(), self.heading("ways", ways), needs, sketch=overview)
         else:
@@ -244,12 +251,13 @@ class Teller:
             clear if needs_clear else None,
             Message("argue.last_balls", n=self.left(step.before)) if counted else None,
             self.so("so" if len(standing) == 1 else "either_way"),
+            recalls=not self.is_one_point(ways),
         )
 
-    def is_one_point(self, ways: Ways, most_lines: int) -> bool:
+    def is_one_point(self, ways: Ways) -> bool:
         """Whether the ways all stand, and are few enough for one picture or too many for a list."""
         lines = len(self.by_line(ways.shot, [case.known for case in ways.cases]))
-        return not any(case.then for case in ways.cases) and not most_lines < lines <= MOST_POINTS
+        return not any(case.then for case in ways.cases) and not 1 < lines <= MOST_POINTS
 
     def supposing(self, case: Case) -> Iterator[Paragraph]:
         assert case.then
@@ -290,8 +298,9 @@ class Teller:
         drawn = sketch.drawing(Role.FAILING, [failure.plain])
         drawn = drawn.drawing(Role.DETOUR, failure.detours or ())
         shots = tuple(dict.fromkeys((*sketch.shots, shot)))
+        causes = self.bits(ball for ray in failure.detours or () for ball in ray.acting_balls)
         told = paragraph(told, *self.no_remedy(shot, known, failure)).message
-        return told, drawn._replace(shots=shots)
+        return told, drawn._replace(shots=shots, maybe=causes)
 
     def no_remedy(self, shot: Shot, known: Known, failure: Failure) -> Iterator[Message]:
         (plain, detours, counted), left = failure, self.left(known)
@@ -300,7 +309,7 @@ class Teller:
         if counted and not left:
             yield Message("fails.none_left")
             return
-        path = sum({1 << self.box.grid.place(visit.cell) for visit in plain.steps[1:]})
+        path = self.bits(visit.cell for visit in plain.steps[1:])
         if is_clear := shot[1] is None and path and not path & ~known.empty:
             yield Message("fails.clear")
         goal = shot if plain.entry == shot[0] else (plain.entry, shot[0])
@@ -314,19 +323,45 @@ class Teller:
     def points(self, ways: Ways, sketch: Sketch, depth: int) -> Iterator[Paragraph]:
         """The ways that block a ray come first, and those that are left as they are come last."""
         shot, known = ways.shot, sketch.known.plus(sketch.supposed)
-        followed = [(way, then) for way, then in ways.cases if then]
-        for way, then in sorted(followed, key=lambda case: bool(case[1].cases)):
-            result, drawn, below = self.follow_up(then, self.showing(sketch, shot, [way]), depth)
-            balls = self.choices([way], known)
-            yield Paragraph(
-                depth, self.heading("if_it_uses", ways, balls=balls, then=result), drawn
-            )
-            yield from below
+        for group in sorted(self.alike(ways), key=lambda group: bool(group[0][1].cases)):
+            balls, tellings = self.choices([way for way, _ in group], known), []
+            for way, then in group:
+                result, drawn, below = self.follow_up(
+                    then, self.showing(sketch, shot, [way]), depth
+                )
+                told = self.heading("if_it_uses", ways, balls=balls, then=result)
+                tellings.append([Paragraph(depth, told, drawn), *below])
+            for same in zip(*tellings, strict=True):
+                yield same[0]._replace(sketch=either([line.sketch for line in same if line.sketch]))
         standing = [way for way, then in ways.cases if then is None]
         lines = self.by_line(shot, standing)
         for line in lines if len(lines) <= MOST_POINTS else [standing]:
             told = self.heading("may_use", ways, balls=self.choices(line, known))
-            yield Paragraph(depth, told, self.showing(sketch, shot, line))
+            drawn = self.showing(sketch, shot, line)
+            watched = 0 if takes_last_balls(self.step) else self.step.found.cells
+            yield Paragraph(depth, told, drawn._replace(watched=watched))
+
+    def alike(self, ways: Ways) -> list[list[tuple[Known, Ways]]]:
+        """The ways that are followed up, together where one path has the same sequel."""
+
+        def sequel(known: Known, then: Ways) -> object:
+            return then.shot, tuple(
+                (
+                    way.balls ^ known.balls,
+                    ray_among(self.box, way, then.shot[0]),
+                    on and sequel(way, on),
+                )
+                for way, on in then.cases
+            )
+
+        groups = defaultdict[object, list[tuple[Known, Ways]]](list)
+        for way, then in ways.cases:
+            if then:
+                path = squares_of(ray_among(self.box, way, ways.shot[0]))
+                fails = any(blocked_in((Case(way, then),)))
+                key = way if fails else (path, way.balls.bit_count(), sequel(way, then))
+                groups[key].append((way, then))
+        return list(groups.values())
 
     def follow_up(
         self, ways: Ways, sketch: Sketch, depth: int
@@ -334,7 +369,7 @@ class Teller:
         """What becomes of the next ray: the end of a sentence, its picture, and points under it."""
         if not ways.cases:
             return *self.failing(ways.shot, sketch), []
-        if len(ways.cases) > 1 and not self.is_one_point(ways, OVERLAID):
+        if len(ways.cases) > 1 and not self.is_one_point(ways):
             below = list(self.points(ways, sketch, depth + 1))
             return self.heading("has_ways", ways), self.overview(sketch, ways), below
         known, all_ways = sketch.known.plus(sketch.supposed), [way for way, _ in ways.cases]
@@ -346,6 +381,10 @@ class Teller:
         result, drawn, below = self.follow_up(then, drawn, depth)
         key = "argue.then" if then.cases else "argue.but_then"
         return Message(key, first=needs, result=result), drawn, below
+
+
+def corners_of(ray: Ray) -> list[Cell]:
+    return [visit.cell for visit in ray.turns]
 
 
 def is_drawn(step: Step) -> bool:

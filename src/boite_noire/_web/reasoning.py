@@ -6,6 +6,7 @@ from boite_noire._base.language import Language
 from boite_noire._box.tracer import Ray
 from boite_noire._game.hints import Hint
 from boite_noire._reasons.chain import Explanation
+from boite_noire._reasons.known import cells_of
 from boite_noire._reasons.sketch import Role, Sketch
 from boite_noire._reasons.wording import Paragraph, as_text, closing, labels_of, lines_of
 from boite_noire._views.svg import course
@@ -19,6 +20,7 @@ def path_scene(ray: Ray, role: Role) -> Scene:
 def sketch_scene(sketch: Sketch) -> Scene:
     return {
         "signs": sorted(sketch.signs.items()),
+        "framed": cells_of(sketch.grid, sketch.settled.cells | sketch.watched),
         "shots": [entry for entry, _ in sketch.shots],
         "ports": sorted(sketch.ports),
         "paths": [path_scene(ray, role) for ray, role in sketch.paths],

@@ -24,13 +24,12 @@ export function sketched(frame, marks = new Map()) {
     const supposed = !["certain", "void"].includes(PIECE_OF[sign]);
     if (supposed || !marks.has(`${cell}`)) pieces.set(`${cell}`, PIECE_OF[sign]);
   }
-  const cells = (test) => frame.signs.filter(([, sign]) => test(sign)).map(([cell]) => cell);
   return {
     pieces,
     chances: null,
     rays: frame.paths.map((p) => [{ ...p, lane: p.role === "earlier" ? ASIDE : 0 }, p.role]),
-    settled: cells((sign) => sign.startsWith("new")),
-    closed: cells((sign) => sign !== "maybe"),
+    settled: frame.framed,
+    closed: frame.signs.filter(([, sign]) => sign !== "maybe").map(([cell]) => cell),
     cited: frame.ports,
   };
 }
@@ -45,6 +44,7 @@ export const sketchLegend = () =>
     ".supposed": "supposed_legend",
     ".kept-clear": "kept_clear_legend",
     ".maybe": "maybe_legend",
+    ".earlier": "earlier_legend",
     ".failing": "failing_legend",
     ".detour": "detour_legend",
   });
