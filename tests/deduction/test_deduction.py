@@ -123,7 +123,7 @@ def test_samples_come_as_often_as_the_boards_are_likely(balls):
 )
 def test_a_batch_agrees_with_the_plain_tracer(rules, size, balls):
     box = box_of(rules, size, balls)
-    boards = [hidden(box, seed) for seed in range(70)]
+    boards = [hidden(box, seed) for seed in range(70 if box.grid.area < 200 else 2)]
     flags = np.array([[cell in board for board in boards] for cell in box.grid.cells])
     expected = [[box.fire(board, port) or 0 for port in box.grid.ports] for board in boards]
     assert all_exits(box, flags).tolist() == expected

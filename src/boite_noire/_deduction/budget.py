@@ -1,9 +1,8 @@
 """From shots to the boards that fit: exactly while that is cheap, else by thinning and proofs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +13,7 @@ from boite_noire._base.language import Message
 from boite_noire._base.time_limit import seconds_allowed
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Shot, Shots, code_of
-from boite_noire._deduction.partial import Partials
+from boite_noire._deduction.partial import Floats, Partials
 from boite_noire._deduction.split import Cap, TooManyError, narrow_all
 
 if TYPE_CHECKING:
@@ -27,10 +26,12 @@ ESTIMATING = 100_000
 """Partial boards held for a figure of a report that the budget cannot make exact."""
 SHOWING = 12_000
 """The same for someone who waits. As many are held between two rays while they are exact."""
-CHOOSING = 4_000
+CHOOSING = 3_000
 """Partial boards held between two rays, where only the choice of a port depends on them."""
-STALE = 100
-"""Thinning starts afresh once the boards have become this many times fewer."""
+WORN_CHANCE, WORN_SIZE = 100, 10
+"""Thinning starts afresh once the boards, or the partial boards, are so many times fewer."""
+DOUBT = 0.05
+"""The share of its usual chance that thinning leaves to what it has not seen in a cell."""
 LISTED_CELLS = 1 << 24
 """Boards are listed once their cells number this many in all: 262,144 boards on 8x8..."""
 SMALL_BOX, LISTED_IF_LARGE = 10**8, 60_000
@@ -39,8 +40,8 @@ MOST_BOARDS = 10**290
 """Beyond this, the chance of one board is too small for a float."""
 PROVEN_IN_FULL = 64
 """Cells. On a larger grid, a proof that the game can do without is given up when it is hard."""
-SAMPLED_UNAIDED = 10**13
-"""Boards, as on 12x12 with 8 balls. With more, thinning is too coarse without certain cells."""
+COUNTED_EARLY = 10**13
+"""Boards, as on 12x12 with 8 balls. With more, an exact count is slow until the game is over."""
 
 
 class ProofLimit(NamedTuple):
@@ -60,11 +61,11 @@ def most_listed(box: Box) -> int:
 
 
 def is_history_free(box: Box) -> bool:
-    """Whether the boards sampled at a position depend on its shots alone.
+    """Whether the boards sampled or listed at a position depend on its shots alone.
 
-    Elsewhere a good sample needs certain cells, and which are proven depends on earlier proofs.
+    Elsewhere a count needs certain cells, and which are proven depends on earlier proofs.
     """
-    return box.grid.area <= PROVEN_IN_FULL or box.boards <= SAMPLED_UNAIDED
+    return box.grid.area <= PROVEN_IN_FULL or box.boards <= COUNTED_EARLY
 
 
 class Knowledge(NamedTuple):
@@ -72,8 +73,12 @@ class Knowledge(NamedTuple):
     partials: Partials
     certain: dict[int, bool]
     """The cells proven so far."""
-    fresh: float = 1.0
-    """The chance of the shots when thinning last started, or was last not needed."""
+    worn: tuple[float, float] = 0, 0
+    """Below this chance, or this many partial boards, thinning starts afresh."""
+
+
+def wear_of(fresh: Partials) -> tuple[float, float]:
+    return fresh.chance / WORN_CHANCE, min(len(fresh), CHOOSING) / WORN_SIZE
 
 
 def generator(*names: object) -> "np.random.Generator":
@@ -85,15 +90,18 @@ def in_order(shots: Shots) -> Shots:
     return tuple(sorted(set(shots), key=lambda shot: (shot[0], code_of(shot[1]))))
 
 
-@lru_cache(maxsize=1)
-def afresh(
-    box: Box, shots: Shots, certain: frozenset[tuple[int, bool]], most: int, seed: int
-) -> Partials:
-    """What fits the shots, thinned if need be. Empty if thinning loses it all, twice."""
-    # Starting from the certain cells spares most splits, and makes thinning far more accurate.
-    start, rng = Partials.given(box, dict(certain)), generator(seed, "thin", shots)
-    found = narrow_all(start, shots, Cap(most, rng))
-    return found if len(found) else narrow_all(start, shots, Cap(4 * most, rng))
+def tilt_towards(guides: Sequence[Partials], certain: dict[int, bool]) -> Floats:
+    """`[ball, cell]`: how much thinning should favour each state of each cell.
+
+    Without it, the first shots keep what is likely to them, and the last find that none of it fits.
+    """
+    shares = np.mean([guide.probabilities() for guide in guides], axis=0).clip(0, 1)
+    usual = min(max(float(shares.mean()), 1e-6), 1 - 1e-6)
+    gains = np.array([(1 - shares) / (1 - usual), shares / usual])
+    # The root halves the evidence, since the shots that are applied already count for themselves.
+    tilt: Floats = np.sqrt(DOUBT + (1 - DOUBT) * gains)
+    tilt[:, list(certain)] = 1
+    return tilt
 
 
 class Deducer:
@@ -103,6 +111,7 @@ class Deducer:
         if box.boards > MOST_BOARDS:
             raise UnfinishedError(Message("error.too_many_boards", box=box.description))
         self.box, self._seed = box, seed
+        self._prover: Prover | None = None
         self.course: dict[Shots, int] = {}
         """The port of highest entropy, at each position met where only such ports were fired."""
         # By the time allowed and not by the clock, so that a seed still repeats the game.
@@ -111,14 +120,16 @@ class Deducer:
 
     def __getstate__(self) -> dict[str, object]:
         """The prover cannot be copied, and another is made when it is needed."""
-        return {name: value for name, value in vars(self).items() if name != "prover"}
+        return vars(self) | {"_prover": None}
 
-    @cached_property
-    def prover(self) -> "Prover":
+    def prover(self, knowledge: Knowledge) -> "Prover":
+        """For the boards that fit. It keeps what it has learnt while shots are only added."""
         # Loaded here because the default game never needs it.
         from boite_noire._deduction.prover import Prover
 
-        return Prover(self.box)
+        if self._prover is None or not self._prover.settled.issubset(knowledge.shots):
+            self._prover = Prover(self.box)
+        return self._prover.settle(in_order(knowledge.shots), knowledge.certain)
 
     def limit(self, limit: ProofLimit) -> ProofLimit | None:
         return limit if self.box.grid.area > PROVEN_IN_FULL else None
@@ -133,46 +144,43 @@ class Deducer:
         """
         new = tuple(new)
         shots, partials = before.shots + new, before.partials
-        room, fresh = self._room(CHOOSING), before.fresh
+        room, worn = self._room(CHOOSING), before.worn
         if partials.exact:
             room = self._budget if whole else max(SHOWING, 2 * len(partials) * self._near(before))
-            fresh = partials.chance
-        found = narrow_all(partials, new, Cap(room, generator("carried", in_order(shots))))
-        knowledge = Knowledge(shots, found, before.certain, fresh)
+            worn = wear_of(partials)
+        found = narrow_all(partials, in_order(new), Cap(room, generator("on", in_order(shots))))
+        knowledge = Knowledge(shots, found, before.certain, worn)
         if found.exact:
             return knowledge
-        if not len(found):
-            # Thinning may have lost every board that fits. Then the prover supplies one.
-            example = self.prover.find(self.prover.fits(shots))
-            if example is None:
-                return knowledge._replace(partials=replace(found, exact=True))
-            cells = {place: cell in example for place, cell in enumerate(self.box.grid.cells)}
-            found = replace(Partials.given(self.box, cells), exact=False)
-            knowledge = knowledge._replace(partials=found)
-        if len(found) < self._room(CHOOSING) / 10 or found.chance * STALE < fresh:
-            knowledge = self.restarted(knowledge)
+        if found.chance < worn[0] or len(found) < worn[1]:
+            knowledge = self._afresh(knowledge, CHOOSING, guides=[partials] * (len(new) == 1))
+        if not (len(knowledge.partials) or knowledge.partials.exact):
+            knowledge = self._rescued(knowledge)
         if not knowledge.partials.exact and self._near(knowledge):
             # Otherwise the order of the shots would decide whether the boards are listed.
-            return self.counted(self.proven(knowledge, None))
+            return self.counted(knowledge)
         return knowledge
+
+    def _rescued(self, knowledge: Knowledge) -> Knowledge:
+        """Thinning has lost every board. If any fits, the prover supplies one."""
+        # A new one, so that which board it finds depends on the shots alone.
+        self._prover = None
+        if (example := self.prover(knowledge._replace(certain={})).find([])) is None:
+            return knowledge._replace(partials=replace(knowledge.partials, exact=True))
+        cells = {place: cell in example for place, cell in enumerate(self.box.grid.cells)}
+        found = replace(Partials.given(self.box, cells), exact=False)
+        return self._afresh(knowledge._replace(partials=found), CHOOSING)
 
     def _near(self, knowledge: Knowledge) -> bool:
         return is_history_free(self.box) and knowledge.partials.count <= 2 * most_listed(self.box)
 
-    def restarted(self, knowledge: Knowledge) -> Knowledge:
-        """Where the box is history-free, the same partial boards however the shots were reached."""
-        if self.box.grid.area > PROVEN_IN_FULL and is_history_free(self.box):
-            unaided = self._estimated(knowledge._replace(certain={}), CHOOSING)
-            return unaided._replace(certain=knowledge.certain)
-        return self._estimated(self.proven(knowledge, self.limit(QUICK)), CHOOSING)
-
     def proven(self, knowledge: Knowledge, limit: ProofLimit | None) -> Knowledge:
         """With more certain cells; all of them, if there is no limit to the effort."""
-        shots, partials, certain, _ = knowledge
+        _, partials, certain, _ = knowledge
         agreed = partials.agreed()
         if not partials.exact and (doubted := {c: agreed[c] for c in agreed if c not in certain}):
             limits = limit or (None, len(doubted))
-            agreed = certain | self.prover.certain(self.prover.fits(shots), doubted, *limits)
+            agreed = certain | self.prover(knowledge).certain(doubted, *limits)
         return knowledge._replace(certain=agreed)
 
     def for_figures(self, knowledge: Knowledge, *, fine: bool) -> Knowledge:
@@ -180,15 +188,22 @@ class Deducer:
         knowledge = self.counted(self.proven(knowledge, self.limit(QUICK)))
         if knowledge.partials.exact:
             return knowledge
-        return self._estimated(knowledge, *((ESTIMATING, self._seed) if fine else (SHOWING,)))
+        return self._afresh(knowledge, *((ESTIMATING, self._seed) if fine else (SHOWING,)))
 
-    def _estimated(self, knowledge: Knowledge, most: int, seed: int = 0) -> Knowledge:
-        """Exact, if `most` partial boards hold all the boards that fit."""
-        shots, _, certain, _ = knowledge
-        found = afresh(
-            self.box, in_order(shots), frozenset(certain.items()), self._room(most), seed
-        )
-        return Knowledge(shots, found, certain, found.chance) if len(found) else knowledge
+    def _afresh(
+        self, knowledge: Knowledge, most: int, seed: int = 0, guides: Sequence[Partials] = ()
+    ) -> Knowledge:
+        """Thinned anew, guided by what it found before. Exact, if `most` partial boards suffice."""
+        shots, partials, certain, _ = knowledge
+        guides = [guide for guide in (partials, *guides) if len(guide)]
+        if not guides:
+            return knowledge
+        tilt, ordered = tilt_towards(guides, certain), in_order(shots)
+        cap = Cap(self._room(most), generator(seed, "thin", ordered), tilt)
+        found = narrow_all(Partials.given(self.box, certain), ordered, cap).untilted(tilt)
+        if len(found) or found.exact:
+            return Knowledge(shots, found, certain, wear_of(found))
+        return knowledge
 
     def counted(self, knowledge: Knowledge) -> Knowledge:
         """Exact, if the whole memory budget can make it so."""

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from functools import cached_property
 from itertools import compress
 from math import comb
+from typing import Self
 
 import numpy as np
 
@@ -119,15 +120,17 @@ class Listed(Rows, Deduced):
     def _board(self, number: int) -> Board:
         return frozenset(compress(self.box.grid.cells, self.flags[:, number].tolist()))
 
-    def after(self, shot: Shot) -> "Listed":
+    def after(self, shot: Shot) -> Self:
         shots, boards = (*self.shots, shot), self._boards_held
         if isinstance(boards, Partials) and self._traced is None and self.count > TRACED_AT_ONCE:
-            return Listed(self.box, shots, narrow_all(boards, [shot], Cap(self.count)))
+            return type(self)(self.box, shots, narrow_all(boards, [shot], Cap(self.count)))
         rows = self._giving(shot)
-        return Listed(self.box, shots, self.flags.take(rows, axis=1), self.exits.take(rows, axis=0))
+        return type(self)(
+            self.box, shots, self.flags.take(rows, axis=1), self.exits.take(rows, axis=0)
+        )
 
-    def lean(self) -> "Listed":
-        return Listed(self.box, self.shots, self._boards_held)
+    def lean(self) -> Self:
+        return type(self)(self.box, self.shots, self._boards_held)
 
     def certain(self) -> dict[int, bool]:
         balls = enumerate(map(np.count_nonzero, self.flags))
@@ -151,3 +154,7 @@ class Drawn(Listed):
     """A sample, which has each board as often as it is likely."""
 
     _weights = None
+
+    def joined(self, more: Flags) -> "Drawn":
+        exits = np.concatenate([self.exits, all_exits(self.box, more)])
+        return Drawn(self.box, self.shots, np.concatenate([self.flags, more], axis=1), exits)

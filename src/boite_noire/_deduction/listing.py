@@ -16,7 +16,7 @@ def every_board(partials: Partials) -> NDArray[np.bool_]:
     area = partials.box.grid.area
     boards = np.empty((area, partials.count), np.bool_)
     filled = 0
-    kinds = partials.placed * (area + 1) + partials.free
+    kinds = partials.kinds
     order = np.argsort(kinds, kind="stable")
     # Partial boards with as many balls placed and as many free cells fill in the same ways.
     for alike in filter(len, np.split(order, np.flatnonzero(np.diff(kinds[order])) + 1)):
@@ -63,9 +63,9 @@ def sample_boards(partials: Partials, size: int, rng: "np.random.Generator") -> 
     # `[placed, free]`: the chance that the next free cell holds a ball.
     odds = np.zeros_like(table)
     np.divide(table[1:, :-1], table[:-1, 1:], odds[:-1, 1:], where=table[:-1, 1:] > 0)
-    states = drawn.placed * (area + 1) + drawn.free
+    kinds, odds = drawn.kinds, odds.astype(np.float32)
     for cell in np.flatnonzero(free.any(axis=1)):
-        added = free[cell] & (rng.random(size) < odds.take(states))
+        added = (rng.random(size, np.float32) < odds.take(kinds)) & free[cell]
         boards[cell] |= added
-        states += added * (area + 1) - free[cell]
+        kinds += added * np.int16(area + 1) - free[cell]
     return boards

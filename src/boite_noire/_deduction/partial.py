@@ -52,6 +52,15 @@ def chance_table(box: Box) -> Floats:
     return table
 
 
+def water_mark(chances: Floats, keep: int) -> float:
+    """The chance m for which keeping each with odds min(1, its chance / m) keeps about so many."""
+    ranked = np.sort(chances)
+    lighter = np.cumsum(ranked)
+    slots = keep - np.arange(len(ranked))[::-1]
+    last = np.flatnonzero(ranked * slots <= lighter)[-1]
+    return float(lighter[last] / max(slots[last], 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Partials:
     box: Box
@@ -98,6 +107,11 @@ class Partials:
     def free(self) -> Indexes:
         return self.box.grid.area - cells_in(self.known)
 
+    @property
+    def kinds(self) -> Indexes:
+        """Places in the flattened `chance_table`. Those of one kind stand for as many boards."""
+        return self.placed * (self.box.grid.area + 1) + self.free
+
     @cached_property
     def chances(self) -> Floats:
         return chance_table(self.box)[self.placed, self.free] * self.copies
@@ -110,7 +124,7 @@ class Partials:
     def count(self) -> int:
         """The number of boards; once thinned, an unbiased estimate of it."""
         stride = self.box.grid.area + 1
-        kinds = np.bincount(self.placed * stride + self.free, self.copies)
+        kinds = np.bincount(self.kinds, self.copies)
         total = 0
         for kind in np.flatnonzero(kinds).tolist():
             placed, free = divmod(kind, stride)
@@ -133,21 +147,16 @@ class Partials:
         )
         return {cell: bool(ball[cell]) for cell in np.flatnonzero(ball != empty).tolist()}
 
-    def thinned(self, keep: int, random: "np.random.Generator") -> tuple["Partials", Indexes]:
-        """About `keep` of these, and which they are.
+    def thinned(self, keep: int, random: "np.random.Generator") -> "Partials":
+        """About `keep` of these.
 
         Likely ones are kept as they are and the others in proportion to their chance, which is
         the resampling of Fearnhead and Clifford (2003): unbiased, and with no duplicates.
         """
-        chances = self.chances
-        ranked = np.sort(chances)
-        lighter = np.cumsum(ranked)
-        slots = keep - np.arange(len(ranked))[::-1]
-        last = np.flatnonzero(ranked * slots <= lighter)[-1]
-        odds = np.minimum(1, chances * (max(slots[last], 1) / lighter[last]))
+        odds = np.minimum(1, self.chances / water_mark(self.chances, keep))
         kept = np.flatnonzero(random.random(len(odds)) < odds)
         survivors = self.take(kept)
-        return replace(survivors, copies=survivors.copies / odds[kept], exact=False), kept
+        return replace(survivors, copies=survivors.copies / odds[kept], exact=False)
 
     def probabilities(self) -> Floats:
         """Each cell's chance of holding a ball."""
@@ -161,3 +170,12 @@ class Partials:
             sums[cell] += if_free.sum(where=self.known[word] & bit == 0)
         shares: Floats = sums / self.chances.sum()
         return shares
+
+    def untilted(self, tilt: Floats) -> "Partials":
+        """With their true copies, where splitting has multiplied those by `tilt[ball, cell]`."""
+        copies = np.ones(len(self)) if self.exact else self.copies.copy()
+        for cell, factors in enumerate(() if self.exact else tilt.T):
+            word, bit = cell // 64, np.uint64(1 << cell % 64)
+            each = factors.take(self.balls[word] & bit != 0)
+            np.divide(copies, each, copies, where=self.known[word] & bit != 0)
+        return replace(self, copies=copies)

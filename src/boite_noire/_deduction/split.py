@@ -1,21 +1,23 @@
 """Follow a ray through many partial boards at once, splitting them at the free cells it meets."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boite_noire._base.time_limit import check_time
 from boite_noire._box.grid import Outcome, Shot, outcome_of
 from boite_noire._deduction.maze import Fork, Maze, maze_of
-from boite_noire._deduction.partial import Indexes, Partials, Words, chance_table
+from boite_noire._deduction.partial import Floats, Indexes, Partials, chance_table, water_mark
 
-NO_ROOM = -1
-"""Marks a partial board with too few free cells left for its balls."""
-STRAGGLERS = 64
-"""Partial boards in flight. Fewer are not worth a step, so these go on or are dropped together."""
+N = TypeVar("N", bound=np.generic)
+
+FINER = 4
+"""How much less likely than an average one at the end a partial board in flight may become."""
+DROPPED = -1
+"""Marks a partial board with too few free cells left for its balls, or one lost to thinning."""
 
 
 class TooManyError(Exception):
@@ -27,27 +29,14 @@ class Cap(NamedTuple):
 
     most: int
     rng: "np.random.Generator | None" = None
+    tilt: Floats | None = None
+    """`[ball, cell]`: what finding that cell empty, or a ball in it, multiplies the copies by."""
 
-    def enforce(self, partials: Partials) -> tuple[Partials, Indexes]:
+    def thinning(self) -> "np.random.Generator":
+        """Raises TooManyError if that is not allowed."""
         if self.rng is None:
             raise TooManyError
-        return partials.thinned(self.most // 2, self.rng)
-
-    def in_flight(self, flying: Partials, arrived: float) -> tuple[Partials, Indexes, int]:
-        """Thin them, and say how many may be held from now on.
-
-        Long paths are many but unlikely, so their room shrinks with their chance beside that of
-        the partial boards that have `arrived`.
-        """
-        if self.rng is None:
-            raise TooManyError
-        chance, fewest = float(flying.chances.sum()), min(STRAGGLERS, self.most)
-        deserved = self.most * min(1, 4 * chance / arrived) if arrived else self.most
-        most, odds = max(fewest, int(deserved)), min(1, deserved / fewest)
-        survivors, kept = flying.thinned(min(most, len(flying)) // 2, self.rng)
-        if self.rng.random() >= odds:
-            return survivors.take(kept[:0]), kept[:0], most
-        return replace(survivors, copies=survivors.copies / odds), kept, most
+        return self.rng
 
 
 class MazeArrays:
@@ -76,7 +65,8 @@ class MazeArrays:
             if not isinstance(fork, int):
                 answers[first[place]] = number(fork[2]), number(fork[1])
         self.first = {port: first[maze.start(port)] for port in maze.grid.ports}
-        self.word = np.array(asked, np.intp) // 64
+        self.cell = np.array(asked, np.intp)
+        self.word = self.cell // 64
         self.bit = np.uint64(1) << np.array(asked, np.uint64) % np.uint64(64)
         self.next = np.array(answers, np.intp).ravel()
         """At `2 * question + 1` for a ball, and `2 * question` for none."""
@@ -103,59 +93,92 @@ class RaysInFlight:
     A step reads one word of each, so its cost does not grow with the grid.
     """
 
-    def __init__(self, partials: Partials) -> None:
-        self._fill(partials, 0)
+    def __init__(self, partials: Partials, cap: Cap) -> None:
+        self._box, self._exact, self._cap = partials.box, partials.exact, cap
+        self._chances, area = chance_table(partials.box).ravel(), partials.box.grid.area
+        self._balls, self._known, self._copies = partials.balls, partials.known, partials.copies
+        self._kinds, self.moving = partials.kinds.astype(np.int32), np.arange(len(partials))
+        self._answers = np.array([[-1], [area]])
+        """What an empty cell, and a ball, add to a partial board's kind."""
+        self._mark = 0.0
+        """A piece of less chance is kept only with odds in proportion, and then has this chance."""
+        self._make_room(0)
 
-    def _fill(self, partials: Partials, needed: int) -> None:
-        self._box, self._exact = partials.box, partials.exact
-        self._used = size = len(partials)
+    def _make_room(self, needed: int) -> None:
+        self._used = size = len(self.moving)
         self._room = size + max(needed, size // 2) + 8000
-        self._balls: Words = np.empty((len(partials.balls), self._room), np.uint64)
-        self._known: Words = np.empty_like(self._balls)
-        self._copies = np.empty(self._room)
-        self._placed, self._seen = np.empty((2, self._room), np.int16)
-        self._balls[:, :size], self._known[:, :size] = partials.balls, partials.known
-        self._copies[:size], self._placed[:size] = partials.copies, partials.placed
-        self._seen[:size] = partials.box.grid.area - partials.free
-        self.moving: Indexes = np.arange(size)
+
+        def widened(old: NDArray[N]) -> NDArray[N]:
+            new = np.empty((*old.shape[:-1], self._room), old.dtype)
+            new[..., :size] = old.take(self.moving, axis=-1)
+            return new
+
+        self._balls, self._known = widened(self._balls), widened(self._known)
+        self._copies, self._kinds = widened(self._copies), widened(self._kinds)
+        self.moving = np.arange(size)
 
     def partials(self, among_moving: Indexes | slice) -> Partials:
         chosen = self.moving[among_moving]
         balls, known = self._balls.take(chosen, axis=1), self._known.take(chosen, axis=1)
         return Partials(self._box, balls, known, self._copies.take(chosen), self._exact)
 
-    def chance(self, among_moving: Indexes) -> float:
-        chosen, box = self.moving.take(among_moving), self._box
-        each = chance_table(box)[self._placed[chosen], box.grid.area - self._seen[chosen]]
-        return float((each * self._copies[chosen]).sum())
+    def chances(self, among_moving: Indexes | slice) -> Floats:
+        chosen = self.moving[among_moving]
+        return self._chances.take(self._kinds.take(chosen)) * self._copies.take(chosen)
+
+    def keep_within_cap(self, arrived: float) -> None:
+        """Set the mark. Long paths are many, but unlikely beside the chance that has `arrived`."""
+        most, flying = self._cap.most, len(self.moving)
+        if flying > most:
+            self._cap.thinning()
+            self._mark, self._exact = water_mark(self.chances(slice(None)), most // 2), False
+        elif 2 * flying < most:
+            self._mark *= 2 * flying / most
+        if not self._exact:
+            self._mark = max(self._mark, arrived / (FINER * most))
 
     def step(self, arrays: MazeArrays, onward: Indexes, at: Indexes) -> Indexes:
         """Answer each one's question. Returns the next ones, from `onward`, in `moving`'s order."""
         word, bit = arrays.word.take(at), arrays.bit.take(at)
         spots = word * self._room + self.moving
-        free = np.flatnonzero(self._known.take(spots) & bit == 0)
+        free = (self._known.take(spots) & bit == 0).nonzero()[0]
         if self._used + len(free) > self._room:
-            self._fill(self.partials(slice(None)), len(free))
+            self._make_room(len(free))
             spots = word * self._room + self.moving
         following: Indexes = onward.take(2 * at + (self._balls.take(spots) & bit != 0))
         if not len(free):
             return following
         # Each one goes on as if its free cell were empty, and a copy of it gets the ball.
-        box, split = self._box, self.moving.take(free)
-        placed, seen = self._placed.take(split), self._seen.take(split)
-        following[free[seen - placed >= box.grid.area - box.counts[0]]] = NO_ROOM
+        split = self.moving.take(free)
+        kinds = self._kinds.take(split) + self._answers
+        copies = self._copies.take(split)[None]
+        if self._cap.tilt is not None:
+            copies = copies * self._cap.tilt.take(arrays.cell.take(at.take(free)), axis=1)
+        kept, copies = self._sifted(self._chances.take(kinds), copies)
+        following[free[~kept[0]]] = DROPPED
         self._known.reshape(-1)[spots.take(free)] |= bit.take(free)
-        self._seen[split] = seen + 1
-        with_ball = free[placed < box.counts[-1]]
-        parents, new = self.moving.take(with_ball), slice(self._used, self._used + len(with_ball))
+        self._kinds[split], self._copies[split] = kinds[0], copies[0]
+        if not len(chosen := kept[1].nonzero()[0]):
+            return following
+        with_ball, parents = free.take(chosen), split.take(chosen)
+        new = slice(self._used, self._used + len(chosen))
         for rows in (self._balls, self._known):
             rows[:, new] = rows.take(parents, axis=1)
-        self._copies[new], self._seen[new] = self._copies.take(parents), self._seen.take(parents)
-        self._placed[new] = self._placed.take(parents) + 1
+        self._kinds[new], self._copies[new] = kinds[1].take(chosen), copies[-1].take(chosen)
         born, self._used = np.arange(new.start, new.stop), new.stop
         self._balls.reshape(-1)[word.take(with_ball) * self._room + born] |= bit.take(with_ball)
         self.moving = np.concatenate([self.moving, born])
         return np.concatenate([following, onward.take(2 * at.take(with_ball) + 1)])
+
+    def _sifted(self, chances: Floats, copies: Floats) -> tuple[NDArray[np.bool_], Floats]:
+        """`[ball, i]`: which pieces of the splits are kept, and their copies if they are."""
+        if not self._mark:
+            return chances > 0, copies
+        odds = np.minimum(chances * copies / self._mark, 1)
+        # One draw serves both pieces from opposite ends, so a split at the mark keeps just one.
+        draws = self._cap.thinning().random(odds.shape[1])
+        kept = np.array([draws < odds[0], 1 - draws <= odds[1]])
+        return kept, copies / np.maximum(odds, 1e-30)
 
 
 def spread(
@@ -164,25 +187,23 @@ def spread(
     """Yield the pieces in which the ray comes to one of these ends, each with its end."""
     box = partials.box
     arrays = arrays_of(maze_of(box.rules, box.grid))
-    # One longer, so that NO_ROOM finds False.
-    wanted = np.isin(np.arange(arrays.ends + 1), ends)
+    # One longer, so that DROPPED finds False.
+    wanted = np.zeros(arrays.ends + 1, np.bool_)
+    wanted[list(ends)] = True
     jumps = arrays.shortcuts(partials)
     onward, first = jumps.take(arrays.next), int(jumps[arrays.first[port]])
-    rays, at = RaysInFlight(partials), np.full(len(partials), first)
-    most, arrived = cap.most, 0.0
+    rays, at, arrived = RaysInFlight(partials, cap), np.full(len(partials), first), 0.0
     while len(at):
         check_time()
         if first >= arrays.ends:
             at = rays.step(arrays, onward, at)
-        if len(over := np.flatnonzero(at < arrays.ends)):
-            if len(done := over[wanted[at.take(over)]]):
-                arrived += rays.chance(done) if cap.rng else 0
+        if len(over := (at < arrays.ends).nonzero()[0]):
+            if len(done := over[wanted.take(at.take(over))]):
+                arrived += float(rays.chances(done).sum()) if cap.rng else 0
                 yield rays.partials(done), at.take(done)
-            going = np.flatnonzero(at >= arrays.ends)
+            going = (at >= arrays.ends).nonzero()[0]
             rays.moving, at = rays.moving.take(going), at.take(going)
-        if len(at) > most:
-            survivors, kept, most = cap.in_flight(rays.partials(slice(None)), arrived)
-            rays, at = RaysInFlight(survivors), at.take(kept)
+        rays.keep_within_cap(arrived)
     # Empty, but it tells whether anything was thinned away.
     yield rays.partials(slice(None)), at
 
@@ -195,7 +216,8 @@ def narrow(partials: Partials, port: int, outcome: Outcome, cap: Cap) -> Partial
         kept.append(pieces)
         size += len(pieces)
         if size > cap.most:
-            kept = [cap.enforce(Partials.join(kept))[0]]
+            rng = cap.thinning()
+            kept = [Partials.join(kept).thinned(cap.most // 2, rng)]
             size = len(kept[0])
     return Partials.join(kept)
 

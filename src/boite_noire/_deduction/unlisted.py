@@ -58,6 +58,8 @@ class Unlisted(Deduced):
         exits = (end for _, end in self.shots if end and self.box.rules.reversible)
         self._closed = closed | {port for port, _ in self.shots} | set(exits)
         self._on_course = on_course
+        self._previous: Unlisted | None = None
+        """On course, the position whose sample this one takes up."""
         self._coarser: Unlisted | None = None
         """The position whose figures this one improves, and whose sample it shares."""
 
@@ -138,8 +140,8 @@ class Unlisted(Deduced):
         if len(boards) < most and not self.exact:
             if (counted := self.counted()).exact:
                 return counted._boards(most)
-            prover = self._deducer.prover
-            boards += islice(prover.others(prover.fits(self.shots), boards[:]), most - len(boards))
+            prover = self._deducer.prover(self._knowledge)
+            boards += islice(prover.others([], boards[:]), most - len(boards))
         return boards
 
     def sample(self) -> tuple[Exits, None]:
@@ -148,7 +150,19 @@ class Unlisted(Deduced):
     def after(self, shot: Shot) -> Deduced:
         on_course = self._on_course and self._deducer.course.get(self.shots) == shot[0]
         knowledge = self._deducer.extend(self._knowledge, [shot])
-        return hold(self._deducer, knowledge, self._closed, on_course=on_course)
+        following = hold(self._deducer, knowledge, self._closed, on_course=on_course)
+        if not isinstance(following, Unlisted):
+            return following
+        following._previous = self if on_course else None
+        if following._seems_over:
+            return hold(self._deducer, self._deducer.counted(knowledge), self._closed)
+        return following
+
+    @property
+    def _seems_over(self) -> bool:
+        """Then proving the cells and counting is quicker than a proof for each port."""
+        few = not is_history_free(self.box) and self.count <= most_listed(self.box)
+        return few and not self._seen_open
 
     def after_all(self, shots: Sequence[Shot]) -> Candidates:
         if len(shots) == 1 or self.box.boards > budget.SMALL_BOX:
@@ -157,9 +171,12 @@ class Unlisted(Deduced):
         return hold(self._deducer, knowledge, self._closed)
 
     def lean(self) -> Deduced:
+        knowledge = self._knowledge
         if self._coarser:
-            return self._coarser.lean()
-        return Unlisted(copy(self._deducer), self._knowledge, self._closed, self._on_course)
+            knowledge = knowledge._replace(partials=self._coarser._partials)
+        lean = Unlisted(copy(self._deducer), knowledge, self._closed, self._on_course)
+        lean._drawn = self._drawn.lean()
+        return lean
 
     def certain(self) -> dict[int, bool]:
         return self._certain
@@ -185,9 +202,8 @@ class Unlisted(Deduced):
         return finer
 
     def _is_open(self, port: int, limit: ProofLimit | None) -> bool | None:
-        prover, [outcome] = self._deducer.prover, self.chances(port)
-        otherwise = prover.fits(self.shots) + prover.avoids((port, outcome))
-        return prover.allows(otherwise, limit and limit.conflicts)
+        prover, [outcome] = self._deducer.prover(self._knowledge), self.chances(port)
+        return prover.allows(prover.avoids((port, outcome)), limit and limit.conflicts)
 
     @cached_property
     def _certain(self) -> dict[int, bool]:
@@ -205,9 +221,14 @@ class Unlisted(Deduced):
         if is_history_free(self.box) and not self._on_course:
             if retraced := self._retraced():
                 return retraced._drawn
-            partials = self._deducer.restarted(self._knowledge).partials
-        boards = sample_boards(partials, SAMPLE, generator("sample", in_order(self.shots)))
-        return Drawn(self.box, self.shots, boards)
+            partials = self._deducer.extend(self._deducer.nothing_known(), self.shots).partials
+        previous, self._previous = self._previous, None
+        kept = previous._drawn.after(self.shots[-1]) if previous else None
+        if kept and 2 * kept.count >= SAMPLE:
+            return kept
+        rng = generator("sample", in_order(self.shots))
+        more = sample_boards(partials, SAMPLE - (kept.count if kept else 0), rng)
+        return kept.joined(more) if kept else Drawn(self.box, self.shots, more)
 
     def _retraced(self) -> "Unlisted | None":
         """The position on course that has just these shots, if there is one."""
