@@ -97,13 +97,57 @@ def test_estimates_are_labelled_repeatable_and_close(rules, monkeypatch):
     assert np.abs(np.subtract(estimate.probabilities, exact.probabilities)).max() < 0.02
 
 
-def test_thinning_is_unbiased():
-    box, shots = box_of("classic", (5, 5), 5), [(3, None), (8, None)]
+@pytest.mark.slow
+@pytest.mark.parametrize(("balls", "guided"), [(5, False), ((3, 6), True)])
+def test_thinning_is_unbiased(balls, guided):
+    box, shots = box_of("classic", (5, 5), balls), [(3, None), (8, None)]
     start = Partials.given(box, {})
     exact = narrow_all(start, shots, Cap(10**6))
-    runs = [narrow_all(start, shots, Cap(40, np.random.default_rng(i))) for i in range(100)]
+    # A guide that is wrong may cost accuracy, but must bring no bias.
+    guide = [narrow_all(start, [(2, 2)], Cap(10**6))] if guided else [start]
+    tilt = budget.tilt_towards(guide, {})
+    caps = (Cap(60, np.random.default_rng(i), tilt) for i in range(100))
+    runs = [narrow_all(start, shots, cap).untilted(tilt) for cap in caps]
     assert not any(run.exact for run in runs)
-    assert mean(run.count for run in runs) == pytest.approx(exact.count, rel=0.03)
+    assert mean(run.chance for run in runs) == pytest.approx(exact.chance, rel=0.03)
+    cells = sum(run.probabilities() * run.chance for run in runs) / len(runs) / exact.chance
+    assert cells == pytest.approx(exact.probabilities(), abs=0.03)
+
+
+@pytest.mark.slow
+def test_a_shot_that_rules_out_the_likely_paths_of_another(monkeypatch):
+    """Only long and unlikely paths from 18 to 33 leave the ray from 32 a ball to hit."""
+    box, shots = box_of("left-turn", (10, 10), 6), [(32, None), (18, 33)]
+    found = deduce(box, shots, 0)
+    assert (found.count, found.exact) == (54_873, True)
+    monkeypatch.setattr(budget, "LISTED_CELLS", 0)
+    estimate = deduce(box, shots, 0)
+    assert not estimate.exact
+    assert estimate.count == pytest.approx(found.count, rel=0.1)
+    assert estimate.count % 1000 == 0
+
+
+def test_the_prover_forgets_a_shot_that_is_taken_back():
+    box = box_of("classic", (3, 3), 1)
+    deducer = budget.Deducer(box, 0)
+    for shots in ((1, None),), ((1, None), (12, None)), ((1, 9),), ((1, 1), (1, 9)), ():
+        prover = deducer.prover(deducer.nothing_known()._replace(shots=shots))
+        assert set(prover.others([], [])) == set(fitting(box, shots))
+
+
+def test_a_sample_that_is_taken_up_holds_only_boards_that_fit(monkeypatch):
+    monkeypatch.setattr(budget, "LISTED_CELLS", 0)
+    box = box_of("classic", (4, 4), 5)
+    position, board = deduce(box, (), 0), hidden(box, 1)
+    for _ in range(3):
+        port = position.most_telling()
+        position = position.after((port, box.fire(board, port)))
+        exits, _ = position.sample()
+        assert all((exits[:, entry - 1] == (end or 0)).all() for entry, end in position.shots)
+        boards = fitting(box, position.shots)
+        for port in box.grid.ports:
+            for outcome, chance in reference.chances(box, boards, port).items():
+                assert position.chances(port).get(outcome, 0) == pytest.approx(chance, abs=0.04)
 
 
 @pytest.mark.parametrize("balls", [3, (1, 4)])

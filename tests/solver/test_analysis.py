@@ -62,3 +62,12 @@ def test_an_analysis_is_still_a_plain_value():
     assert copy == state
     with pytest.raises(InputError, match="not made by analyze"):
         copy.boards()
+
+
+def test_an_analysis_does_not_deduce_again(monkeypatch):
+    state = analyze([(2, 23), (5, None)], 6, strategy="entropy")
+    monkeypatch.setattr(budget, "narrow_all", None)
+    copy = pickle.loads(pickle.dumps(state))
+    assert state.next in copy.open_ports
+    assert sum(copy.outcomes(state.next).values()) == pytest.approx(1)
+    assert len(copy.boards(5)) == 5

@@ -101,6 +101,20 @@ def test_they_agree_on_a_full_size_box():
     assert_the_same_advice(box_of("left-turn", (8, 8), 6), 1)
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("_every_stage")
+def test_they_agree_where_the_boards_are_thinned(monkeypatch):
+    for name, most in {"CHOOSING": 60, "SHOWING": 60, "BUDGET": 4000}.items():
+        monkeypatch.setattr(budget, name, most)
+    assert_the_same_advice(box_of("classic", (5, 5), 6), 0)
+
+
+def test_the_search_is_short_where_rays_set_boards_apart_one_by_one(monkeypatch):
+    monkeypatch.setattr(small_search, "SOLVED_STEPS", 1000)
+    position = deduce(box_of(balls=63), (), 0)
+    assert lookahead.exact_search(position).cheapest(safest=False) in position.open_ports
+
+
 def test_playouts_are_the_same_where_the_default_integer_has_32_bits(monkeypatch):
     exits, _ = deduce(box_of(size=(4, 4), balls=2), (), 0).sample()
     ports = [1, 2, 3]

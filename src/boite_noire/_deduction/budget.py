@@ -30,6 +30,8 @@ CHOOSING = 3_000
 """Partial boards held between two rays, where only the choice of a port depends on them."""
 WORN_CHANCE, WORN_SIZE = 100, 10
 """Thinning starts afresh once the boards, or the partial boards, are so many times fewer."""
+SCANT, SOUND = 10, 0.02
+"""It tries again, patiently, if it fills only one part in so many and has a larger error."""
 DOUBT = 0.05
 """The share of its usual chance that thinning leaves to what it has not seen in a cell."""
 LISTED_CELLS = 1 << 24
@@ -79,6 +81,10 @@ class Knowledge(NamedTuple):
 
 def wear_of(fresh: Partials) -> tuple[float, float]:
     return fresh.chance / WORN_CHANCE, min(len(fresh), CHOOSING) / WORN_SIZE
+
+
+def is_sound(partials: Partials) -> bool:
+    return len(partials) > 0 and partials.error < SOUND
 
 
 def generator(*names: object) -> "np.random.Generator":
@@ -146,6 +152,7 @@ class Deducer:
         shots, partials = before.shots + new, before.partials
         room, worn = self._room(CHOOSING), before.worn
         if partials.exact:
+            whole |= self.box.boards <= self._budget
             room = self._budget if whole else max(SHOWING, 2 * len(partials) * self._near(before))
             worn = wear_of(partials)
         found = narrow_all(partials, in_order(new), Cap(room, generator("on", in_order(shots))))
@@ -195,12 +202,15 @@ class Deducer:
     ) -> Knowledge:
         """Thinned anew, guided by what it found before. Exact, if `most` partial boards suffice."""
         shots, partials, certain, _ = knowledge
-        guides = [guide for guide in (partials, *guides) if len(guide)]
-        if not guides:
-            return knowledge
+        start = Partials.given(self.box, certain)
+        # With no board at all to go by, every board is the guide.
+        guides = [guide for guide in (partials, *guides) if len(guide)] or [start]
         tilt, ordered = tilt_towards(guides, certain), in_order(shots)
         cap = Cap(self._room(most), generator(seed, "thin", ordered), tilt)
-        found = narrow_all(Partials.given(self.box, certain), ordered, cap).untilted(tilt)
+        found = narrow_all(start, ordered, cap).untilted(tilt)
+        if not found.exact and len(found) * SCANT < cap.most and not is_sound(found):
+            # A late shot has ruled out the likely paths of an early one.
+            found = narrow_all(start, ordered, cap._replace(patient=True)).untilted(tilt)
         if len(found) or found.exact:
             return Knowledge(shots, found, certain, wear_of(found))
         return knowledge

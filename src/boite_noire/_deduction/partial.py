@@ -133,6 +133,12 @@ class Partials:
             total += (boards * top + bottom // 2) // bottom
         return total
 
+    @property
+    def error(self) -> float:
+        """The relative standard error of the last thinning. Earlier ones add about as much."""
+        shares = self.chances / self.chance
+        return float(np.sqrt((shares**2 * (1 - 1 / self.copies)).clip(0).sum()))
+
     def agreed(self) -> dict[int, bool]:
         """For each cell on which all these boards agree, whether it holds a ball."""
         area, counts = self.box.grid.area, self.box.counts

@@ -31,6 +31,8 @@ class Cap(NamedTuple):
     rng: "np.random.Generator | None" = None
     tilt: Floats | None = None
     """`[ball, cell]`: what finding that cell empty, or a ball in it, multiplies the copies by."""
+    patient: bool = False
+    """Whether long paths get all the room, however unlikely they are beside the short ones."""
 
     def thinning(self) -> "np.random.Generator":
         """Raises TooManyError if that is not allowed."""
@@ -134,7 +136,7 @@ class RaysInFlight:
             self._mark, self._exact = water_mark(self.chances(slice(None)), most // 2), False
         elif 2 * flying < most:
             self._mark *= 2 * flying / most
-        if not self._exact:
+        if not (self._exact or self._cap.patient):
             self._mark = max(self._mark, arrived / (FINER * most))
 
     def step(self, arrays: MazeArrays, onward: Indexes, at: Indexes) -> Indexes:

@@ -65,7 +65,12 @@ class Unlisted(Deduced):
 
     @property
     def count(self) -> int:
-        return self._partials.count
+        """An estimate has no digit that lies wholly within its error."""
+        count = self._partials.count
+        if self.exact:
+            return count
+        margin = int(count * max(3 * self._partials.error, 1e-3))
+        return round(count, 1 - len(str(min(margin, count))))
 
     @property
     def exact(self) -> bool:
