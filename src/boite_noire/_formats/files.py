@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import IO, Literal, TypeVar
 
 from boite_noire._base.errors import InputError, bad_input, message_of
 from boite_noire._base.language import Message
@@ -18,6 +18,7 @@ from boite_noire._base.time_limit import TimeLimit, time_limit
 T = TypeVar("T")
 
 MOST_BYTES = 8_000_000
+PIECE = 1 << 16
 LEAST_SECONDS = 2
 """However short the limit on thinking, there is time to read an ordinary file."""
 ENCODINGS = "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"
@@ -86,14 +87,25 @@ def line_name(number: int) -> Message:
     return Message("place.line", line=number)
 
 
+def read_up_to(stream: IO[bytes], most: int) -> bytes:
+    """In pieces, since `read` sets aside all that it is asked for."""
+    data = bytearray()
+    while piece := stream.read(min(PIECE, most - len(data))):
+        data += piece
+        if len(piece) < PIECE:
+            # A terminal would wait for a second Ctrl-D.
+            break
+    return bytes(data)
+
+
 def read_text(source: str) -> str:
     """The text of a file, or of standard input for `-`, with plain spaces and line ends."""
     try:
         if source != "-":
             with patiently(lambda: Path(source).open("rb"), HELD) as file:
-                data = file.read(MOST_BYTES + 1)
+                data = read_up_to(file, MOST_BYTES + 1)
         else:
-            data = sys.stdin.buffer.read(MOST_BYTES + 1) if sys.stdin else b""
+            data = read_up_to(sys.stdin.buffer, MOST_BYTES + 1) if sys.stdin else b""
     except OSError as error:
         raise bad_input("unreadable", file=source_name(source), reason=reason(error)) from None
     with located(source_name(source)):

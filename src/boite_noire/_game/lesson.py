@@ -31,7 +31,10 @@ class Lesson:
         self.opening: list[Step] = []
         """What the number of balls proves before any ray."""
         self.rays: list[ToldRay] = []
-        self.rest: Rest | None = None
+
+    @property
+    def rest(self) -> Rest | None:
+        return rest_of(self._last) if self._last else None
 
     def watch(self, position: Deduced) -> None:
         before, now = self._last, position.counted()
@@ -47,4 +50,4 @@ class Lesson:
             expected = {port: compared.costs[port].mean for port in ports if port}
             why = compared.messages()
             self.rays.append(ToldRay(shot, why, expected, now.count, now.exact, steps))
-        self._last, self.rest = now, rest_of(now)
+        self._last = now

@@ -88,7 +88,7 @@ def game_of(data: dict[str, Any], coach_for: CoachFor) -> Game:
         raise bad_input("game_field", key="code")
     game, grid = Game(box, board, field("name", checked_name), coach_for), box.grid
     game.shots, game.given = tuple(each("shots", grid.check_shot)), len(given)
-    if game.shots[: game.given] != given:
+    if game.given_shots != given:
         raise bad_input("game_field", key="shots")
     for shot in game.shots:
         if board is not None and box.fire(board, shot[0]) != shot[1]:

@@ -4,8 +4,6 @@ import hashlib
 import json
 import lzma
 import re
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,7 @@ import numpy as np
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._box.box import Box
 from boite_noire._box.grid import whole
-from boite_noire._formats.files import located, reason
+from boite_noire._formats.files import located, read_up_to, reason
 from boite_noire._strategies.tree import RatedTree, Tree
 
 FORMAT = 1
@@ -22,7 +20,6 @@ MAGIC = re.compile(rb"boite-noire strategy (\d{1,9})\n")
 OBJECTIVES = "mean", "worst"
 MOST_NODES = 100_000_000
 DIGEST_BYTES = 32
-PIECE = 100_000
 
 
 def file_name_for(box: Box, objective: str) -> str:
@@ -59,9 +56,7 @@ def read_plan(path: str | Path) -> RatedTree:
         with Path(path).open("rb") as file:
             data = file.read(64)
             if MAGIC.match(data):
-                # In pieces, since `read` sets aside all that it is asked for.
-                pieces = iter(partial(file.read, PIECE), b"")
-                data += b"".join(islice(pieces, 3 * MOST_NODES // PIECE))
+                data += read_up_to(file, 3 * MOST_NODES)
     except OSError as error:
         raise bad_input("unreadable", file=path, reason=reason(error)) from None
     with located(path):

@@ -49,8 +49,7 @@ def help_messages(game: Game) -> list[Message]:
         cells = " ".join(map(cell_name, sorted(event.cells))) or Message("word.none")
         return Message("help.wrong", n=event.rays - game.given, cells=cells, port=event.port)
 
-    used = Counter(event.kind for event in game.events)
-    del used[Help.WRONG]
+    used = Counter[Help](event.kind for event in game.events if event.kind is not Help.WRONG)
     kinds = [Message(f"help.{kind}", n=used[kind]) for kind in Help if used[kind]]
     hints = [Message("help.hints", kinds=listed(kinds))] if kinds else []
     return hints + [wrong(event) for event in game.events if event.kind is Help.WRONG]

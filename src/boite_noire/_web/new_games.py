@@ -17,7 +17,7 @@ def new_game(body: Body, like: Game | None) -> tuple[Game, Notes]:
     notes = Notes(watched=body.flag("watch"))
     if like:
         game = Game(like.box, like.board)
-        game.shots, game.given = like.shots[: like.given], like.given
+        game.shots, game.given = like.given_shots, like.given
         return game, notes
     if "name" in body and not notes.watched:
         return game_from(body.named), replace(notes, shown=body.flag("shown"))

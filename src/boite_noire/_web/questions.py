@@ -157,7 +157,7 @@ def level(game: Game, say: Language) -> Reply:
     """Of a puzzle that was opened from its code."""
     if not game.given:
         raise bad_input("body_key", key="ask")
-    found = level_of(game.box, game.board, game.shots[: game.given])
+    found = level_of(game.box, game.board, game.given_shots)
 
     def change(stored: Game, notes: Notes) -> None:
         notes.graded, notes.level = True, str(found or "")

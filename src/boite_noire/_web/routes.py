@@ -124,7 +124,7 @@ class Routes:
     def codes(self, request: Request) -> Scene:
         """They hold the board, as a saved game does, so the page asks only when the player does."""
         game = self._store.load(request.name)
-        return codes_scene(game.box, game.board, game.shots[: game.given])
+        return codes_scene(game.box, game.board, game.given_shots)
 
     def saved(self, request: Request) -> Scene:
         return {"text": encode_game(self._store.load(request.name))}

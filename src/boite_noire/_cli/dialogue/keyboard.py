@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from boite_noire._cli.console import Console, printable
-from boite_noire._formats.files import MOST_BYTES, decode, encoding_of, tidy
+from boite_noire._formats.files import MOST_BYTES, decode, encoding_of, read_up_to, tidy
 from boite_noire._views.style import Style, page
 
 LONGEST_LINE = 100_000
@@ -17,7 +17,7 @@ def piped_lines() -> Iterator[str]:
         encoding = encoding_of(data)
         if number == 0 and (encoding is None or "\n".encode(encoding).count(0)):
             # A wide encoding cannot be cut at each byte 10.
-            yield from decode(data + stream.read(MOST_BYTES)).splitlines()
+            yield from decode(data + read_up_to(stream, MOST_BYTES)).splitlines()
             return
         if len(data) == LONGEST_LINE and not data.endswith(b"\n"):
             while (rest := stream.readline(LONGEST_LINE)) and not rest.endswith(b"\n"):

@@ -169,7 +169,7 @@ class PlayDialogue(Dialogue):
 
     def do_code(self) -> None:
         game = self.game
-        sharing = Sharing(game.box, game.board, game.shots[: game.given])
+        sharing = Sharing(game.box, game.board, game.given_shots)
         self.keyboard.write(sharing.text(self.style))
 
     def do_resume(self, name: str) -> None:
