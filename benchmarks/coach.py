@@ -6,9 +6,10 @@ Times are of one core's work, so other programs on the machine disturb them litt
 import argparse
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from random import Random
 from statistics import median
 
@@ -16,10 +17,12 @@ from boite_noire import solve
 from boite_noire._base.errors import InputError
 from boite_noire._base.language import Language
 from boite_noire._box.box import Box
+from boite_noire._box.grid import Cell
 from boite_noire._deduction.deduce import deduce
 from boite_noire._game.dealing import hide
-from boite_noire._game.hints import give_hint
-from boite_noire._game.puzzles import puzzles_of
+from boite_noire._game.drills import DRILLS
+from boite_noire._game.hints import Hint, give_hint
+from boite_noire._game.puzzles import Choice, Puzzle, chosen_puzzles, puzzles_of, solution
 from boite_noire._game.state import Game, Help, Mark
 from boite_noire._reasons.chain import steps_of
 from boite_noire._reasons.steps import Level, Technique, has_long_list
@@ -93,31 +96,77 @@ def hints(games: int) -> None:
         row(f"`{rules}`", len(times), *(f"{figure:.3f}" for figure in figures))
 
 
-def puzzles(games: int) -> None:
-    def twelve(box: Box, level: Level | None, seed: int) -> None:
-        list(puzzles_of(box, level, 12, seed))
+def hints_up_to(game: Game, cell: Cell) -> list[Hint]:
+    """The explanations that a player reads until one settles this cell."""
+    told = []
+    while cell not in game.told:
+        if (hint := give_hint(game)).kind is Help.CELL:
+            assert hint.steps
+            told.append(hint)
+    return told
 
-    def refused(box: Box, level: Level, seed: int) -> None:
-        with suppress(InputError):
-            twelve(box, level, seed)
-            raise AssertionError(f"{level} puzzles were found")
 
-    def unique(box: Box, _: None, seed: int) -> None:
-        hide(box, seed, unique=True)
+def routes(games: int) -> None:
+    """How far the hints are from a puzzle's last ball, and from a wrong ball that is placed."""
 
-    rows = [(f"Twelve puzzles, {level or 'mixed'}", twelve, 4, level) for level in (*Level, None)]
-    rows += [("Refusing hard, 1 ball", refused, 1, Level.HARD)]
-    rows += [("Refusing easy, 40 balls", refused, 40, Level.EASY)]
-    rows += [(f"`--unique`, {balls} balls", unique, balls, None) for balls in (16, 20)]
+    def begun(box: Box, puzzle: Puzzle, balls: Iterable[Cell]) -> Game:
+        game = Game(box, puzzle.board)
+        game.shots, game.given = puzzle.shots, len(puzzle.shots)
+        game.mark(Mark.BALL, balls)
+        return game
+
+    row("Rules", "Level", "Hints to the last ball", "Their steps", "Hints to a wrong ball")
+    for rules, level in product(RULES, Level):
+        box, counts = Box.of(rules, SIZE, 4), []
+        for seed, puzzle in enumerate(puzzles_of(box, level, games, 0)):
+            steps = solution(box, puzzle.board, puzzle.shots, level) or []
+            last = [ball for step in steps for ball in sorted(step.balls)][-1]
+            wrong = Random(seed).choice(sorted(set(box.grid.cells) - puzzle.board))
+            near = hints_up_to(begun(box, puzzle, puzzle.board - {last}), last)
+            back = hints_up_to(begun(box, puzzle, [wrong]), wrong)
+            counts.append((len(near), sum(len(hint.steps) for hint in near), len(back)))
+        row(f"`{rules}`", level, *(f"{median(n):g} / {max(n)}" for n in zip(*counts, strict=True)))
+
+
+def timed(rows: dict[str, tuple[int, Callable[[Box, int], object]]], games: int) -> None:
+    """Each row has a number of balls, and the work to do with a box and a seed."""
     row("Work", *(f"`{rules}`: median / slowest, s" for rules in RULES))
-    for name, work, balls, level in rows:
+    for name, (balls, work) in rows.items():
         boxes = (Box.of(rules, SIZE, balls) for rules in RULES)
-        times = ([seconds(work, box, level, seed) for seed in range(games)] for box in boxes)
+        times = ([seconds(work, box, seed) for seed in range(games)] for box in boxes)
         row(name, *(f"{median(each):.1f} / {max(each):.1f}" for each in times))
 
 
+def make(choice: Choice, box: Box, seed: int) -> None:
+    next(chosen_puzzles(box, choice, seed))
+
+
+def puzzles(games: int) -> None:
+    timed({f"One {level} puzzle": (4, partial(make, Choice(level))) for level in Level}, games)
+
+
+def drills(games: int) -> None:
+    timed({each: (4, partial(make, Choice(technique=each))) for each in DRILLS}, games)
+
+
+def refusals(games: int) -> None:
+    def refuse(technique: Technique, box: Box, seed: int) -> None:
+        with suppress(InputError):
+            make(Choice(technique=technique), box, seed)
+            raise AssertionError(f"a puzzle on {technique} was found")
+
+    cases = product((1, 40), (Technique.WRONG_TURN, Technique.SUPPOSE))
+    timed({f"{each}, --balls {n}": (n, partial(refuse, each)) for n, each in cases}, games)
+
+
+def unique(games: int) -> None:
+    timed({f"{balls} balls": (balls, partial(hide, unique=True)) for balls in (16, 20)}, games)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (chains, hints, puzzles)}
+    parts = {
+        part.__name__: part for part in (chains, hints, routes, puzzles, drills, refusals, unique)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("games", type=int, help="each uses a new seed, from 0")

@@ -23,9 +23,8 @@ def answer(puzzle):
     return " ".join(f"{row},{column}" for row, column in puzzle["real"]) + "\ncheck\n"
 
 
-@pytest.mark.parametrize(
-    "technique", [each if each.level is Level.EASY else slow(each) for each in DRILLS]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("technique", DRILLS)
 def test_a_drill_has_one_solution_and_its_explanation_uses_the_technique(cli, technique):
     options = "--size", "4x5", "--balls", 3, "--seed", 1, "--count", 1, "--json"
     [made] = cli("puzzles", "--technique", technique, *options).json["puzzles"]
@@ -68,6 +67,7 @@ def test_a_rival_one_ball_away_is_the_one_found(rules):
         assert Rivals(box).one_of(board, shots) in (near or others or {None})
 
 
+@pytest.mark.slow
 def test_the_days_puzzle_depends_on_the_day_alone_and_gets_harder_through_the_week(cli):
     week = cli("puzzles", *SMALL, "--daily", "2027-03-01", "--count", 7, "--json").json["puzzles"]
     assert "".join(made["level"][0] for made in week) == "eemmmhh"

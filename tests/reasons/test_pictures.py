@@ -1,6 +1,7 @@
 """What a step's pictures show, against its words and against every board of a small box."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from support.marks import slow
@@ -11,13 +12,17 @@ from boite_noire._base.language import Language
 from boite_noire._box.tracer import follow
 from boite_noire._deduction.deduce import deduce
 from boite_noire._formats.puzzle_codes import read_any_code
+from boite_noire._formats.shared_puzzles import read_name
+from boite_noire._game.hints import give_hint
+from boite_noire._game.saves import game_from
+from boite_noire._game.state import Help
 from boite_noire._reasons.chain import steps_of
 from boite_noire._reasons.failures import failure_of, squares_of
 from boite_noire._reasons.known import cells_of
 from boite_noire._reasons.sketch import Role, Sign
 from boite_noire._reasons.steps import Technique, blocked_in
 from boite_noire._reasons.ways import directions
-from boite_noire._reasons.wording import lines_of
+from boite_noire._reasons.wording import corners_of, lines_of
 
 ENGLISH = Language("en")
 BOXES = [((3, 3), 4, 10), ((3, 5), 3, 20), ((3, 4), (1, 4), 20), slow((4, 5), 3, 40)]
@@ -40,6 +45,12 @@ def check_words_and_pictures(step):
             for cell in re.findall(r"(\d+),(\d+)", named):
                 assert signs[tuple(map(int, cell))] in BALLS, words
         assert len(sketch.rays(Role.FAILING)) == words.count("cannot"), words
+        # A case's own picture has the very balls that send its rays where they are drawn.
+        balls = frozenset(cell for cell, sign in signs.items() if sign in BALLS[:3])
+        if Sign.MAYBE not in signs.values():
+            for ray, role in sketch.paths:
+                assert role is Role.DETOUR or step.box.fire(balls, ray.entry) == ray.outcome, words
+        assert not sketch.watched & ~sketch.supposed.cells & ~sketch.maybe, words
     if step.cases:
         assert seen == set(step.shots)
     assert lines[-1].sketch.settled == step.found
@@ -95,6 +106,29 @@ def test_a_dead_end_says_where_the_ray_goes_wrong_and_draws_its_whole_path():
     assert "it turns at (2,2) because of the ball at (3,1), then comes out at 23" in ENGLISH(told)
     assert [ray.shot for ray in sketch.rays(Role.FAILING)] == [(31, 23)]
     assert sorted(ray.outcome for ray in sketch.rays(Role.DETOUR)) == [26, 27, 28, 29, 30]
+    for ray in sketch.rays(Role.DETOUR):
+        assert [sketch.signs[ball] for ball in ray.acting_balls - {(3, 1)}] == [Sign.MAYBE]
+
+
+def hard_hint(code, technique):
+    game = game_from(read_name(code))
+    while (hint := give_hint(game)).kind is Help.LOOK or hint.steps[0].technique is not technique:
+        pass
+    return hint
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "code", ["P1-L8x8-4-88YESRH-1084830R10", "P1-C8x8-4-46X38Q2-0JH00106HH", HARD]
+)
+def test_no_case_overlays_two_lines_and_none_is_told_twice(code):
+    hint = hard_hint(code, Technique.TOGETHER)
+    check_words_and_pictures(hint.steps[0])
+    cases = [line for line, after in pairwise(hint.lines) if after.depth <= line.depth > 0]
+    assert all(len({(*corners_of(r),) for r in c.sketch.rays(Role.WAY)}) <= 1 for c in cases)
+    drawn = [tuple(squares_of(ray) for ray, _ in case.sketch.paths) for case in cases]
+    standing = [paths for paths, c in zip(drawn, cases, strict=True) if c.sketch.rays(Role.WAY)]
+    assert len(set(standing)) == len(standing) > 0
 
 
 def test_the_terminal_draws_each_case_under_its_letter(cli):
