@@ -20,7 +20,10 @@ export const heap = () => mover.heap + thinker.heap;
 function report() {
   const done = shareReceived(RUNTIME);
   const bar = $("loading").querySelector("progress");
-  $("loading-text").textContent = `${say(done < 1 ? "site.loading" : "site.starting")}…`;
+  const text = `${say(done < 1 ? "site.loading" : "site.starting")}…`;
+  // A needless layout takes time from Python on a slow phone.
+  if ($("loading-text").textContent === text && done === 1) return;
+  $("loading-text").textContent = text;
   if (done < 1) bar.value = done;
   else bar.removeAttribute("value");
   $("loading").hidden = false;
@@ -36,6 +39,7 @@ async function start() {
   } finally {
     clearInterval(timer);
     $("loading").hidden = true;
+    $("loading-text").textContent = "";
   }
   // Whoever needs the thinker will meet its failure again, and say so.
   thinker.ready().catch(() => {});
