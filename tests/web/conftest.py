@@ -17,7 +17,9 @@ from support.hosting import Host, build
 
 IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
 """Playwright must be of Firefox's own age: 1.61 drives version 153, and 1.66 does not."""
-expect.set_options(timeout=30_000)
+PATIENCE = 120_000
+"""Milliseconds. On a busy machine, Python takes most of a minute to start in the site."""
+expect.set_options(timeout=PATIENCE)
 STOPPING = "net::ERR_FILE_NOT_FOUND"
 """The site stops its work by revoking an address that the worker keeps asking for."""
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -187,6 +189,7 @@ def visit_at(browser):
         if IN_FIREFOX:
             options.pop("is_mobile", None)
         context = beside.page.context if beside else browser.new_context(**options)
+        context.set_default_timeout(PATIENCE)
         visitors.append(Visitor(context, at))
         return visitors[-1]
 
