@@ -2,6 +2,7 @@
 
 A test that takes `visit` holds for both shells: the server, and the built site. The site takes
 seconds to start, so only those marked `on_site` run there too, unless PAGE_ON_SITE is `all`.
+The browser is Chromium, unless PAGE_BROWSER is `firefox`.
 """
 
 import inspect
@@ -12,11 +13,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Locator, expect, sync_playwright
 from support.hosting import Host, build
 
 IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
 """Playwright must be of Firefox's own age: 1.61 drives version 153, and 1.66 does not."""
+if IN_FIREFOX:
+    # Playwright's taps do nothing there.
+    Locator.tap = Locator.click
 PATIENCE = 120_000
 """Milliseconds. On a busy machine, Python takes most of a minute to start in the site."""
 expect.set_options(timeout=PATIENCE)

@@ -120,7 +120,7 @@ def test_the_stored_formats_open_and_lines_that_do_not_are_left_alone(monkeypatc
     others = ["{", "[]", json.dumps(line | {"format": 2}), json.dumps(line | {"seconds": "1"})]
     page.files[record.FILE] += "\n".join(others)
     assert easy(page) == (1, 1, 1, "1:15")
-    monkeypatch.setattr(record, "MOST_RESULTS", 5)
+    monkeypatch.setattr(record, "MOST_ATTEMPTS", 5)
     solve(page, start(page, level="easy"))
     assert (page.files[record.FILE].splitlines()[:-1], page.thoughts) == (others, 0)
 

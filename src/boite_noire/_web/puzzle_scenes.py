@@ -9,7 +9,7 @@ from boite_noire._game.state import Ending, Game
 from boite_noire._reasons.steps import Level
 from boite_noire._web.notes import Notes
 from boite_noire._web.puzzles import daily_name
-from boite_noire._web.record import Record, Result, box_name
+from boite_noire._web.record import Attempt, PlayerRecord, box_name
 from boite_noire._web.requests import Scene
 from boite_noire._web.store import Store
 
@@ -39,7 +39,7 @@ def puzzle_scene(game: Game, notes: Notes, say: Language) -> Scene:
     }
 
 
-def level_scene(record: Record, level: Level, say: Language) -> Scene:
+def level_scene(record: PlayerRecord, level: Level, say: Language) -> Scene:
     tally = record.at(level)
     return tally._asdict() | {
         "level": level,
@@ -48,22 +48,22 @@ def level_scene(record: Record, level: Level, say: Language) -> Scene:
     }
 
 
-def result_scene(result: Result) -> Scene:
-    state = "unaided" if result.unaided else "helped" if result.solved else "given_up"
-    return {"state": state, "time": result.solved and result.seconds and clock(result.seconds)}
+def attempt_scene(attempt: Attempt) -> Scene:
+    state = "unaided" if attempt.unaided else "helped" if attempt.solved else "given_up"
+    return {"state": state, "time": attempt.solved and attempt.seconds and clock(attempt.seconds)}
 
 
 def record_scene(store: Store, box: Box, today: date, say: Language) -> Scene:
     def day_scene(day: date) -> Scene:
         state = "begun" if daily_name(box, day) in store else "untried"
-        result = record.on(day)
-        return {"day": str(day)} | (result_scene(result) if result else {"state": state})
+        attempt = record.on(day)
+        return {"day": str(day)} | (attempt_scene(attempt) if attempt else {"state": state})
 
-    def missed_scene(result: Result) -> Scene:
-        level = next((level for level in Level if level == result.level), None)
-        return result_scene(result) | {"code": result.code, "title": title_of(level, None, say)}
+    def missed_scene(attempt: Attempt) -> Scene:
+        level = next((level for level in Level if level == attempt.level), None)
+        return attempt_scene(attempt) | {"code": attempt.code, "title": title_of(level, None, say)}
 
-    record, last = Record(store.shelf, box), today.toordinal()
+    record, last = PlayerRecord(store.shelf, box), today.toordinal()
     days = map(date.fromordinal, range(max(1, last - DAYS_SHOWN + 1), last + 1))
     return {
         "description": say(box.description),

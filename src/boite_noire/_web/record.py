@@ -18,10 +18,10 @@ from boite_noire._web.notes import Notes
 from boite_noire._web.store import Shelf
 
 FILE, FORMAT = "puzzles.record", 1
-MOST_RESULTS = 2000
+MOST_ATTEMPTS = 2000
 
 
-class Result(NamedTuple):
+class Attempt(NamedTuple):
     game: str
     box: str
     code: str
@@ -43,7 +43,7 @@ class Tally(NamedTuple):
     tried: int
     solved: int
     unaided: int
-    best: Result | None
+    best: Attempt | None
     """The quickest of the unaided."""
 
 
@@ -51,13 +51,13 @@ def box_name(box: Box) -> str:
     return f"{box.rules.name}/{box.grid}/{span_name(box.counts)}"
 
 
-def results_in(line: str) -> Iterator[Result]:
+def attempts_in(line: str) -> Iterator[Attempt]:
     """One, or none."""
     with suppress(ValueError, TypeError, LookupError, AttributeError, RecursionError):
         values = json.loads(line)
-        version, result = values.pop("format"), Result(**values)
-        if version == FORMAT and list(map(type, result)) == [*Result.__annotations__.values()]:
-            yield result
+        version, attempt = values.pop("format"), Attempt(**values)
+        if version == FORMAT and list(map(type, attempt)) == [*Attempt.__annotations__.values()]:
+            yield attempt
 
 
 def lines_on(shelf: Shelf) -> list[str]:
@@ -69,43 +69,43 @@ def enter(shelf: Shelf, game: Game, notes: Notes) -> None:
     feat = Feat.of(game, None, notes.seconds)
     won, helped = game.ending is Ending.WON, feat.hints + feat.wrong + feat.rays
     facts = game.name, box_name(game.box), game.code, notes.level, notes.day
-    line = json.dumps({"format": FORMAT} | Result(*facts, won, notes.seconds, helped)._asdict())
+    line = json.dumps({"format": FORMAT} | Attempt(*facts, won, notes.seconds, helped)._asdict())
     lines = lines_on(shelf)
     place = next((i for i, old in enumerate(lines) if f'"{game.name}"' in old), len(lines))
     lines[place : place + 1] = [line]
-    shelf.write(FILE, "\n".join(lines[-MOST_RESULTS:]) + "\n")
+    shelf.write(FILE, "\n".join(lines[-MOST_ATTEMPTS:]) + "\n")
 
 
-class Record:
+class PlayerRecord:
     """That of one box. Only a puzzle's first try counts, since it ends by showing the answer."""
 
     def __init__(self, shelf: Shelf, box: Box) -> None:
-        results = (result for line in lines_on(shelf) for result in results_in(line))
-        self._results = [result for result in results if result.box == box_name(box)]
-        self._first = {result.code: result for result in reversed(self._results)}.values()
+        attempts = (attempt for line in lines_on(shelf) for attempt in attempts_in(line))
+        self._attempts = [attempt for attempt in attempts if attempt.box == box_name(box)]
+        self._first = {attempt.code: attempt for attempt in reversed(self._attempts)}.values()
 
     def at(self, level: Level) -> Tally:
-        tried = [result for result in self._first if result.level == level]
-        unaided = [result for result in tried if result.unaided]
-        timed = (result for result in reversed(unaided) if result.seconds)
-        best = min(timed, key=lambda result: result.seconds, default=None)
-        return Tally(len(tried), sum(result.solved for result in tried), len(unaided), best)
+        tried = [attempt for attempt in self._first if attempt.level == level]
+        unaided = [attempt for attempt in tried if attempt.unaided]
+        timed = (attempt for attempt in reversed(unaided) if attempt.seconds)
+        best = min(timed, key=lambda attempt: attempt.seconds, default=None)
+        return Tally(len(tried), sum(attempt.solved for attempt in tried), len(unaided), best)
 
-    def on(self, day: date) -> Result | None:
-        return next((result for result in self._results if result.day == str(day)), None)
+    def on(self, day: date) -> Attempt | None:
+        return next((attempt for attempt in self._attempts if attempt.day == str(day)), None)
 
     def streak(self, today: date) -> int:
         """Days in a row whose puzzle was solved. Today's may still be to come."""
-        solved = {result.day for result in self._results if result.solved}
+        solved = {attempt.day for attempt in self._attempts if attempt.solved}
         last = day = today.toordinal() - (str(today) not in solved)
         while day > 0 and str(date.fromordinal(day)) in solved:
             day -= 1
         return last - day
 
-    def missed(self) -> list[Result]:
+    def missed(self) -> list[Attempt]:
         """The last try of each that was never solved unaided, from the one tried longest ago."""
-        mastered = {result.code for result in self._results if result.unaided}
-        last: dict[str, Result] = {}
-        for result in reversed(self._results):
-            last.setdefault(result.code, result)
-        return [result for result in reversed(last.values()) if result.code not in mastered]
+        mastered = {attempt.code for attempt in self._attempts if attempt.unaided}
+        last: dict[str, Attempt] = {}
+        for attempt in reversed(self._attempts):
+            last.setdefault(attempt.code, attempt)
+        return [attempt for attempt in reversed(last.values()) if attempt.code not in mastered]

@@ -86,6 +86,7 @@ export async function report(rules, signal) {
     $("retry").hidden = true;
     const judged = await attempt(async () => {
       take(await think("reports", request, only));
+      if (!games.some(({ read, wrong }) => read && !wrong.length)) return;
       take(await think("reports", { ...request, review: true }, only));
     });
     if (!only.aborted) $("retry").hidden = judged;
