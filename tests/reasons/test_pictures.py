@@ -23,6 +23,7 @@ from boite_noire._reasons.sketch import Role, Sign
 from boite_noire._reasons.steps import Technique, blocked_in
 from boite_noire._reasons.ways import directions
 from boite_noire._reasons.wording import corners_of, lines_of
+from boite_noire._views.sketches import drawn_in
 
 ENGLISH = Language("en")
 BOXES = [((3, 3), 4, 10), ((3, 5), 3, 20), ((3, 4), (1, 4), 20), slow((4, 5), 3, 40)]
@@ -54,6 +55,10 @@ def check_words_and_pictures(step):
     if step.cases:
         assert seen == set(step.shots)
     assert lines[-1].sketch.settled == step.found
+    # The terminal and the SVG leave out only overviews, and so no path.
+    paths = [{squares_of(ray) for ray, _ in line.sketch.paths} for line in lines if line.sketch]
+    printed = {squares_of(ray) for _, sketch in drawn_in(lines) for ray, _ in sketch.paths}
+    assert set().union(*paths) == printed
 
 
 @pytest.mark.parametrize("rules", RULES)
@@ -106,8 +111,8 @@ def test_a_dead_end_says_where_the_ray_goes_wrong_and_draws_its_whole_path():
     assert "it turns at (2,2) because of the ball at (3,1), then comes out at 23" in ENGLISH(told)
     assert [ray.shot for ray in sketch.rays(Role.FAILING)] == [(31, 23)]
     assert sorted(ray.outcome for ray in sketch.rays(Role.DETOUR)) == [26, 27, 28, 29, 30]
-    for ray in sketch.rays(Role.DETOUR):
-        assert [sketch.signs[ball] for ball in ray.acting_balls - {(3, 1)}] == [Sign.MAYBE]
+    causes = sorted(cell for cell, sign in sketch.signs.items() if sign is Sign.MAYBE)
+    assert causes == [(3, column) for column in range(4, 9)]
 
 
 def hard_hint(code, technique):

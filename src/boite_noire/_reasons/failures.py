@@ -49,15 +49,23 @@ def lines_from(box: Box, shot: Shot, known: Known, most: int) -> list[Ray] | Non
     finder = WayFinder.of(box, shot, known, most, any_end=True)
     if not finder.finishes(RUNS, EFFORT) or outcome in finder.outcomes(port):
         return None
-    rays = {
-        squares_of(ray): ray
-        for ray in (ray_among(box, way, port) for way in reversed(finder.arrivals()))
-    }
+    arrived = (ray_among(box, way, port) for way in finder.arrivals())
+    rays = {squares_of(ray): ray for ray in sorted(arrived, key=oddness, reverse=True)}
     plain = ray_among(box, known, port)
     cut_short = {squares[:end] for squares in rays for end in range(len(squares))}
     cut_short.add(squares_of(plain))
     detours = [rays[squares] for squares in sorted(rays) if squares not in cut_short]
     return [plain, *detours] if len(detours) <= MOST_DETOURS else None
+
+
+def oddness(ray: Ray) -> tuple[int, int]:
+    """A line is shown with its plainest cause: few balls, and those ahead of the ray."""
+    behind = (
+        Spot.BEHIND_LEFT.seen_from(visit.cell, visit.heading) in visit.balls
+        or Spot.BEHIND_RIGHT.seen_from(visit.cell, visit.heading) in visit.balls
+        for visit in ray.turns
+    )
+    return len(ray.acting_balls), sum(behind)
 
 
 def squares_of(ray: Ray) -> tuple[Cell, ...]:

@@ -157,8 +157,8 @@ class WayFinder:
         return sorted(ways, key=by_size)
 
     def arrivals(self) -> list[Known]:
-        """What each run that has arrived needs, those with fewer balls first."""
-        return sorted((Known(*run[:2]) for run in self._found), key=by_size)
+        """What each run that has arrived needs."""
+        return [Known(*run[:2]) for run in self._found]
 
     def outcomes(self, port: int) -> list[Outcome]:
         """Of the runs that have arrived, those with fewer balls first."""

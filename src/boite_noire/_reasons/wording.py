@@ -223,7 +223,8 @@ class Teller:
             new = other.beyond(before).balls
             told = self.heading("roundabout", Ways(shot), balls=new.bit_count())
             sketch = self.showing(self.start, shot, [other])._replace(supposed=Known(new))
-            yield paragraph(number, told, sketch=sketch)
+            yield paragraph(number)
+            yield Paragraph(1, told, sketch)
             number = None
         events = story(ray_among(self.box, way, shot[0]), self.cells(before.balls))
         yield self.concluding(
