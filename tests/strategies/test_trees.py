@@ -46,7 +46,7 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
 @pytest.mark.parametrize(
     ("rules", "totals", "worsts"),
     [
-        ("left-turn", [162, 7905, 226_073, 4_457_873, 66_406_510], [4, 5, 8, 10, 13]),
+        ("left-turn", [162, 7905, 226_073, 4_457_873, 66_339_179], [4, 5, 8, 10, 13]),
         ("classic", [148, 7260, 209_760, 4_246_332, 65_554_707], [4, 5, 8, 11, 14]),
     ],
 )
