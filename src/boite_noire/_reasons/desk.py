@@ -35,13 +35,6 @@ class Desk:
         self._searches = {shot: WayFinder.of(box, shot, known, self.most) for shot in self.shots}
         self._narrowed = dict.fromkeys(self.shots, self.known)
 
-    def with_shots(self, *shots: Shot) -> "Desk":
-        """Another desk, which goes on from the work done at this one."""
-        other = Desk(self.box, (*self.shots, *shots), self.certain, self.known, self.most_effort)
-        other._searches |= self._searches
-        other._narrowed |= self._narrowed
-        return other
-
     @cached_property
     def everywhere(self) -> int:
         return every_cell(self.box.grid)
