@@ -9,7 +9,6 @@ from support.reference import DATA, EXAMPLE, EXAMPLE_SHOTS
 from boite_noire import InputError
 from boite_noire._formats import files
 from boite_noire._formats.boards import parse_board, read_board
-from boite_noire._formats.parts import sound
 from boite_noire._formats.reports import parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots, read_shots
@@ -116,12 +115,18 @@ def mutated(text, random):
     return files.tidy(text)
 
 
+def parse_each_report(text, asked):
+    for report in parse_reports(text, asked):
+        if isinstance(report, InputError):
+            raise report
+
+
 @pytest.mark.parametrize(
     "parse",
     [
         parse_board,
         parse_shots,
-        lambda text, asked: list(map(sound, parse_reports(text, asked))),
+        parse_each_report,
         lambda text, _: parse_game(text),
     ],
 )

@@ -5,7 +5,6 @@ from support.reference import DATA
 
 from boite_noire import InputError
 from boite_noire._formats.boards import parse_board
-from boite_noire._formats.parts import sound
 from boite_noire._formats.reports import parse_reports
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shots import parse_shots
@@ -17,7 +16,10 @@ OURS = (DATA / "format-1" / "solve-fr.txt").read_text("utf-8")
 
 
 def parse_report(text, asked):
-    return sound(next(parse_reports(text, asked)))
+    [report] = parse_reports(text, asked)
+    if isinstance(report, InputError):
+        raise report
+    return report
 
 
 @pytest.mark.parametrize(

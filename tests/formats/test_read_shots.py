@@ -73,6 +73,10 @@ def test_the_exercises_files(name):
         "Entr\u201ae;Sortie\n2;23\n5;absorb\u00da\n16;r\u00c3\u00a9fl\u00c3\u00a9chi",
         '[{"entry": 2, "exit": 23}, {"entry": 5, "exit": null}, {"entry": 16, "exit": 16}]',
         "2 23\nHistory\n5 H\n16 R",
+        "Historique (sortie puis entrée)\n23 2\nH 5\nR 16",
+        "Beam log (entry: result)\n02 : 23    05 : ABS    16 : 16",
+        "Shot[entry=2, absorbed=false, exit=23]\nShot[entry=5, absorbed=true, exit=-1]\n16 R",
+        "2->23, 5->A, 16->R",
         '```json\n{"shots": [[2.0, 23], [5, null], [16, 16]]}\n```',
     ],
 )
@@ -108,7 +112,6 @@ def test_no_shots_yet(text):
         ("Rows are counted from the bottom\nleft 2 H", "line 1: .* numbers the box"),
         ("Coup;Origine\n1;2", "line 1: cannot tell from 'Coup;Origine' which columns"),
         ("S;E\n23;2", "line 1: cannot tell from 'S;E' which columns"),
-        ("Historique (sortie puis entrée)\n23 2", "line 2: cannot read"),
         ("n° du tir entrée sortie points\n1 2 23 2", "line 2: cannot read"),
         ("Rules: mine\n2 23", "line 1: cannot tell what 'Rules: mine' sets"),
         ("3 balls\n2 23\n4 balls hidden", "line 3: '4 balls hidden' contradicts"),

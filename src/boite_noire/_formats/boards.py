@@ -7,12 +7,12 @@ from dataclasses import replace
 from math import inf
 from typing import TypeAlias
 
-from boite_noire._base.errors import InputError, bad_input
+from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.box import ball_counts, span_name
-from boite_noire._box.grid import Board, Cell, Grid
+from boite_noire._box.grid import Board, Grid
 from boite_noire._formats.files import located, read_text, reading, tidy
-from boite_noire._formats.labels import check_numbering
+from boite_noire._formats.labels import check_numbering, header_in
 from boite_noire._formats.lines import (
     Line,
     Noted,
@@ -22,14 +22,12 @@ from boite_noire._formats.lines import (
     lines_of,
     parse_json,
 )
-from boite_noire._formats.pairs import cells_spelled
-from boite_noire._formats.parts import Fired, Shown, sound
-from boite_noire._formats.prose import is_like_data, set_aside
-from boite_noire._formats.reports import by_top_ports, report_of
+from boite_noire._formats.pairs import LETTERED
+from boite_noire._formats.reports import board_as, report_of
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle, parse_hidden, typed_name
+from boite_noire._formats.sheets import Fired, Sheet, Shown, is_like_data, sheet_of
 from boite_noire._formats.shots import mention_the_rest, one_game
-from boite_noire._formats.tables import header_in
 from boite_noire._formats.words import words_of
 
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
@@ -96,14 +94,12 @@ def parse_board(
         if is_ours(data, "real"):
             return asked.grid_or_default.check_board(json_list(data, "real")), asked
         text = as_text(data.get("real", data) if isinstance(data, dict) else data)
-    screen, sheet, settings = one_game(text, asked)
-    boards = [
-        part for part in sheet.parts if isinstance(part, Shown) and (part.grid or part.leaning)
-    ]
+    screen, sheet, settings = one_game(text, asked, listing=True)
+    boards = [p for p in sheet.parts if isinstance(p, Shown) and (p.grid or p.leaning)]
     has_shots = any(isinstance(part, Fired) for part in sheet.parts)
     if boards[1:] and not has_shots and not any(shown.leaning for shown in boards):
         raise boards[1].line.refused(bad_input("two_reals", line=boards[0].line.number))
-    if boards[1:] or (boards and has_shots):
+    if boards and (has_shots or any(b.grid or b.leaning != boards[0].leaning for b in boards[1:])):
         real, _, _, _, settings, notes = report_of(sheet.parts, sheet, asked)
         if real is None:
             raise bad_input("no_board")
@@ -113,49 +109,38 @@ def parse_board(
     if screen:
         board = frozenset(screen.balls)
     elif boards and boards[0].grid:
-        board = frozenset(sound(boards[0].cells))
+        board = board_as(boards[0], boards[0].grid)
         settings = settings.over(Settings(grid=boards[0].grid))
     else:
-        lines = [line for line in lines_of(text) if line not in sheet.settings_lines]
-        board, sheet.prose = cells_in(lines, settings.grid_or_default, noted), []
+        board = listed_board(text, sheet, settings.grid_or_default)
     mention_the_rest(sheet, settings, noted)
     if not sheet.stamped and sheet.said.counts and len(board) not in sheet.said.counts:
         raise bad_input("balls_said", n=len(board), said=span_name(sheet.said.counts))
     return board, settings
 
 
-def cells_in(lines: list[Line], grid: Grid, noted: Noted) -> Board:
+def listed_board(text: str, sheet: Sheet, grid: Grid) -> Board:
     """A list by itself has no shots to vouch for it, so nothing in it may be in doubt."""
-    cells, columns, footer = list[tuple[Line, Cell]](), None, None
-    # With a single line, as on the command line, a line number would only distract.
-    for line in [Line(0, lines[0].text)] if len(lines) == 1 else lines:
-        words = words_of(line.data)
-        check_numbering(line, words, of_cells=True)
-        if sum(word.has("axis") for word in words) > 1:
+    lists = [part.cells for part in sheet.parts if isinstance(part, Shown)]
+    cells = [cell for each in lists if isinstance(each, list) for cell in each]
+    for line in lines_of(text):
+        check_numbering(line, of_cells=True)
+        if sum(word.has("axis") for word in words_of(line.data)) > 1:
             raise line.refused(bad_input("cell_columns", text=line.shown))
-        if re.search(r"BI[,;\t]{2}|[,;\t]{2}BI", line.data):
-            raise bad_input("blank_cells")
-        # Whether the letter of "A6" is its row or its column differs from one program to the next.
-        found = (
-            []
-            if re.search(r"\b[A-Z]\d", line.data)
-            else (columns.cells if columns else cells_spelled)(line.data)
-        )
-        if found and not footer:
-            cells += [(line, cell) for cell in found]
-        elif found or is_like_data(line):
-            raise (line := footer or line).refused(bad_input("cell_text", text=line.shown))
-        elif (header := header_in(line.data)) and header.of_cells:
-            columns = header
-        elif words:
-            footer = footer or (line if cells else None)
-            set_aside(line, noted)
-    if not cells and not columns:
+    if re.search(r"BI[,;\t]{2}|[,;\t]{2}BI", text):
+        raise bad_input("blank_cells")
+    span = range(cells[0][1].number, cells[-1][1].number) if cells else range(0)
+    doubts = [line for line in sheet.prose if line.number in span or is_like_data(line)]
+    doubts += [part.line for part in sheet.parts if isinstance(part, Fired)]
+    # Whether the letter of "A6" is its row or its column differs from one program to the next.
+    if doubts := doubts + [
+        line for line in {line for _, line in cells} if LETTERED.search(line.data)
+    ]:
+        raise min(doubts).refused(bad_input("cell_text", text=min(doubts).shown))
+    if not cells and not any(header_in(line.data) for line in lines_of(text)):
         raise bad_input("no_board")
-    board: set[Cell] = set()
-    for (line, _), cell in zip(cells, by_top_ports([cell for _, cell in cells], grid), strict=True):
-        try:
-            board.add(grid.check_new_cell(cell, board))
-        except InputError as error:
-            raise line.refused(error) from None
-    return frozenset(board)
+    return board_as(Shown(Line(0, text), 0, cells), grid)
+
+
+def typed_cells(text: str, grid: Grid) -> Board:
+    return listed_board(text, sheet_of(text, Settings(grid=grid), first=0, listing=True), grid)

@@ -1,146 +1,157 @@
-"""What words say about the data: the settings, the number of rays, and which grid is which."""
+"""Step 2 of reading: what words say of the data. They give settings, counts and headings."""
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import LANGUAGES
 from boite_noire._formats.lines import Line
-from boite_noire._formats.values import EXITS, OUTCOMES, without_asides
-from boite_noire._formats.words import NO_WORD, Word, kinds_in, reading_topic, words_of
+from boite_noire._formats.words import EXITS, OUTCOMES, Word, kinds_in, reading_topic, words_of
 
 NAMES = "balls", "rays", "rows", "columns", "size_of"
-SETTING_WORDS = {"classic", "turn", "size", "by", "ball", *NAMES}
-BESIDE_SETTINGS = (
-    "number",
-    "spelled",
-    "filler",
-    "rules",
-    "left",
-    "grid",
-    "hidden",
-    "number_of",
-    "up_to",
-    "real",
-    "guess",
-)
-CLAUSE = re.compile(r"[;|()]|[,.!]\s|\s[-–—]+\s")
-HEAD = re.compile(r"[:=]|(?=\[ ?[(\[{])")
+SETTINGS = {"classic", "turn", "size", "by", "ball", *NAMES}
+BESIDE_SETTINGS = "number spelled filler rules left grid hidden number_of up_to real guess".split()  # noqa: SIM905
 LEANINGS = {"real": 2, "guess": -2, "guess_loose": -1, "real_loose": 1}
+# Neither "Rays | 9" nor "5, 3" is two clauses.
+CLAUSE = re.compile(r"(?:[;|]|[.!]\s|\s[-–—]+\s)(?!\W{0,40}\d+\W{0,9}$)|(?<!\d),|,(?! ?\d)")
+BRACKETED = re.compile(r"\(([^()]*)\)")
+DELIMITERS = r"[|│┃║]", ";", "\t", ",", r"\s{2,}", r"\s+"
+HEADS = [*product(("entry", "entry_loose", "shot"), ("exit", "exit_loose")), ("row", "column")]
+"""The kinds of word that may head the two columns of a table, the surest first."""
 
 
-class Amount(NamedTuple):
-    name: str
-    low: int
-    high: int
-    labelled: bool
-    """Its name comes first, as in "Rays: 9"."""
+def clauses_in(text: str) -> list[list[Word]]:
+    text = text.replace("(s)", "s")
+    return [*map(words_of, CLAUSE.split(BRACKETED.sub(" ", text)) + BRACKETED.findall(text))]
 
 
-def number_in(word: Word) -> int | None:
+def number_in(word: Word) -> str:
+    """In figures, if it is spelled out."""
     for code in LANGUAGES if word.has("spelled") else ():
         if word.text.lower() in (spelled := str(reading_topic(code)["reads.spelled"]).split()):
-            return 2 + spelled.index(word.text.lower())
-    return word.value if word.has("number") else None
+            return str(2 + spelled.index(word.text.lower()))
+    return word.text
 
 
 def name_in(words: list[Word], singular: bool) -> str | None:
-    """The first that these words give to a number."""
     names = {name: name for name in NAMES} | ({"ball": "balls", "shot": "rays"} if singular else {})
     return next((names[kind] for word in words for kind in names if word.has(kind)), None)
 
 
-def amounts_in(words: list[Word]) -> Iterator[Amount]:
-    """Each number or range that the words of its clause name, unless they make it only a part."""
-    words, end = [word for word in words if not word.has("out")], 0  # "3 out of 4"
-    for at, word in enumerate(words):
-        if at < end or (low := number_in(word)) is None:
-            continue
-        lead, high, end = words[max(end, at - 12) : at], low, at + 1
-        lead = lead[max((i for i, w in enumerate(lead) if CLAUSE.search(w.before)), default=0) :]
-        one, two = [*words[end : end + 2], NO_WORD, NO_WORD][:2]
-        # "3-6" and "3 to 6" are ranges, and "3/4" and "3 of 4" give a part of a whole.
-        is_ratio = word.after.strip() == "/" or one.has("out_of")
-        if one.has("number") and (word.after in ("-", "–") or is_ratio):
-            high, end = one.value, end + 1
-        elif one.has("up_to", "out_of") and two.has("number"):
-            high, end = two.value, end + 2
-        is_ratio &= end > at + 1
-        rest = [*words[end : end + 12], NO_WORD, NO_WORD]
-        tail = list(takewhile(lambda w: w.before == " " and not w.has("number"), rest))
-        ahead = name_in(
-            [w for w in tail if w.has("rays") or not w.has("hidden")][: 1 + is_ratio], low == 1
-        )
+def amounts_in(clause: list[Word]) -> Iterator[tuple[str, int, bool]]:
+    """What each number counts, the number, and whether its name comes first as in "Rays: 9"."""
+    places, start = [i for i, word in enumerate(clause) if word.has("number", "spelled")], 0
+    for at, end in pairwise([*places, len(clause)]):
+        lead, word, tail = clause[start:at], clause[at], clause[at + 1 : end]
+        one, two, *_ = *clause[at + 1 : at + 3], Word(), Word()
+        unit = [two if one.has("hidden") else one] * (word.after.strip("*_`") == " ")
         behind = name_in(lead[::-1], "number_of" in kinds_in(lead))
+        ahead = name_in(unit, word.text == "1")
         labelled = bool(behind and (not ahead or set(word.before) & set(":=")))
-        name, near = behind if labelled else ahead, kinds_in(lead if labelled else lead + tail)
-        if not name or (labelled and starts_list(rest)):
-            continue
-        if name == "balls":
-            is_total = words[at - 1].has("out_of") and words[at - 2].has("number") and at > 1
-            is_score = is_ratio or is_total or kinds_in(lead + tail) & {"ball_doubt", "exit"}
-            if is_score or (tail and tail[-1].has("out_of") and rest[len(tail)].has("number")):
-                continue
-        elif low != high and not is_ratio:
-            continue
-        if "turn" in near or not near & {"tally", "doubt", "negation", *OUTCOMES}:
-            yield Amount(name, low, high, labelled)
+        name, near = (behind, lead) if labelled else (ahead, lead + tail)
+        start = at + 1 + bool(ahead and not labelled)
+        # In "Shots: 2 23", the number only starts a list.
+        goes_on = one.has("number", *EXITS, *OUTCOMES, "absorbed_loose", "reflected_loose")
+        is_list = goes_on and not two.has(*NAMES, "tally") and "/" not in word.after
+        is_part = kinds_in(near) & {"tally", "doubt", "negation", *OUTCOMES} or word.before == "/"
+        if name and not is_list and (not is_part or "turn" in kinds_in(near)):
+            yield name, int(number_in(word)), labelled
 
 
-def starts_list(rest: list[Word]) -> bool:
-    """Whether what follows a number makes it the start of shots or cells, as in "Shots: 2 23"."""
-    goes_on = rest[0].has(*EXITS, *OUTCOMES, "absorbed_loose", "reflected_loose") or (
-        rest[0].has("number") and not rest[1].has(*NAMES, "tally")
+def settings_in(clause: list[Word]) -> dict[str, str]:
+    kinds, found = kinds_in(clause), dict[str, str]()
+    if "classic" in kinds or {"left", "turn"} <= kinds:
+        found["rules"] = "classic" if "classic" in kinds else "left-turn"
+    for name, number, _ in amounts_in(clause):
+        names = ["rows", "columns"] if name == "size_of" else {name} - {"rays"}
+        found |= dict.fromkeys(names if number >= (name != "balls") else (), str(number))
+    signs = {"by": "x", "up_to": "-", "balls": "@", "out_of": "/"}
+    plain = " ".join(
+        next((sign for kind, sign in signs.items() if word.has(kind)), number_in(word))
+        + {"-": " -", "–": " -", "/": " /"}.get(word.after.strip(), "")
+        for word in clause
     )
-    return goes_on and not set(rest[0].before) & set("(/")
+    if size := re.search(r"\b([1-9]\d?) ?[x×] ?([1-9]\d?)\b", plain):
+        found |= {"rows": size[1], "columns": size[2]}
+    if span := re.search(r"@ (\d+) - (\d+)$", plain) or re.search(r"\b(\d+) - (\d+) @", plain):
+        found |= {"balls": f"{span[1]}-{span[2]}"} if int(span[1]) < int(span[2]) else {}
+    if kinds & {"ball_doubt", "exit"} or re.search(r"\d (@ )?(out )?/ \d", plain):
+        found.pop("balls", None)  # It is a score.
+    return found
 
 
-def settings_in(text: str) -> tuple[dict[str, str], dict[str, str]]:
-    """What a line sets, in clauses that hold nothing else, and what it only mentions."""
-    taken, mentioned = dict[str, str](), dict[str, str]()
-    for clause in map(words_of, CLAUSE.split(text.replace(",", ", "))):
-        kinds, found = kinds_in(clause), dict[str, str]()
-        if "classic" in kinds or {"left", "turn"} <= kinds:
-            found["rules"] = "classic" if "classic" in kinds else "left-turn"
-        for name, side, _, _ in amounts_in(clause):
-            names = ["rows", "columns"] if name == "size_of" else {name} & {"rows", "columns"}
-            found |= dict.fromkeys(names, str(side))
-        spaced = " ".join("x" if word.has("by") else word.text for word in clause)
-        if size := re.search(r"\b([1-9]\d?) ?[x×] ?([1-9]\d?)\b", spaced):
-            found |= {"rows": size[1], "columns": size[2]}
-        alone = all(word.has(*SETTING_WORDS, *BESIDE_SETTINGS) for word in clause)
-        (taken if alone else mentioned).update(found)
-    for name, low, high, _ in amounts_in(words_of(text)):
-        if name == "balls" and 0 <= low <= high:
-            taken["balls"] = str(low) if low == high else f"{low}-{high}"
-    return taken, mentioned
-
-
-def check_numbering(line: Line, words: list[Word], of_cells: bool) -> None:
+def check_numbering(line: Line, of_cells: bool) -> None:
     """Refuse a line that numbers the ports in another way, or the cells if `of_cells`."""
-    kinds = kinds_in(words)
+    kinds = kinds_in(words := words_of(line.data))
     clockwise = "clockwise" in kinds and not kinds & {"counter", "shot", "turn"}
     from_zero = "zero" in kinds or any(
         (b.text == "0" and a.has("entry_loose")) or (a.text == "0" and b.has("based"))
         for a, b in pairwise(words)
     )
-    from_elsewhere = (
-        {"from", "numbering"} <= kinds
-        and kinds & {"right", "bottom"}
-        and not {"top", "left"} <= kinds
-    )
+    elsewhere = kinds & {"right", "bottom"} and not {"top", "left"} <= kinds
     about = {"ports", "rows", "columns", "numbering", "based"} if of_cells else {"ports"}
-    if clockwise or from_elsewhere or (from_zero and kinds & about):
+    if clockwise or (elsewhere and {"from", "numbering"} <= kinds) or (from_zero and kinds & about):
         raise line.refused(bad_input("numbering", text=line.shown))
     if [word.kinds for word in words] == [{"rules"}, {"unknown"}] and ":" in words[0].after:
         raise line.refused(bad_input("setting_text", text=line.shown))
 
 
-def leanings_in(words: list[Word]) -> list[int]:
+class Columns(NamedTuple):
+    """Where a table's header puts the two values of a pair."""
+
+    delimiter: str
+    first: int
+    second: int
+    width: int
+    of_cells: bool
+
+    def picked(self, text: str) -> str:
+        """A row with just those two, in our order, and any outcome that the others tell."""
+        is_spaced = self.delimiter in DELIMITERS[-2:]
+        row = fields(text, r"\s+" if is_spaced and "  " not in text.strip() else self.delimiter)
+        least = self.width if is_spaced else 1 + max(self.first, self.second)
+        if len(row) < least or any(row[self.width :]):
+            return text if self.first < self.second and (is_spaced or self.width == 2) else ""
+        one, other = row[self.first], row[self.second]
+        told = [word.text for word in words_of(text) if word.has(*OUTCOMES)]
+        return " ".join([one, other] if self.of_cells else [one, "->", other, *told])
+
+
+def fields(text: str, delimiter: str) -> list[str]:
+    """A French spreadsheet may write 2 as 2,0."""
+    row = re.split(delimiter, text.strip() if delimiter in DELIMITERS[-2:] else text)
+    return [field.strip(" \"'").removesuffix(",00").removesuffix(",0") for field in row]
+
+
+def header_in(text: str) -> Columns | None:
+    kinds = kinds_in(words := words_of(text))
+    if "number" in kinds or len(words) > 30 or not kinds & {"exit", "exit_loose", "column"}:
+        return None
+    for delimiter in DELIMITERS:
+        names = [kinds_in(words_of(name)) for name in fields(text, delimiter)]
+        for one, other in HEADS:
+            second = next((i for i, name in enumerate(names) if other in name), None)
+            first = next((i for i, name in enumerate(names) if one in name and i != second), None)
+            if first is None or second is None:
+                continue
+            # Loose words may be those of a title, and "Shot" beside other columns may number them.
+            named, is_loose = sum(map(bool, names)), one == "entry_loose" and "exit" not in kinds
+            is_title = is_loose and (len(words) > named or "filler" in kinds or first > second)
+            if is_title or (one == "shot" and named > 2):
+                continue
+            if kinds & {"history", "rays"} and delimiter == DELIMITERS[-1]:
+                first, second, names = first > second, first < second, names[:2]  # A mere order.
+            return Columns(delimiter, first, second, len(names), one == "row")
+    return None
+
+
+def leanings_in(text: str) -> list[int]:
     """For each word that names a board: 2 for the real one and -2 for the guess, or 1 if loose."""
-    return [next(n for k, n in LEANINGS.items() if w.has(k)) for w in words if w.has(*LEANINGS)]
+    is_legend = re.match(r"[^(]*\w ?= ?[^\W\d]", text)  # "O = your ball"
+    words = [word for word in words_of(text) if word.has(*LEANINGS) and not is_legend]
+    return [next(n for kind, n in LEANINGS.items() if word.has(kind)) for word in words]
 
 
 def surest(leanings: list[int]) -> int:
@@ -148,11 +159,25 @@ def surest(leanings: list[int]) -> int:
     return min(leanings, key=lambda n: (-abs(n), n == 1), default=0)
 
 
-def data_in(text: str) -> str:
-    """What follows a heading on its own line, or else the whole line."""
-    head, *rest = HEAD.split(without_asides(text), 1)
-    if not rest:
-        return text
-    kinds = kinds_in(words := words_of(head))
-    is_heading = kinds & {"history", "rays"} or (leanings_in(words) and "shot" not in kinds)
-    return rest[0] if is_heading and not kinds & {"entry", "exit"} else text
+class Heading(NamedTuple):
+    over: str
+    """What pairs under it are: "shots", "cells", or "" if it does not say."""
+    leanings: list[int]
+    columns: Columns | None = None
+
+
+def heading_in(text: str, above: Heading) -> Heading | None:
+    words, columns, leanings = words_of(text), header_in(text), leanings_in(text)
+    kinds, is_score = kinds_in(words), "=" in text.strip("= ")
+    # A heading may be numbered, as in "2. Guess".
+    is_score |= "number" in kinds_in(words[words[0].after != " " :])
+    names_rays = "rays" in kinds and len(words) < 8 and not is_score
+    if "history" in kinds or names_rays or (columns and not columns.of_cells):
+        return Heading("shots", [], columns)
+    is_sentence = text.rstrip().endswith((".", "!")) or kinds & {"shot", "rays"}
+    is_named = (abs(surest(leanings)) > 1 or "unknown" not in kinds) and not is_score
+    if columns or (
+        (leanings or "balls" in kinds) and not is_sentence and (is_named or text[-1] == ":")
+    ):
+        return Heading("cells", leanings or above.leanings, columns)
+    return Heading("", leanings) if leanings else None

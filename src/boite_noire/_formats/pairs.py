@@ -1,180 +1,215 @@
-"""What the values of a line spell: shots, or cells."""
+"""Step 4 of reading: the values on a line, two by two. A pair is a shot or a cell."""
 
 import re
-from itertools import pairwise, takewhile, zip_longest
+from typing import NamedTuple
 
-from boite_noire._base.errors import bad_input
-from boite_noire._box.grid import Cell, Grid, Outcome, Shot
-from boite_noire._formats.lines import Line
-from boite_noire._formats.ports import port_of
-from boite_noire._formats.values import ARROW, EXITS, SIDES, Value, values_of
-from boite_noire._formats.words import words_of
+from boite_noire._box.grid import Cell
+from boite_noire._formats.labels import Columns
+from boite_noire._formats.words import EXITS, OUTCOMES, SIDES, Word, kinds_in, words_of
 
-ABSORBED = 0, -1
-NOT_A_PORT = "ball", "balls", "row", "column", "figure", "size", "negation"
-
-Spelled = tuple[Value, list[Value]]
-"""A shot's entry, and its outcome, which may be said twice, as in "16 (reflected)"."""
+SIDE_LETTERS = {"left": "WOLG", "right": "ERD", "top": "NTH", "bottom": "SB"}
+BRACKETS = re.compile(r"([^\W\d] ?|)\(([^()]*)\)( ?[:?>]|)")
+LETTERED = re.compile(r"\b([A-Z])(\d\d?)\b")
+"""A cell such as C5."""
+AXES = {"row", "column"}
 
 
-def is_entry(value: Value) -> bool:
-    leaves = value.has("exit") and not value.has("entry")
-    return value.number is not None and not leaves and not value.has(*NOT_A_PORT)
+class Value(NamedTuple):
+    number: int | None
+    """None for an outcome in words."""
+    kinds: frozenset[str]
+    """Of the words that lead to it; "ordinal" as in "#3", and "unit" as in "3 points"."""
+    joint: str = ""
+    """The signs that lead to it."""
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
 
 
-def outcome_in(values: list[Value]) -> list[Value]:
-    """The first of these values, and those that repeat it. Empty if it is no outcome."""
-    first, *rest = values
-    if first.number is None:
-        is_outcome = not first.has("negation")
-    else:
-        # "Shot 1 at 5" is no shot from 1 to 5, and neither is "3/4" or "3 out of 4".
-        is_bare = not (
-            first.kinds - SIDES - {"east_or_is", "filler"}
-            if first.side
-            else first.kinds or first.unit or "/" in first.joint
-        )
-        is_outcome = bool(first.is_led_to or is_bare) and not first.has(*NOT_A_PORT, "out_of")
-    outcome = [first]
-    for value in rest:
-        ends_line = value is rest[-1] and not value.unit and not value.has("entry", "shot")
-        may_be_exit = all(said.number is None for said in outcome) and (
-            value.is_led_to or ends_line
-        )
-        if value.number is not None and not may_be_exit:
-            break
-        outcome.append(value)
-    return outcome if is_outcome else []
+class Pair(NamedTuple):
+    first: Value
+    second: Value
+    again: tuple[Value, ...] = ()
+    """An outcome may be said twice, as in "16 (reflected)"."""
+
+    @property
+    def speaks(self) -> bool:
+        """Its words or its arrow make it a shot."""
+        return self.second.has(*OUTCOMES, *EXITS, *SIDES) or bool(self.again)
+
+    @property
+    def is_plain(self) -> bool:
+        """No word casts doubt on it, as one does in "Shot 1 at 5"."""
+        is_known = not self.first.has("unknown") and not self.second.has("unknown")
+        return is_known and (self.speaks or self.second.kinds <= {"ordinal"})
 
 
-def in_pairs(values: list[Value]) -> list[Spelled]:
-    """Empty unless the values are shots of one form, perhaps followed by a remark."""
-    if len(values) == 2 and not is_entry(values[0]) and values[1].has("entry"):
-        values = values[::-1]
-    shots, at = list[Spelled](), 0
-    while at < len(values):
-        entry, rest, first = values[at], values[at + 1 : at + 6], values[0]
-        new_words = entry.kinds - first.kinds - {"and", "entry", "entry_loose", "shot"}
-        if shots and (entry.nested > first.nested or entry.unit or (new_words and not entry.side)):
-            break
-        is_linked = not entry.kinds and (ARROW.search(entry.joint) or ":" in entry.joint)
-        if shots and (is_linked or first.has("entry", "shot") > entry.has("entry", "shot")):
-            return []
-        if not (rest and is_entry(entry) and (outcome := outcome_in(rest))):
-            return []
-        shots.append((entry, outcome))
-        at += 1 + len(outcome)
-    return shots
+def without_asides(text: str) -> str:
+    """Round brackets that hold a remark keep only their outcome, and a prompt's nothing."""
+
+    def shortened(match: re.Match[str]) -> str:
+        kinds = kinds_in(words := words_of(match[2]))
+        is_prompt = match[1] and match[3]
+        is_tuple = words[1:] and words[0].has("number") and "," in words[0].after
+        is_place = "number" in kinds and (kinds & SIDES or len(kinds & AXES) == 1)
+        is_remark = is_place or kinds & {"unknown", "title", "tally", "ball", "balls"}
+        if not is_prompt and (is_tuple or not is_remark or not match.start()):
+            return match[0]
+        kept = [word.text for word in words if word.has(*OUTCOMES) and not is_prompt]
+        return " ".join([match[1], *kept, match[3]])
+
+    return BRACKETS.sub(shortened, text) if "(" in text else text
 
 
-def shots_spelled(values: list[Value], counting: bool = False) -> list[Spelled]:
-    """They may be numbered. `counting`: the first value follows on from a neighbouring line's."""
-    if len(values) > 2 and (values[1].number or 0) > 0:
-        if (counting or values[0].may_be_ordinal) and not values[1].is_led_to:
-            if len(shots := in_pairs(values[1:])) == 1:
-                return shots
-            if counting and not any(v.joint.strip(" \t|;") or v.kinds for v in values[1:]):
-                return []  # A table's row, with columns that no header names.
-        unnumbered = [value for value in values if not value.may_be_ordinal]
-        if 1 < len(shots := in_pairs(unnumbered)) == len(values) - len(unnumbered):
-            return shots
-    return [] if values and values[0].joint.endswith("#") else in_pairs(values)
+def sense_of(word: Word, following: Word, lettered: bool, awaited: bool) -> frozenset[str]:
+    """A letter may be a side as in "W2", or an outcome where one is `awaited`."""
+    if following.has("number") and not word.after and len(word.text) == 1:
+        sides = {side for side, letters in SIDE_LETTERS.items() if word.text in letters}
+        return frozenset(sides) if sides and lettered else word.kinds
+    is_to = word.has("filler") and following.has("number") and not following.after  # "de 2 a 23"
+    goes_on = is_to or following.has("unknown", "filler", *EXITS, *OUTCOMES)
+    if awaited and not (goes_on and word.after == " ") and "=" not in word.after:
+        return frozenset(kind for kind in OUTCOMES if word.has(f"{kind}_loose")) or word.kinds
+    return word.kinds
 
 
-def is_numbered(values: list[Value]) -> bool:
-    """Whether these are a running number and a shot, beyond doubt."""
-    shots = shots_spelled(values, counting=True)
-    return len(shots) == 1 and shots[0][0].number != values[0].number
-
-
-def on_two_lines(ports: list[Value], below: list[Value]) -> list[Spelled]:
-    """A prompt and its answer, or a row of entries above a row of outcomes."""
-    last = ports[-1]
-    is_open = all(port.number is not None for port in ports) and is_entry(last)
-    closes = below and (below[0].number is None or below[0].is_led_to) and not shots_spelled(below)
-    if not (is_open and closes) or (ports[1:] and last.is_led_to):
-        return []
-    if len(ports) == len(below) > 1 and ports[0].has("entry", "shot", "rays"):
-        return [(port, [outcome]) for port, outcome in zip(ports, below, strict=True)]
-    shots = in_pairs([last._replace(kinds=last.kinds - EXITS), *below])
-    return shots if len(shots) == 1 else []
-
-
-def shots_of(
-    spelled: list[Spelled], line: Line, grid: Grid, legend: dict[int, bool], lenient: bool = False
-) -> list[Shot]:
-    """`legend` tells of some numbers whether they stand for a reflection or an absorption.
-
-    If `lenient`, "reflected" after an exit that is plainly given may mean "deflected".
-    """
-    shots = []
-    for entry, values in spelled:
-        port, told, exits = port_of(entry, grid), set[Outcome](), set[Outcome]()
-        for value in values:
-            if value.number is None:
-                told.add(port if value.has("reflected") else None)
-            elif value.number in legend:
-                told.add(port if legend[value.number] else None)
-            elif value.side or value.number not in ABSORBED:
-                exits.add(port_of(value, grid))
-        deflected = lenient and told == {port} and values[0].is_led_to
-        outcome, *others = (exits if exits and deflected else told | exits) or [None]
-        if others:
-            raise bad_input("shot_text", text=line.shown)
-        shots.append((port, outcome))
-    return shots
-
-
-def is_ball_number(value: Value, following: Value | None, first_of_three: bool) -> bool:
-    """As in "Ball 2: (8,1)" or "2. 8,1"."""
-    set_off = following and (following.kinds or set(following.joint) & set(":=(.)°"))
-    return bool(
-        set_off and (value.may_be_ordinal or first_of_three) and not value.has("row", "column")
+def is_denied(word: Word, following: Word) -> bool:
+    """As in "absorbed=false"."""
+    return (
+        word.has(*OUTCOMES) and following.has("negation") and word.after.strip("\"' ") in (":", "=")
     )
 
 
-def cells_spelled(text: str) -> list[Cell]:
-    """Row first, as far as words tell. Empty unless all the values are cells."""
-    words, values = words_of(text), values_of(text)
-    if any(value.number is None or value.is_led_to or value.has("figure") for value in values):
-        return []
-    lettered = [
-        (b.value, ord(a.text) - ord("@"))
-        for a, b in pairwise(words)
-        if re.fullmatch("[A-Z]", a.text) and not a.after and b.has("number")
-    ]
-    if (
-        lettered
-        and len(lettered) == len(values)
-        and not {"row", "column"} <= {k for v in values for k in v.kinds}
-    ):
-        return lettered
-    if len(values) > 2:
-        pairs = enumerate(zip_longest(values, values[1:]))
-        values = [
-            v for i, (v, then) in pairs if not is_ball_number(v, then, (i, len(values)) == (0, 3))
-        ]
-    # What joins a row to its column is the same throughout; "5,3 8 1,6,7" is a slip.
-    if len(values) % 2 or len({value.joint.strip(" \"'") for value in values[1::2]}) > 1:
-        return []
-    head = [
-        word
-        for word in takewhile(lambda w: not w.has("number"), words)
-        if word.has("row", "column")
-    ]
-    cells, swapped = [], [word.has("column") for word in head] == [True, False]
-    for one, other in zip(values[::2], values[1::2], strict=True):
-        names = (
-            {*one.kinds} & {"row", "column"},
-            {*other.kinds} - {"filler", "axis", "absorbed_loose", "reflected_loose"},
-        )
-        unnamed = len(names[0]) != 1 and not names[1]
-        if (
-            "/" in other.joint
-            or other.unit
-            or not (unnamed or names in (({"row"}, {"column"}), ({"column"}, {"row"})))
+def values_of(text: str, lettered: bool = True) -> list[Value]:
+    """Its numbers and outcomes. Unless `lettered`, "E2 S23" is an entry and an exit."""
+    words = words_of(without_asides(text))
+    lettered &= not any(word.has("unknown") and word.text[1:] for word in words)
+    sided, values, lead, joint = bool(kinds_in(words) & SIDES), list[Value](), set[str](), ""
+    for last, word, following in zip([Word(), *words], words, [*words[1:], Word()], strict=False):
+        joint = (joint + word.before)[-20:]
+        if is_denied(word, following) or is_denied(last, word):
+            continue
+        if not word.has("number"):
+            # A side stands just before its number. The French "est" is also "is".
+            lead -= set() if word.has(*AXES) else SIDES
+            lead |= {"right"} if word.has("east_or_is") and (sided or not last.text) else set()
+            lead -= {"exit_loose", "arrow"} if word.has("entry") else set()
+            lead |= sense_of(
+                word, following, lettered, bool(values or lead & EXITS or len(words) < 3)
+            )
+            if "negation" in lead and lead & {"exit", "out"}:
+                lead = {"absorbed"}
+            if not lead & OUTCOMES:
+                continue
+            values.append(Value(None, frozenset(lead), joint))
+        # The 4 of "Lab 4" and the 11 of "Shot 3/11" are no values.
+        elif not last.has("title") and not (
+            joint == "/" and all(v.has("shot") for v in values[-1:])
         ):
+            closed = word.after[:1] in (".", "°", ")" * ("(" not in joint) or "]", "]")
+            named = lead & {"shot", "ball", "numero"} and not lead & {"entry", *AXES}
+            lead |= {"ordinal"} if named or closed or "#" in joint else set()
+            counted = following.has("unknown", "title", "balls", "rays", "tally", "grid")
+            lead |= {"unit"} if counted and word.after == " " else set()
+            lead |= following.kinds & SIDES if words[-1].has(*SIDES) else set()
+            values.append(Value(int(word.text), frozenset(lead), joint))
+        lead, joint = set(), ""
+    return values
+
+
+def first_pair(values: list[Value]) -> Pair | None:
+    if len(values) < 2 or values[0].number is None:
+        return None
+    first, second, *rest = values
+    is_exit = first.has("exit") and not first.has("entry")
+    if is_exit or second.has("negation", "out_of", "figure", "size") or "/" in second.joint:
+        return None
+    again: list[Value] = []
+    for value in rest:
+        repeats = value.has(*EXITS) or (value is rest[-1] and value.number in (first.number, 0, -1))
+        if value.number is not None and (second.number is not None or not repeats):
+            break
+        again.append(value)
+    return Pair(first, second, tuple(again))
+
+
+def is_remark(values: list[Value], first: Value) -> bool:
+    """It starts with a new word or a bracket, and holds nothing like the shot that it follows."""
+    is_new = values[0].kinds - first.kinds or ({*values[0].joint} - {*first.joint}) & {*"(["}
+    alike = (
+        v.has("entry", "shot", "arrow", *OUTCOMES) or v.kinds == first.kinds != set()
+        for v in values
+    )
+    return bool(is_new) and not any(alike)
+
+
+def in_pairs(values: list[Value]) -> list[Pair]:
+    """Empty unless all the values make pairs of one form, or one shot and a remark."""
+    if len(values) == 2 and not first_pair(values) and values[1].has("entry", "shot"):
+        values = values[::-1]
+    pairs, at = list[Pair](), 0
+    while at < len(values):
+        value, pair = values[at], first_pair(values[at : at + 5])
+        if len(pairs) == 1 and pairs[0].speaks and is_remark(values[at:], values[0]):
+            break
+        is_linked = value.has("arrow") or (":" in value.joint and not value.kinds)
+        is_odd = is_linked or values[0].has("ordinal") > value.has("ordinal")
+        if not pair or (pairs and (is_odd or pairs[0].second.has(*EXITS) > pair.speaks)):
             return []
-        cell = one.number or 0, other.number or 0
-        cells.append(cell[::-1] if swapped or "row" in names[1] else cell)
-    return cells
+        pairs.append(pair)
+        at += 2 + len(pair.again)
+    return pairs
+
+
+def pairs_in(values: list[Value], counting: bool = False) -> list[Pair]:
+    """They may be numbered."""
+    if values[2:] and (counting or values[0].has("ordinal")) and not values[1].has("arrow", "exit"):
+        if len(pairs := in_pairs(values[1:])) == 1:
+            return pairs
+        rest = [value for value in values if not value.has("ordinal")]
+        if 1 < len(pairs := in_pairs(rest)) == len(values) - len(rest):
+            return pairs
+        if counting and not any(value.kinds or value.joint.strip(" |;") for value in values):
+            return []  # A table's row, with columns that no header names.
+    return [] if values and values[0].joint.endswith("#") else in_pairs(values)
+
+
+def is_counting(values: list[Value], *near: list[Value]) -> bool:
+    """Whether the first value numbers its line, as far as the lines next to it tell."""
+    first = values[0].number or 0 if values else 0
+    is_next = any(each and each[0].number in (first - 1, first + 1) for each in near)
+    return is_next or (len(values) == 3 and (first == 1 or ":" in values[1].joint))
+
+
+def on_two_lines(above: list[Value], below: list[Value]) -> list[Pair]:
+    """A prompt and its answer, or a row of entries above a row of outcomes."""
+    is_open = all(v.number is not None and not v.has("exit", "arrow") for v in above)
+    if not (is_open and below and below[0].has(*OUTCOMES, *EXITS)):
+        return []
+    if len(above) == len(below) > 2:
+        return [] if below[0].has("ordinal") else [*map(Pair, above, below)]
+    is_alone = all(value.has("ordinal") for value in above[:-1]) and not pairs_in(below)
+    return pairs if is_alone and len(pairs := in_pairs([above[-1], *below])) == 1 else []
+
+
+def cells_in(text: str, columns: Columns | None, counting: bool) -> list[Cell]:
+    """Row first, as far as words tell. Empty unless all the values are cells."""
+    text = LETTERED.sub(lambda cell: f"col {ord(cell[1]) - ord('@')} row {cell[2]}", text)
+    if columns and columns.width > 2 and len(values_of(text)) <= columns.width:
+        text, columns = columns.picked(text), None
+    pairs, cells = pairs_in(values_of(text, lettered=False), counting), list[Cell]()
+    for first, second, _ in pairs:
+        one, other = first.kinds & AXES, second.kinds & AXES
+        is_named = len(one) == len(other) == 1 and one != other
+        is_bare = len(one) != 1 and second.kinds <= {"ordinal", "axis", "absorbed_loose", "by"}
+        if (
+            not first.has("shot", "entry", "figure")
+            and second.number is not None
+            and (is_named or is_bare)
+        ):
+            swapped = "row" in other or (is_bare and columns and columns.first > columns.second)
+            cell = first.number or 0, second.number
+            cells.append(cell[::-1] if swapped else cell)
+    # What joins a row to its column is the same throughout; "5,3 8 1,6,7" is a slip.
+    joints = {pair.second.joint.strip(" \"'") for pair in pairs if not pair.speaks}
+    return cells if len(cells) == len(pairs) and len(joints) == 1 else []

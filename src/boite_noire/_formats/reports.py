@@ -1,27 +1,30 @@
-"""The four parts of each game in a text. Where they can be read in two ways, they vouch for one."""
+"""Step 6 of reading: choose each game's four parts. Where there is a choice, they vouch for one."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise, product, takewhile
-from typing import Any, NamedTuple
+from itertools import groupby, pairwise, product
+from typing import Any, NamedTuple, TypeAlias
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Message
-from boite_noire._box.grid import Board, Cell, Grid, Shot, outcome_message
+from boite_noire._box.grid import Board, Cell, Grid, Shot
 from boite_noire._box.tracer import follow
-from boite_noire._formats.choices import count_in, games_in, history_in, ports_in, two_boards
 from boite_noire._formats.files import located
+from boite_noire._formats.labels import Heading
 from boite_noire._formats.lines import Line, as_text, is_ours, json_list, json_shots, parse_json
-from boite_noire._formats.parts import Fired, Part, Sheet, Shown, sound
-from boite_noire._formats.ports import side_of
-from boite_noire._formats.prose import may_be_shot_of, setting_notes
-from boite_noire._formats.settings import STAMP, Settings
-from boite_noire._formats.sheets import sheet_of
-from boite_noire._formats.values import values_of
-from boite_noire._formats.words import words_of
+from boite_noire._formats.pairs import Pair, Value, values_of
+from boite_noire._formats.ports import shot_of, side_of
+from boite_noire._formats.settings import STAMP, UNSAID, Settings
+from boite_noire._formats.sheets import Count, Fired, Sheet, Shown, form_of, sheet_of
+from boite_noire._formats.words import EXITS, OUTCOMES
 
+USUAL = UNSAID.grid_or_default
 DOUBT = 3
 """So many wrong shots say nothing for a reading, and more say no less."""
+
+Parts: TypeAlias = list[Shown | Fired | Count]
 
 
 class WrittenReport(NamedTuple):
@@ -35,28 +38,14 @@ class WrittenReport(NamedTuple):
     notes: list[Message]
 
 
-class Reading(NamedTuple):
-    swapped: bool = False
-    """The second board is the real one."""
-    from_zero: bool = False
-    column_first: bool = False
-
-    @property
-    def cost(self) -> float:
-        """In wrong shots. A single one is never enough to change how cells are read."""
-        return self.swapped / 2 + 1.5 * any(self[1:]) + self.column_first / 10
-
-
 def parse_reports(text: str, asked: Settings) -> Iterator[WrittenReport | InputError]:
     """One for each game, and at least one."""
-    ends = [stamp.end() for stamp in STAMP.finditer(text)][:-1]
-    above = 0
+    ends, above = [stamp.end() for stamp in STAMP.finditer(text)][:-1], 0
     for start, end in pairwise([0, *ends, len(text)]):
         piece, first, above = text[start:end], above + 1, above + text.count("\n", start, end)
         try:
-            if isinstance(data := parse_json(piece), dict) and is_ours(
-                data, "real", "guess", "shots"
-            ):
+            data = parse_json(piece)
+            if isinstance(data, dict) and is_ours(data, "real", "guess", "shots"):
                 yield json_report(data, asked)
                 continue
             sheet = sheet_of(piece if data is None else as_text(data), asked, first=first)
@@ -73,156 +62,236 @@ def parse_reports(text: str, asked: Settings) -> Iterator[WrittenReport | InputE
 def json_report(data: dict[str, Any], asked: Settings) -> WrittenReport:
     said, boards = Settings.from_json(data), dict[str, Board]()
     settings = asked.over(said)
-    for part in ("real", "guess"):
-        if data.get(part) is not None:
-            with located(Message("place.key", key=part)):
-                boards[part] = settings.grid_or_default.check_board(json_list(data, part))
+    for part in (part for part in ("real", "guess") if data.get(part) is not None):
+        with located(Message("place.key", key=part)):
+            boards[part] = settings.grid_or_default.check_board(json_list(data, part))
     rays = data["rays"] if type(data.get("rays")) is int else None
     shots = json_shots(data, settings.grid_or_default) if "shots" in data else None
-    notes = setting_notes(Sheet(said, stamped=True), settings)
+    notes = Sheet(said, stamped=True).notes(settings)
     return WrittenReport(boards.get("real"), boards.get("guess"), rays, shots, settings, notes)
 
 
-def report_of(parts: list[Part], sheet: Sheet, asked: Settings) -> WrittenReport:
+def games_in(parts: Parts) -> list[Parts]:
+    """Games share a layout, so one starts where the first part of a whole game comes again."""
+
+    def role(part: Shown | Fired | Count) -> str:
+        if isinstance(part, Shown):
+            return "" if part.cells == [] else "real" if part.leaning > 0 else "board"
+        if isinstance(part, Count):
+            return "count" * bool(part.rank)
+        return "shot" * (part.pairs[0].speaks or part.pairs[0].is_plain)
+
+    def is_whole(roles: Counter[str]) -> bool:
+        has_boards = roles["real"] + roles["board"] > 1 and roles["real"] >= is_labelled
+        return has_boards and roles["count"] > 0 < roles["shot"]
+
+    roles = [*map(role, parts)]
+    games, seen, left, is_labelled = [Parts()], Counter[str](), Counter(roles), "real" in roles
+    first, last = next(filter(None, roles), None), None
+    for part, its_role in zip(parts, roles, strict=True):
+        # Shots under one heading stay together.
+        run = part.heading if isinstance(part, Fired) else part
+        if its_role == first and run is not last and is_whole(seen) and is_whole(left):
+            games.append([])
+            seen.clear()
+        games[-1].append(part)
+        seen[its_role], left[its_role], last = seen[its_role] + 1, left[its_role] - 1, run
+    return games
+
+
+def report_of(parts: Parts, sheet: Sheet, asked: Settings) -> WrittenReport:
     settings, notes = asked.over(sheet.said), list[Message]()
-    shown = two_boards(parts)
-    for name, board in zip(("real", "guess"), shown, strict=True):
+    one, other = two_boards([part for part in parts if isinstance(part, Shown)])
+    for name, board in (("real", one), ("guess", other)):
         with located(Message(f"heading.{name}")):
-            if board:
-                sound(board.cells)
-                settings = settings.over(Settings(grid=board.grid))
-    count = count_in(parts)
-    lines, odd = history_in(parts, count)
-    if shown[0] and shown[1] and not sheet.stamped:
-        real, guess = vouched(shown[0], shown[1], shots_in(lines), settings, notes)
+            if board and isinstance(board.cells, InputError):
+                raise board.cells
+            settings = settings.over(Settings(grid=board.grid if board else None))
+    count, grid = count_in([p for p in parts if isinstance(p, Count)]), settings.grid_or_default
+    fired = [part for part in parts if isinstance(part, Fired)]
+    shots = shots_in(lines := history_in(fired, count), sheet, grid, lenient=True)
+    if one and other and not sheet.stamped:
+        real, guess = vouched(one, other, shots, settings, notes)
     else:
-        real, guess = (board and board_as(board, settings.grid_or_default) for board in shown)
-    # A line of another form is in the history if the count says so, or if it is plainly true.
-    is_wanted = count == len(ports_in(lines + odd))
-    for line in odd:
-        readable = line.sure and real is not None and isinstance(line.shots, list)
-        if is_wanted or (
-            readable and not wrong_shots(real or frozenset(), shots_in([line]), settings)
-        ):
-            lines.append(line)
-        else:
-            notes.append(line.line.note("skipped"))
-    lines.sort(key=lambda line: line.line.number)
-    if lines and (count is None or count > len(shots_in(lines))):
-        unread = list(filter(may_be_shot_of(lines), sheet.prose))
-        lines += in_unknown_words(unread, lines, real, settings, notes)
-    shots = shots_in(sorted(lines, key=lambda line: line.line.number))
-    if real is not None and not sheet.stamped:
+        real, guess = (board and board_as(board, grid) for board in (one, other))
+    # A line in the history that we cannot read must not pass for a student's mistake.
+    span = range(lines[0].line.number - 2, lines[-1].line.number + 3) if lines else ()
+    taken, forms = {line.line for line in lines}, {line.form for line in lines}
+    skipped = [line.line for line in fired if line.line.number in span and line.line not in taken]
+    notes += [line.note("skipped") for line in skipped]
+    if count is None or count > len(shots):
+        unread = [u for u in skipped + sheet.prose if u.number in span and may_be_shot(u, forms)]
+        lines = sorted(lines + in_unknown_words(unread, shots, notes), key=lambda f: f.line.number)
+        shots = shots_in(lines, sheet, grid, lenient=True)
+    if real is not None and not sheet.stamped and wrong_shots(real, shots, settings) >= DOUBT:
+        refuse([f.line for f in lines if not all(p.speaks or p.is_plain for p in f.pairs)])
         check_ports(real, shots, settings)
-    notes += setting_notes(sheet, settings)
-    return WrittenReport(
-        real, guess, count, shots if lines or count == 0 else None, settings, notes
-    )
+        if not asked.over(sheet.said).grid and grid != USUAL and max(dict(shots)) in USUAL.ports:
+            raise bad_input("other_size", size=grid)
+    history = shots if lines or count == 0 else None
+    return WrittenReport(real, guess, count, history, settings, notes + sheet.notes(settings))
 
 
-def in_unknown_words(
-    unread: list[Line],
-    history: list[Fired],
-    real: Board | None,
-    settings: Settings,
-    notes: list[Message],
-) -> list[Fired]:
-    """Lines that end alike in words that we lack tell the one outcome that the history has not."""
-    if not unread:
+def refuse(lines: list[Line]) -> None:
+    if lines:
+        raise min(lines).refused(bad_input("shot_text", text=min(lines).shown))
+
+
+def may_be_shot(line: Line, forms: set[str]) -> bool:
+    """A prompt's last answer is 0, to stop, and a score is no shot."""
+    values = values_of(line.data)
+    is_like = form_of(line.data) in forms or any(value.has(*OUTCOMES, *EXITS) for value in values)
+    is_score = any(value.has("balls", "tally", "out_of") for value in values)
+    return is_like and not is_score and any(v.number for v in values) and values[-1].number != 0
+
+
+def in_unknown_words(unread: list[Line], shots: list[Shot], notes: list[Message]) -> list[Fired]:
+    """If no ray is said to be absorbed, one ending that we do not know is taken to say so."""
+    ends = {re.split(r"\d", line.data)[-1].strip(" :=>→|;,.") for line in unread}
+    if len(ends) != 1 or "" in ends or None in dict(shots).values():
+        refuse(unread)
         return []
-    ends = {
-        tuple(w.text for w in takewhile(lambda w: not w.has("number"), words_of(line.data)[::-1]))
-        for line in unread
-    }
-    told = {outcome is None for port, outcome in shots_in(history) if outcome in (None, port)}
-    ports = [values_of(line.data)[-1].number or 0 for line in unread]
-    if (
-        len(ends) == len(told) == 1
-        and (end := ends.pop())
-        and real is not None
-        and set(ports) <= set(settings.grid_or_default.ports)
-    ):
-        shots: list[Shot] = [(port, port if True in told else None) for port in ports]
-        if 2 * wrong_shots(real, shots, settings) < len(set(shots)):
-            words, outcome = " ".join(end[::-1])[:50], outcome_message(shots[0])
-            notes.append(Message("assumed.outcome", words=words, outcome=outcome))
-            return [
-                history[0]._replace(line=line, shots=[shot])
-                for line, shot in zip(unread, shots, strict=True)
-            ]
-    raise unread[0].refused(bad_input("shot_text", text=unread[0].shown))
+    notes.append(Message("assumed.absorbed", words=ends.pop()[:50]))
+    absorbed, heading = Value(None, frozenset({"absorbed"})), Heading("", [])
+    ports = {line: [v for v in values_of(line.data) if v.number][-1] for line in unread}
+    return [Fired(line, [Pair(port, absorbed)], "", heading) for line, port in ports.items()]
 
 
-def shots_in(lines: list[Fired]) -> list[Shot]:
-    return [shot for line in lines for shot in sound(line.shots)]
+def two_boards(boards: list[Shown]) -> tuple[Shown | None, Shown | None]:
+    """The real board and the guess, by their headings, or else in the exercise's order."""
+
+    def merit(board: Shown) -> tuple[object, ...]:
+        # A grid with no ball may be the box as it is shown before the game. A damaged grid may be
+        # a picture, whereas a damaged line spoils the list that it is in.
+        is_drawn, is_sound = board.grid is not None, isinstance(board.cells, list)
+        return board.cells != [], abs(board.leaning), is_drawn, is_sound == is_drawn, board.line
+
+    def balls(board: Shown) -> list[Cell]:
+        return sorted(cell for cell, _ in board.cells) if isinstance(board.cells, list) else []
+
+    # A list under a grid only repeats it.
+    boards = boards[:1] + [b for a, b in pairwise(boards) if b.grid or b.leaning or not a.grid]
+    real = max((board for board in boards if board.leaning > 0), key=merit, default=None)
+    guess = max((board for board in boards if board.leaning < 0), key=merit, default=None)
+    for other in (board for board in boards if board.leaning == 2):
+        if real and other.grid == real.grid and [] != balls(other) != balls(real) != []:
+            raise real.line.refused(bad_input("two_reals", line=other.line.number))
+    rest = [b for b in boards if abs(b.leaning) < 2 and b is not real and b is not guess]
+    best = {*map(id, sorted(rest, key=merit)[::-1][: (not real) + (not guess)])}
+    spare = (board for board in rest if id(board) in best)
+    return real or next(spare, None), guess or next(spare, None)
 
 
-def wrong_shots(board: Board, shots: list[Shot], settings: Settings) -> int:
-    grid, rules = settings.grid_or_default, settings.rules_or_default
-    truth = {port: follow(grid, rules, board, port).outcome for port in dict(shots)}
-    return sum(truth[port] != outcome for port, outcome in set(shots))
+def count_in(counts: list[Count]) -> int | None:
+    """The one that is most plainly given. Of a count that runs on through a game, the last."""
+    top = max((count.rank for count in counts), default=0)
+    final = {count.form: count for count in counts if count.rank == top}
+    found = [*{count.rays: count for count in final.values()}.values()]
+    if found[1:] and top:
+        raise found[0].line.refused(bad_input("two_counts", line=found[1].line.number))
+    return found[0].rays if len(found) == 1 else None
 
 
-def by_top_ports(cells: list[Cell], grid: Grid) -> list[Cell]:
-    """The exercise names a cell by its row and the port above it."""
-    above = {grid.port_at[0, column]: column for column in range(1, grid.columns + 1)}
-    return [(r, above[c]) for r, c in cells] if all(c in above for _, c in cells) else cells
+def history_in(lines: list[Fired], count: int | None) -> list[Fired]:
+    """A dialogue may show each shot as it is fired, and then all of them again.
 
+    So the history is the last run of lines under its heading, or else the echo, or else all.
+    """
 
-def board_as(shown: Shown, grid: Grid, reading: Reading = Reading()) -> Board:  # noqa: B008
-    cells, shift = sound(shown.cells), reading.from_zero
-    if shown.grid:
-        return frozenset(cells)
-    cells = [
-        (b + shift, a + shift) if reading.column_first else (a + shift, b + shift) for a, b in cells
+    def ports(lines: list[Fired]) -> list[int | None]:
+        return [pair.first.number for line in lines for pair in line.pairs]
+
+    def of_one_form(lines: list[Fired]) -> list[Fired]:
+        """Those of the usual form, and any other among them that is plainly a shot."""
+        votes = Counter[str]()
+        for line in lines:
+            votes[line.form] += sum(1 + 2 * p.speaks + p.is_plain for p in line.pairs)
+        enough = min(8, max(votes.values(), default=0))
+        usual = {form for form, n in votes.items() if n >= enough}
+        kept = {f.line for f in lines if f.form in usual and not f.pairs[-1].second.has("balls")}
+        span = range(min(kept).number, max(kept).number) if kept else ()
+        return [f for f in lines if f.line in kept or (f.line.number in span and f.pairs[0].speaks)]
+
+    runs = [[*run] for _, run in groupby(lines, lambda line: id(line.heading))]
+    least = max([2, *(len(ports(run)) * 2 // 3 for run in runs)])
+    headed = [run for run in runs if run[0].heading.over == "shots" and ports(run)[least - 1 :]][
+        -1:
     ]
-    try:
-        return grid.check_board(by_top_ports(cells, grid))
-    except InputError as error:
-        raise shown.line.refused(error) from None
+    usual, half = of_one_form(lines), len(ports(of_one_form(lines))) // 2
+    echo = [usual[half:]] * (half > 2 and ports(usual[:half]) == ports(usual[half:]))
+    readings = [*map(of_one_form, headed), *echo, usual, *headed, lines]
+    return next((reading for reading in readings if len(ports(reading)) == count), readings[0])
+
+
+def shots_in(lines: list[Fired], sheet: Sheet, grid: Grid, lenient: bool = False) -> list[Shot]:
+    shots = []
+    for line, pairs, *_ in lines:
+        try:
+            shots += [shot_of(pair, line, grid, sheet.legend, lenient) for pair in pairs]
+        except InputError as error:
+            raise line.refused(error) from None
+    return shots
+
+
+def wrong_shots(board: Board, shots: Sequence[Shot], settings: Settings) -> int:
+    grid, rules = settings.grid_or_default, settings.rules_or_default
+    return sum(follow(grid, rules, board, port).outcome != outcome for port, outcome in set(shots))
+
+
+def board_as(shown: Shown, grid: Grid, from_zero: bool = False, swapped: bool = False) -> Board:
+    if isinstance(shown.cells, InputError):
+        raise shown.cells
+    # The exercise names a cell by its row and the port above it.
+    above = {grid.port_at[0, column]: column for column in range(1, grid.columns + 1)}
+    by_ports, board = all(cell[1] in above for cell, _ in shown.cells), set[Cell]()
+    for (a, b), line in shown.cells:
+        if not shown.grid:
+            a, b = (a + from_zero, above[b] if by_ports else b + from_zero)[:: -1 if swapped else 1]
+        try:
+            board.add(grid.check_new_cell((a, b), board))
+        except InputError as error:
+            raise line.refused(error) from None
+    return frozenset(board)
 
 
 def vouched(
     real: Shown, guess: Shown, shots: list[Shot], settings: Settings, notes: list[Message]
 ) -> tuple[Board | None, Board | None]:
     """Of the ways to read two boards, the plainest that the shots bear out."""
-    grid, readings = settings.grid_or_default, dict[Reading, list[Board]]()
+    grid, readings = settings.grid_or_default, []
     unsure = real.leaning * guess.leaning >= 0 and max(real.leaning, -guess.leaning) < 2
-    listed = not (real.grid and guess.grid)
-    for reading in map(Reading._make, product({False, unsure}, {False, listed}, {False, listed})):
+    listed = {False, not (real.grid and guess.grid)}
+    for exchanged, from_zero, swapped in product({False, unsure}, listed, listed):
         with suppress(InputError):
-            boards = [board_as(shown, grid, reading) for shown in (real, guess)]
-            readings[reading] = boards[::-1] if reading.swapped else boards
+            shown = (guess, real) if exchanged else (real, guess)
+            one, other = (board_as(board, grid, from_zero, swapped) for board in shown)
+            # In wrong shots. A single one is never enough to change how cells are read.
+            doubt = exchanged / 2 + 1.5 * (from_zero or swapped) + swapped / 10
+            doubt += min(DOUBT, wrong_shots(one, shots, settings)) if unsure or any(listed) else 0
+            # No shot bears on the guess, but three balls do not fall on the real ones by chance.
+            doubt -= 2 * (bool(real.grid) != bool(guess.grid) and len(one & other) > 2)
+            readings.append((doubt, exchanged, from_zero, swapped, one, other))
     if not readings:
         return board_as(real, grid), board_as(guess, grid)
-
-    def doubt(reading: Reading) -> float:
-        one, other = readings[reading]
-        # No shot bears on the guess, but three balls do not fall on the real ones by chance.
-        agrees = bool(real.grid) != bool(guess.grid) and len(one & other) > 2
-        return reading.cost + min(DOUBT, wrong_shots(one, shots, settings)) - 2 * agrees
-
-    reading = min(readings, key=doubt) if len(readings) > 1 else next(iter(readings))
-    one, other = readings[reading]
+    _, exchanged, from_zero, swapped, one, other = min(readings)
     if unsure and one != other:
-        side = Message("assumed.right" if reading.swapped else "assumed.left")
-        line = (guess if reading.swapped else real).line
+        side = Message("assumed.right" if exchanged else "assumed.left")
+        line = (guess if exchanged else real).line.number
         notes.append(
-            Message("assumed.real", line=line.number, side=side if real.line == guess.line else "")
+            Message("assumed.real", line=line, side=side if real.line == guess.line else "")
         )
-    notes += [Message(f"assumed.{name}") for name in Reading._fields[1:] if getattr(reading, name)]
+    notes += [Message("assumed.from_zero")] * from_zero + [
+        Message("assumed.column_first")
+    ] * swapped
     return one, other
 
 
 def check_ports(real: Board, shots: list[Shot], settings: Settings) -> None:
     """Shots that all fit once the ports are numbered otherwise are no mistakes in tracing."""
-    grid, distinct = settings.grid_or_default, list(dict.fromkeys(shots))
-    if len(distinct) < 2 * DOUBT or wrong_shots(real, distinct, settings) < DOUBT:
-        return
-    total = len(grid.ports)
-    corners = 0, grid.rows, total // 2, total // 2 + grid.rows
+    grid, total = settings.grid_or_default, len(settings.grid_or_default.ports)
+    corners = (0, grid.rows, total // 2, total // 2 + grid.rows) * (len(set(shots)) >= 2 * DOUBT)
     for corner, way, first in product(corners, (1, -1), (1, 0)):
         ours = {p: (corner + way * (p - first) - (way < 0)) % total + 1 for p in grid.ports}
-        renumbered = ((ours[port], outcome and ours[outcome]) for port, outcome in distinct)
+        renumbered = ((ours[port], outcome and ours[outcome]) for port, outcome in set(shots))
         if not any(wrong_shots(real, [shot], settings) for shot in renumbered):
             raise bad_input("other_ports", side=side_of(ours[1], grid))

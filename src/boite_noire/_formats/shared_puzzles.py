@@ -10,11 +10,9 @@ from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shots
 from boite_noire._formats.files import line_name, located
 from boite_noire._formats.lines import Line
-from boite_noire._formats.parts import Count
-from boite_noire._formats.prose import is_like_data
 from boite_noire._formats.puzzle_codes import LIKE_ANY_CODE, read_any_code
 from boite_noire._formats.settings import STAMP, Settings
-from boite_noire._formats.sheets import sheet_of
+from boite_noire._formats.sheets import Count, is_like_data, sheet_of
 from boite_noire._formats.tatham_ids import LIKE_AN_ID, read_id
 from boite_noire._formats.tatham_saves import read_save
 

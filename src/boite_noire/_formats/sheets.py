@@ -1,76 +1,158 @@
-"""Take a text apart: first its settings, then its drawn grids, then each line that is left."""
+"""Step 5 of reading: go down a text, and sort its lines into boards, shots, counts and prose."""
 
 import re
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input
-from boite_noire._base.language import LANGUAGES
+from boite_noire._base.language import LANGUAGES, Message
 from boite_noire._box.box import span_name
-from boite_noire._box.grid import Cell, Grid, Shot
+from boite_noire._box.grid import Cell, Grid
+from boite_noire._formats import labels
 from boite_noire._formats.drawings import Block, blocks_in
 from boite_noire._formats.files import folded
-from boite_noire._formats.labels import (
-    SETTING_WORDS,
-    amounts_in,
-    check_numbering,
-    data_in,
-    leanings_in,
-    settings_in,
-    surest,
-)
+from boite_noire._formats.labels import Heading, heading_in, leanings_in, surest
 from boite_noire._formats.lines import Line, lines_of
 from boite_noire._formats.pairs import (
-    Spelled,
-    cells_spelled,
-    is_numbered,
+    AXES,
+    Pair,
+    Value,
+    cells_in,
+    is_counting,
     on_two_lines,
-    shots_of,
-    shots_spelled,
+    pairs_in,
+    values_of,
 )
-from boite_noire._formats.parts import Count, Fired, Sheet, Shown
+from boite_noire._formats.ports import LEGEND
 from boite_noire._formats.settings import STAMP, UNSAID, Settings
-from boite_noire._formats.tables import Columns, header_in
-from boite_noire._formats.values import OUTCOMES, Value, values_of
-from boite_noire._formats.words import Word, kinds_in, reading_topic, words_of
+from boite_noire._formats.words import EXITS, OUTCOMES, SIDES, kinds_in, reading_topic, words_of
 
-BOARD_WORDS = {"grid", "ball", "balls"}
+HEAD = re.compile(r"[:=](?![^(]{0,40}\) ?:)|(?=\[ ?[(\[{])")
+"""Where data may start after a heading on its own line."""
+
+
+class Shown(NamedTuple):
+    """A board, drawn or listed."""
+
+    line: Line
+    leaning: int
+    cells: list[tuple[Cell, Line]] | InputError
+    """A part that cannot be read stops the reading only if it is needed."""
+    grid: Grid | None = None
+    """None for a list, whose cells are as they were written."""
+
+
+class Fired(NamedTuple):
+    """A line of shots."""
+
+    line: Line
+    pairs: list[Pair]
+    form: str
+    heading: Heading
+
+
+class Count(NamedTuple):
+    line: Line
+    rays: int
+    rank: int
+    """2 for "Rays: 9", 1 for "9 rays", and 0 for a number alone on its line."""
+    form: str
+
+
+@dataclass
+class Sheet:
+    said: Settings
+    stamped: bool
+    parts: list[Shown | Fired | Count] = field(default_factory=list)
+    prose: list[Line] = field(default_factory=list)
+    """What is left, besides headings and settings."""
+    mentions: dict[Line, dict[str, str]] = field(default_factory=dict)
+    """The settings that lines name, whether or not they were taken."""
+    settings_lines: set[Line] = field(default_factory=set)
+    clash: InputError | None = None
+    """Two numbers of balls, which matter only if no real grid tells."""
+    legend: dict[int, str] = field(default_factory=LEGEND.copy)
+
+    def notes(self, used: Settings) -> list[Message]:
+        """Where the text names rules or a size other than those used."""
+        rules, grid, said = used.rules_or_default, used.grid_or_default, self.said.rules
+        wanted = named(Settings(rules, grid)).items()
+        notes = [
+            line.note("not_obeyed", rules=rules.name, size=grid)
+            for line, found in self.mentions.items()
+            if any(found.get(k, v) not in (v, said and said.name) for k, v in wanted)
+        ]
+        if said and said != rules:
+            notes.append(Message("note.overridden", said=said.name, rules=rules.name))
+        return notes
+
+
+def named(settings: Settings) -> dict[str, str]:
+    """In the terms of `settings_in`."""
+    rules, grid, counts = settings.rules, settings.grid, settings.counts
+    values = {"rules": rules and rules.name, "balls": counts and span_name(counts)}
+    sides = {"rows": str(grid.rows), "columns": str(grid.columns)} if grid else {}
+    return {name: str(value) for name, value in values.items() if value} | sides
+
+
+def form_of(text: str) -> str:
+    """Its first word, unless that is a number."""
+    return "".join(word.text.casefold() for word in words_of(text)[:1] if not word.has("number"))
+
+
+def is_like_data(line: Line) -> bool:
+    """Whether it may be a mistyped shot or cell, and no mere title."""
+    kinds, values = kinds_in(words := words_of(line.data)), values_of(line.data)
+    if not words or words[0].has("number", "figure"):
+        return True
+    if any(value.number is not None for value in values):
+        is_pair = len(words) == 2 and len(words[0].text) < 4
+        in_table = re.search(r"\w\"?(?:[;\t|]|,(?! ))\"?\w", line.data)
+        return bool(values[1:] or kinds & {"entry", "exit", "shot"} or is_pair or in_table)
+    # The rest are in words alone: "Ray two exits at twenty", "Left C to top D".
+    lettered = any(
+        a.has(*SIDES) and b.text.isupper() and not b.text[1:] for a, b in pairwise(words)
+    )
+    return (
+        bool(kinds & OUTCOMES and "=" not in line.data) or {"spelled", "exit"} <= kinds or lettered
+    )
 
 
 def sheet_of(
     text: str,
     asked: Settings,
     defaults: Settings = UNSAID,
-    known: Settings | None = None,
     first: int = 1,
+    listing: bool = False,
+    known: Settings | None = None,
 ) -> Sheet:
-    """`known` is what a code in the text says of the box, and `first` numbers its first line."""
+    """`first` numbers its first line. If `listing`, pairs are cells unless something says not.
+
+    `known` is what a code in the text says of the box.
+    """
+    words_of.cache_clear()  # Or else a server would hold on to long lines.
     sheet = Sheet(known or Settings.from_stamp(text), stamped=bool(STAMP.search(text)))
     lines = without_commentary(lines_of(text, first), sheet.stamped)
     read_settings(lines, sheet)
-    size = asked.over(sheet.said).grid
-    blocks = {block.places[0]: block for block in blocks_in(lines, size)}
-    drawn = [block.grid for block in blocks.values() if isinstance(block.boards, list)]
-    grid = size or (drawn[-1] if drawn else defaults.grid_or_default)
-    # "E2 S23" is an entry and an exit, where "E2 S3" are two sides.
+    grid = asked.over(sheet.said).grid or defaults.grid_or_default
+    blocks = {block.places[0]: block for block in blocks_in(lines, grid)}
+    drawn = {place for block in blocks.values() for place in block.places}
     lettered = all(
         int(n) <= max(grid.rows, grid.columns) for n in re.findall(r"\b[ES](\d\d?)\b", text)
     )
-    inside = {place for block in blocks.values() for place in block.places}
-    values = [
-        [] if i in inside else values_of(data_in(line.data), lettered)
-        for i, line in enumerate(lines)
-    ]
-    following = dict(pairwise(i for i in range(len(lines)) if values[i] or i in blocks))
-    scanner = Scanner(sheet, grid, lenient=bool(drawn))
+    scanner = Scanner(sheet, grid, listing and not blocks, lettered)
+    values = {
+        i: values_of(split(line)[1], lettered) for i, line in enumerate(lines) if i not in drawn
+    }
+    following = dict(pairwise(i for i in range(len(lines)) if i in blocks or values.get(i)))
     for i, line in enumerate(lines):
         if i in blocks:
             scanner.take_block(blocks[i], line)
-        elif i not in inside and (words_of(line.text) or "?" in line.text):
-            below = values[following[i]] if i in following else []
-            if (taken := scanner.take_line(line, values[i], below)) == 2:
-                inside.add(following[i])
-            elif not taken and line.data.strip():
-                sheet.prose.append(line)
+        elif i in values and scanner.take_line(
+            line, values[i], values.get(following.get(i, -1), [])
+        ):
+            del values[following[i]]
     return sheet
 
 
@@ -89,29 +171,18 @@ def without_commentary(lines: list[Line], stamped: bool) -> list[Line]:
     return kept
 
 
-def named(settings: Settings) -> dict[str, str]:
-    """In the terms of `settings_in`."""
-    rules, grid, counts = settings.rules, settings.grid, settings.counts
-    values: dict[str, object] = {
-        "rules": rules and rules.name,
-        "balls": counts and span_name(counts),
-    }
-    values |= {"rows": grid and str(grid.rows), "columns": grid and str(grid.columns)}
-    return {name: str(value) for name, value in values.items() if value}
-
-
 def read_settings(lines: list[Line], sheet: Sheet) -> None:
+    """Rules and sizes are taken only from a clause that holds nothing else."""
     said = named(sheet.said)
-    for line in lines:
-        if not re.search(r"[^\W\d]{2}|\d ?[x×]", line.data):
-            continue
-        check_numbering(line, words := words_of(line.data), of_cells=False)
-        if kinds_in(words) & SETTING_WORDS:
-            taken, mentioned = settings_in(line.data)
-            sheet.mentions[line] = mentioned | taken
-            sheet.settings_lines |= {line} if taken else set()
-            for name, value in taken.items():
-                if said.setdefault(name, value) != value:
+    for line in (line for line in lines if re.search(r"[^\W\d]{2}|\d ?[x×]", line.data)):
+        labels.check_numbering(line, of_cells=False)
+        names_some = kinds_in(words_of(line.data)) & labels.SETTINGS
+        for clause in labels.clauses_in(line.data) if names_some else ():
+            alone = all(word.has(*labels.SETTINGS, *labels.BESIDE_SETTINGS) for word in clause)
+            sheet.mentions.setdefault(line, {}).update(found := labels.settings_in(clause))
+            for name in (name for name in found if alone or name == "balls"):
+                sheet.settings_lines.add(line)
+                if said.setdefault(name, found[name]) != found[name]:
                     sheet.clash = line.refused(bad_input("setting_differs", text=line.shown))
                     if name != "balls":
                         raise sheet.clash
@@ -120,166 +191,136 @@ def read_settings(lines: list[Line], sheet: Sheet) -> None:
     sheet.said = Settings.parse(said)
 
 
-def form_of(line: Line) -> str:
-    """The first word of its data, unless that is a number."""
-    first = words_of(data_in(line.data))[:1]
-    return "".join(word.text.casefold() for word in first if not word.has("number"))
+def split(line: Line) -> tuple[str, str]:
+    """Its heading, if data follows one, and the rest. A comment may be a heading too."""
+    head, *rest = HEAD.split(line.data, 1)
+    if not rest or not words_of(rest[0])[1:]:
+        return "", line.data
+    kinds = kinds_in(words_of(head))
+    names_board = (leanings_in(head) or "balls" in kinds) and not kinds & {"shot", "entry", "exit"}
+    is_heading = "history" in kinds or ("rays" in kinds and "exit" not in kinds) or names_board
+    return (head, rest[0]) if is_heading else ("", line.data)
 
 
 class Scanner:
-    """Goes down a text, and remembers the heading that it is under."""
+    """Remembers the heading that it is under."""
 
-    def __init__(self, sheet: Sheet, grid: Grid, lenient: bool) -> None:
-        self.sheet, self.grid, self.lenient = sheet, grid, lenient
-        self.legend: dict[int, bool] = {}
-        self.columns: Columns | None = None
-        self.run, self.headed, self.awaits_count = 0, False, False
+    def __init__(self, sheet: Sheet, grid: Grid, listing: bool, lettered: bool) -> None:
+        self.sheet, self.grid, self.listing, self.lettered = sheet, grid, listing, lettered
+        self.heading, self.awaits_count = Heading("", []), False
         self.above: list[Value] = []
-        """The values of the run's last line, in case its lines are numbered."""
-        self.under([], listing=False)
-
-    def under(self, leanings: list[int], listing: bool) -> None:
-        """The words of a board's heading, and whether bare pairs under it are its cells."""
-        self.leanings, self.listing = leanings, listing
-        self.cells: list[Cell] = []
-        self.last_listed: Line | None = None
-
-    def new_run(self, headed: bool) -> None:
-        self.run, self.headed, self.above = self.run + 1, headed, []
+        """The values of the last line that had any, in case lines are numbered."""
 
     def take_block(self, block: Block, line: Line) -> None:
-        boards: list[list[Cell] | InputError]
-        boards = [block.boards] if isinstance(block.boards, InputError) else [*block.boards]
-        leanings = [surest(self.leanings)]
-        if boards[1:]:
+        leanings = [surest(said := self.heading.leanings)]
+        if block.boards[1:]:
             # Side by side, the heading must name both, and does so in their order.
-            first = next(iter(self.leanings), 0)
-            other = surest([n for n in self.leanings if n * first < 0])
-            leanings = [first, other] if other else []
-        for board, leaning in zip(boards, [*leanings, *[0] * len(boards)], strict=False):
-            self.sheet.parts.append(Shown(line, leaning, board, block.grid))
-        self.under([], listing=False)
-        self.columns = None
-        self.new_run(headed=False)
+            other = surest([n for n in said if n * said[0] < 0])
+            leanings = [said[0], other] if other else []
+        for board, leaning in zip(block.boards, leanings + [0] * len(block.boards), strict=False):
+            cells = board if isinstance(board, InputError) else [(cell, line) for cell in board]
+            self.sheet.parts.append(Shown(line, leaning, cells, block.grid))
+        self.heading, self.above = Heading("", []), []
 
-    def take_line(self, line: Line, values: list[Value], below: list[Value]) -> int:
-        """How many lines were understood: 2 if a shot ends in the next values, `below`.
+    def take_line(self, line: Line, values: list[Value], below: list[Value]) -> bool:
+        """Whether a shot on it ends on the next line that has values, `below`."""
+        (head, data), text = split(line), line.data if line.data.strip() else line.text
+        if not words_of(text) and "?" not in text:
+            return False
+        is_label = self.take_count(line, text) | self.take_legend(text)
+        is_label |= line in self.sheet.settings_lines
+        if is_label and not (head and any(p.speaks or p.is_plain for p in pairs_in(values))):
+            head, values = "", []
+        self.heading = (head and heading_in(f"{head}:", self.heading)) or self.heading
+        above, self.above = self.above, values or self.above
+        counting = is_counting(values, above, below)
+        if values and self.take_cells(line, data, counting):
+            return False
+        joined = (
+            on_two_lines(values, below)
+            if values and not (self.heading.columns and values[1:])
+            else []
+        )
+        if pairs := joined or (values and self.shots_in(data, values, counting, [above, below])):
+            self.heading = Heading("", []) if self.heading.leanings else self.heading
+            self.sheet.parts.append(Fired(line, pairs, form_of(data), self.heading))
+            return bool(joined)
+        heading = heading_in(text, self.heading) if words_of(text) and not head else None
+        self.heading = heading or self.heading
+        if text == line.data and not is_label and not (heading and heading.over and not values[1:]):
+            self.sheet.prose.append(line)
+        return False
 
-        A comment may be a heading or give the count, and no more.
-        """
-        words = words_of(line.data if line.data.strip() else line.text)
-        counted, is_setting = self.take_count(line, words), line in self.sheet.settings_lines
-        is_legend = self.take_legend(line, words)
-        if values and not (counted and len(values) == 1) and not is_legend:
-            if self.take_cells(line, words):
-                return 1
-            joined = [] if self.columns and values[1:] else on_two_lines(values, below)
-            if not is_setting and (spelled := joined or self.shots_on(line, values, below)):
-                self.take_shots(line, spelled)
-                return 2 if joined else 1
-        return self.take_heading(line, words) or counted or is_setting or is_legend
-
-    def take_count(self, line: Line, words: list[Word]) -> bool:
+    def take_count(self, line: Line, text: str) -> bool:
+        words = words_of(text)
         form = " ".join(word.text for word in words if not word.has("number"))
-        found = [
-            Count(line, a.low, 1 + a.labelled, form) for a in amounts_in(words) if a.name == "rays"
-        ]
-        if len(words) == 1 and words[0].has("number") and line.data.strip():
-            found = [Count(line, words[0].value, 2 * self.awaits_count, form)]
-        self.awaits_count = "rays" in kinds_in(words) and not found
-        if counted := any(count.rank for count in found):
-            # Right under the history's heading, a count does not end the history.
-            self.new_run(self.headed and not self.above)
-            self.listing = False
+        clauses = labels.clauses_in(text) if kinds_in(words) & {"rays", "shot"} else []
+        amounts = (amount for clause in clauses for amount in labels.amounts_in(clause))
+        found = [Count(line, n, 1 + first, form) for name, n, first in amounts if name == "rays"]
+        rest = [word for word in words if not (self.awaits_count and word.has("number_of"))]
+        if len(rest) == 1 and rest[0].has("number") and text == line.data:
+            found = [Count(line, int(rest[0].text), 2 * self.awaits_count, str(line.number))]
+        if words:
+            self.awaits_count = "rays" in kinds_in(words) and not found
         self.sheet.parts += found
+        if (counted := any(count.rank for count in found)) and self.heading.over == "cells":
+            self.heading = self.heading._replace(over="")
         return counted
 
-    def take_legend(self, line: Line, words: list[Word]) -> bool:
+    def take_legend(self, text: str) -> bool:
         """Such as "0 = absorbed, -1 = reflected"."""
-        numbers = [word.value for word in words if word.has("number")]
-        told = [word.has("reflected") for word in words if word.has(*OUTCOMES)]
+        numbers = [int(word.text) for word in words_of(text) if word.has("number")]
+        told = [kind for word in words_of(text) for kind in word.kinds & OUTCOMES]
         no_ports = all(n < 1 or n in (self.grid.ports[-1] + 1, 99) for n in numbers)
-        explains = "=" in line.text or "unknown" in kinds_in(words)
-        if is_legend := bool(len(numbers) == len(told) > 0 and no_ports and explains):
-            self.legend |= dict(zip(numbers, told, strict=True))
+        explains = "=" in text or "unknown" in kinds_in(words_of(text))
+        if is_legend := len(numbers) == len(told) > 0 and no_ports and explains:
+            self.sheet.legend |= dict(zip(numbers, told, strict=True))
         return is_legend
 
-    def take_heading(self, line: Line, words: list[Word]) -> bool:
-        kinds, columns, leanings = kinds_in(words), header_in(line.data), leanings_in(words)
-        # A heading may be numbered, as in "2. Guess".
-        has_number = "number" in kinds_in(words[words[0].after != " " :] if words else [])
-        names_rays = "rays" in kinds and len(words) < 8 and not has_number
-        if "history" in kinds or names_rays or (columns and not columns.of_cells):
-            self.under([], listing=False)
-            self.new_run(headed=True)
-        elif leanings and not re.match(r"[^(]*\w ?= ?[^\W\d]", line.text):  # "O = your ball"
-            names_board = kinds & BOARD_WORDS or (
-                abs(surest(leanings)) > 1 and "unknown" not in kinds
-            )
-            is_sentence = words[-1].after.strip() in (".", "!") or kinds & {"shot", "rays"}
-            is_score = has_number and line not in self.sheet.settings_lines
-            self.under(leanings, listing=bool(names_board and not (is_sentence or is_score)))
-            if not self.listing:
-                return False
-        elif not columns:
-            return False
-        self.columns = columns
-        return True
-
-    def take_cells(self, line: Line, words: list[Word]) -> bool:
-        kinds, leanings, last = kinds_in(words), leanings_in(words), self.last_listed
-        table = self.columns if self.columns and self.columns.of_cells else None
-        follows = last and line.number - last.number < 2 and form_of(line) == form_of(last)
-        listed = follows if last else self.listing or table
-        if kinds & {"shot", "rays", "history"} or not (
-            listed or leanings or kinds & {"ball", "balls"}
+    def take_cells(self, line: Line, data: str, counting: bool) -> bool:
+        (over, leanings, columns), own = self.heading, leanings_in(data)
+        if not (
+            over == "cells"
+            or (self.listing and not over)
+            or own
+            or "ball" in kinds_in(words_of(data))
         ):
             return False
-        text = data_in(line.data)
-        cells = table.cells(text) if table else cells_spelled(text) or cells_spelled(line.data)
-        if {"row", "column"} <= kinds and text != line.data and not table:
-            cells = cells_spelled(line.data.replace("(", " ", 1).replace(")", " ", 1)) or cells
-        if not cells:
-            if follows and not (
-                leanings
-                or kinds & {"unknown", *OUTCOMES}
-                or ">" in text
-                or line in self.sheet.settings_lines
+        leaning, parts = surest(own or leanings), self.sheet.parts
+        cells = [(cell, line) for cell in cells_in(data, columns, counting)]
+        is_whole = cells[1:] and data != line.data  # As in "Guess: 5,3 8,1".
+        match parts[-1:]:
+            case [Shown(_, its, [*_, (_, above)] as listed, None)] if (
+                its == leaning and line.number - above.number < 3 and not is_whole
             ):
-                error = line.refused(bad_input("cell_text", text=line.shown))
-                self.sheet.parts.append(Shown(line, surest(self.leanings), error))
-            return False
-        if leanings and (cells[1:] or surest(leanings) != surest(self.leanings)):
-            self.under(leanings, listing=True)
-        elif last and not follows:
-            self.under([] if cells[1:] else self.leanings, listing=False)
-        if not self.cells:
-            self.sheet.parts.append(Shown(line, surest(self.leanings), self.cells))
-            self.new_run(headed=False)
-        self.cells += cells
-        self.last_listed = line
-        return True
+                is_next = line.number - above.number < 2 and form_of(data) == form_of(above.data)
+                if (
+                    is_next
+                    and not cells
+                    and not any(v.has(*OUTCOMES, *EXITS, "unit") for v in self.above)
+                ):
+                    error = line.refused(bad_input("cell_text", text=line.shown))
+                    parts.append(Shown(line, leaning, error))
+                listed += cells
+            case _:
+                parts += [Shown(line, leaning, cells)] if cells else []
+        self.heading = Heading("", []) if is_whole else self.heading
+        return bool(cells)
 
-    def shots_on(self, line: Line, values: list[Value], below: list[Value]) -> list[Spelled]:
-        first, above, self.above = values[0].number or 0, self.above, values
-        next_in_count = [v for v in (above, below) if v and v[0].number in (first - 1, first + 1)]
-        counting = bool(next_in_count) or (first == 1 and len(values) == 3)
-        if len(values) == 2 and values[0].may_be_ordinal and any(map(is_numbered, next_in_count)):
+    def shots_in(
+        self, data: str, values: list[Value], counting: bool, near: list[list[Value]]
+    ) -> list[Pair]:
+        columns = self.heading.columns
+        if (
+            columns
+            and not columns.of_cells
+            and not any(v.has("entry", "exit", "arrow") for v in values)
+        ):
+            pairs = pairs_in(values_of(columns.picked(data), self.lettered), counting)
+            return [] if pairs[1:] and columns.width > 2 and "(" not in data else pairs
+        is_numbered = any(v[2:] and v[0].has("ordinal") and v[1].number for v in near)
+        if counting and is_numbered and values[0].has("ordinal") and not values[2:]:
             return []  # Its number is no port, so its outcome is missing.
-        speaks = any(value.has("entry", "exit") or ">" in value.joint for value in values)
-        if self.columns and not self.columns.of_cells and not speaks:
-            return self.columns.shots(line.data, counting)
-        return shots_spelled(values, counting)
-
-    def take_shots(self, line: Line, spelled: list[Spelled]) -> None:
-        if data_in(line.data) != line.data and kinds_in(words_of(line.data)) & {"history", "rays"}:
-            self.new_run(headed=True)
-        shots: list[Shot] | InputError
-        try:
-            shots = shots_of(spelled, line, self.grid, self.legend, self.lenient)
-        except InputError as error:
-            shots = line.refused(error)
-        sure = not any(value.has("unknown") for entry, told in spelled for value in (entry, *told))
-        form = form_of(line), len(spelled) > 1
-        self.sheet.parts.append(Fired(line, shots, form, sure, self.run, self.headed))
-        self.under([], listing=False)
+        pairs = pairs_in(values, counting)
+        is_cell = any(p.first.has(*AXES, "ball") and not p.first.has(*SIDES) for p in pairs)
+        return [] if is_cell else pairs

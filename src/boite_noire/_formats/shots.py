@@ -1,6 +1,5 @@
 """Read shots as people type and save them."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
@@ -9,8 +8,8 @@ from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
 from boite_noire._box.box import ball_counts
 from boite_noire._box.grid import Grid, Shot
-from boite_noire._formats.choices import games_in
 from boite_noire._formats.files import read_text, reading
+from boite_noire._formats.labels import fields
 from boite_noire._formats.lines import (
     Line,
     Noted,
@@ -20,17 +19,14 @@ from boite_noire._formats.lines import (
     lines_of,
     parse_json,
 )
-from boite_noire._formats.pairs import in_pairs, shots_of, shots_spelled
-from boite_noire._formats.parts import Fired, Sheet, Shown
-from boite_noire._formats.prose import is_like_data, set_aside, setting_notes
-from boite_noire._formats.reports import report_of, shots_in
+from boite_noire._formats.pairs import Value, in_pairs, pairs_in, values_of
+from boite_noire._formats.ports import shot_of
+from boite_noire._formats.reports import games_in, refuse, report_of, shots_in
 from boite_noire._formats.screens import Screen, read_screen
 from boite_noire._formats.settings import UNSAID, Settings
 from boite_noire._formats.shared_puzzles import parse_hidden, typed_name
-from boite_noire._formats.sheets import sheet_of
-from boite_noire._formats.tables import fields
-from boite_noire._formats.values import Value, values_of
-from boite_noire._formats.words import kinds_in, words_of
+from boite_noire._formats.sheets import Fired, Sheet, Shown, is_like_data, sheet_of
+from boite_noire._formats.words import SIDES, kinds_in, words_of
 
 
 def read_shots(
@@ -82,27 +78,23 @@ def parse_shots(
     if data is not None and not fired:
         raise bad_input("json_key", key="shots")
     check_lines(sheet, fired, is_empty=not screen and not fired)
-    shots, settings = screen.shots if screen else shots_in(fired), settings.filled_from(defaults)
+    settings = settings.filled_from(defaults)
+    shots = shots_in(fired, sheet, grid := settings.grid_or_default)
     mention_the_rest(sheet, settings, noted, titles)
-    ends = [(port, outcome or 0) for port, outcome in shots]
-    if (
-        not screen
-        and not sheet.stamped
-        and shots[2:]
-        and all(end in settings.grid_or_default for end in ends)
-    ):
+    if shots[2:] and not sheet.stamped and all((port, end or 0) in grid for port, end in shots):
         noted(Message("note.like_cells"))
-    return shots, settings
+    return screen.shots if screen else shots, settings
 
 
 def one_game(
-    text: str, asked: Settings, defaults: Settings = UNSAID
+    text: str, asked: Settings, defaults: Settings = UNSAID, listing: bool = False
 ) -> tuple[Screen | None, Sheet, Settings]:
     """Emacs's screen if the text holds one, the rest of the text, and the settings of both."""
     if screen := read_screen(lines_of(text)):
         lines = enumerate(text.split("\n"), 1)
         text = "\n".join("" if number in screen.lines else line for number, line in lines)
-    sheet = sheet_of(text, asked, defaults)
+    # With a single line of cells, as on the command line, its number would only distract.
+    sheet = sheet_of(text, asked, defaults, int("\n" in text or not listing), listing)
     if (games := len(games_in(sheet.parts))) > 1:
         raise bad_input("several_reports", n=games)
     return screen, sheet, asked.over(sheet.said).over(screen.settings if screen else UNSAID)
@@ -110,47 +102,40 @@ def one_game(
 
 def check_lines(sheet: Sheet, fired: list[Fired], is_empty: bool) -> None:
     """Shots by themselves have no grid to vouch for them, so no line may be in doubt."""
-    within = range(fired[0].line.number, fired[-1].line.number) if fired else range(0)
-    doubts = [
-        line for line in sheet.prose if is_empty or line.number in within or is_like_data(line)
-    ]
-    for line in sheet.prose:
-        words, names = words_of(line.data), [f for f in fields(line.data, "[;\t|]") if f]
-        half_a_header = len(words) == 2 and words[1].has("entry", "entry_loose")
-        if line.number < within.start and (names[2:] or half_a_header):
+    span = range(fired[0].line.number, fired[-1].line.number) if fired else range(0)
+    for line in (line for line in sheet.prose if line.number < span.start):
+        words, names = words_of(line.data), [*filter(None, fields(line.data, "[;\t|]"))]
+        if names[2:] or (len(words) == 2 and words[1].has("entry", "entry_loose")):
             raise line.refused(bad_input("shot_columns", text=line.shown))
-    forms = Counter(line.form for line in fired)
-    for line, _, form, sure, *_ in fired:
-        is_plain = (
-            sure
-            or forms[form] > 1
-            or kinds_in(words_of(line.data)) & {"exit", "absorbed", "reflected"}
-        )
-        doubts += [] if is_plain else [line]
-    if doubts:
-        raise min(doubts).refused(bad_input("shot_text", text=min(doubts).shown))
-    if (histories := len({line.run for line in fired if line.headed})) > 1:
+    refuse(
+        [line for line in sheet.prose if is_empty or line.number in span or is_like_data(line)]
+        + [each.line for each in fired if not all(p.speaks or p.is_plain for p in each.pairs)]
+    )
+    if (histories := len({id(each.heading) for each in fired if each.heading.over})) > 1:
         raise bad_input("several_reports", n=histories)
 
 
 def mention_the_rest(sheet: Sheet, settings: Settings, noted: Noted, titles: bool = False) -> None:
+    """What was passed over, and yet may matter."""
     if sheet.clash:
         raise sheet.clash
     for line in sheet.prose:
-        set_aside(line, noted, titles and line.number == 1)
+        kinds = kinds_in(words_of(line.data))
+        may_matter = kinds & {"number", "rules", "balls", "exit", *SIDES}
+        if (may_matter and not kinds & {"classic", "size"}) or (titles and line.number == 1):
+            noted(line.note("skipped"))
     for line, found in sheet.mentions.items():
         if "balls" in found and settings.counts != sheet.said.counts:
             noted(line.note("skipped"))
-    for note in setting_notes(sheet, settings):
+    for note in sheet.notes(settings):
         noted(note)
 
 
 def answered_shots(text: str, port: int | None, grid: Grid) -> list[Shot]:
     """What is typed about the ray just fired at `port`: its outcome alone, or whole shots."""
-    line, values = Line(1, text), values_of(text, lettered=True)
-    spelled = shots_spelled(values)
-    if port and not spelled and len(values) < 3:
-        spelled = in_pairs([Value(port, frozenset(), ""), *values])
-    if not spelled or any(word.has("unknown") and word.text[1:] for word in words_of(text)):
+    line, values = Line(1, text), values_of(text)
+    pairs = pairs_in(values) or in_pairs([Value(port, frozenset()), *values[:2]] * (not values[2:]))
+    is_known = not any(word.has("unknown") and word.text[1:] for word in words_of(text))
+    if not (pairs and is_known and all(pair.is_plain for pair in pairs)):
         raise bad_input("shot_text", text=line.shown)
-    return shots_of(spelled, line, grid, {})
+    return [shot_of(pair, line, grid) for pair in pairs]

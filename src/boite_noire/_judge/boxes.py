@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Cell, Outcome, Shot
-from boite_noire._judge.program import Evidence, Program, ProgramError
+from boite_noire._judge.program import Evidence, Guest, ProgramError
 from boite_noire._judge.protocol import board_line, parse_answer
 
 EVERY_BOARD_UP_TO = 70_000
@@ -45,7 +45,7 @@ def expected(box: Box, board: Board, port: int) -> Outcome:
 
 
 class BoxTest:
-    def __init__(self, program: Program, box: Box, advance: Callable[[int], object]) -> None:
+    def __init__(self, program: Guest, box: Box, advance: Callable[[int], object]) -> None:
         self._program, self._box, self._advance = program, box, advance
         self._passed, self._costly = set[Board](), 0
 

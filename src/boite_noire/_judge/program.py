@@ -136,8 +136,8 @@ class Running:
         self._over.set()
 
 
-class Program:
-    """Started when it is first spoken to, and again after `stop`."""
+class Guest:
+    """Another's program. Started when it is first spoken to, and again after `stop`."""
 
     def __init__(self, command: str, seconds: float) -> None:
         """`seconds` is how long it may keep us waiting, in all, from one `begin` to the next."""

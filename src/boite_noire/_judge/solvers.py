@@ -12,7 +12,7 @@ from boite_noire._bench.score import interval_of
 from boite_noire._box.box import Box
 from boite_noire._box.grid import Board, Shot, code_of
 from boite_noire._judge.par import par_for
-from boite_noire._judge.program import Evidence, Program, ProgramError, signal_name
+from boite_noire._judge.program import Evidence, Guest, ProgramError, signal_name
 from boite_noire._judge.protocol import game_line, parse_move, quoted
 from boite_noire._judge.verdicts import Verdict, attempt, judged, replay
 
@@ -81,7 +81,7 @@ class Entrant:
 class Seat:
     """A solver from game to game. What it does after a guess is never held against the next."""
 
-    def __init__(self, program: Program, box: Box, seconds: float) -> None:
+    def __init__(self, program: Guest, box: Box, seconds: float) -> None:
         """`seconds` limits our own thinking about each game."""
         self.program, self.box, self.seconds = program, box, seconds
         self.games: list[PlayedGame] = []
@@ -161,7 +161,7 @@ class Seat:
 
 
 def play_solver(
-    program: Program,
+    program: Guest,
     box: Box,
     boards: list[Board],
     seconds: float,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import Amount
-from boite_noire._formats.files import reason
+from boite_noire._formats.files import read_up_to, reason
 
 MOST_FILES = 10_000
 MOST_UNPACKED = 1_000_000_000
@@ -119,7 +119,7 @@ def in_zip(place: str, source: io.BytesIO | Path, depth: int) -> list[Node]:
         def read() -> bytes:
             # Reading stops at the size that the zip declares.
             with opening(place), archive.open(entry) as opened:
-                return opened.read(entry.file_size + 1)
+                return read_up_to(opened, entry.file_size + 1)
 
         def unzip() -> list[Node]:
             if entry.file_size > LARGEST_INNER_ZIP:

@@ -10,11 +10,10 @@ from boite_noire._formats.boards import parse_board, settings_for
 from boite_noire._formats.files import decode, tidy
 from boite_noire._formats.lines import parse_json
 from boite_noire._formats.markup import text_of_file
-from boite_noire._formats.parts import Count, Shown
 from boite_noire._formats.puzzle_codes import write_any_code
 from boite_noire._formats.reports import parse_reports
 from boite_noire._formats.settings import STAMP, UNSAID, Settings
-from boite_noire._formats.sheets import sheet_of
+from boite_noire._formats.sheets import Count, Shown, sheet_of
 from boite_noire._formats.shots import parse_shots
 from boite_noire._game.saves import KIND, parse_game
 from boite_noire._game.state import Game, new_name

@@ -15,7 +15,7 @@ from boite_noire._cli.values import seconds, whole_number
 from boite_noire._judge.boxes import BoxTest
 from boite_noire._judge.ladder import RUNGS, ladder_for
 from boite_noire._judge.processes import hide_seed, leaving_no_process
-from boite_noire._judge.program import Program, words_of
+from boite_noire._judge.program import Guest, words_of
 from boite_noire._judge.solvers import play_solver
 from boite_noire._judge.trials import chosen_boards
 from boite_noire._views.referee import BoxResults, Match, Ranking
@@ -48,7 +48,7 @@ class Referee(BoxCommand):
         hide_seed()
         match = Match(box, seed, self.games, self._options(), console.say)
         boards = [dealt(box, seed, number)[0] for number in range(self.games)]
-        programs = [Program(command, self.timeout) for command in self.commands]
+        programs = [Guest(command, self.timeout) for command in self.commands]
         kept = [word for command in self.commands for word in words_of(command)]
         if self.box:
             results = self._test(console, match, programs, boards)
@@ -69,7 +69,7 @@ class Referee(BoxCommand):
         return ["--box"] * self.box + words
 
     def _test(
-        self, console: Console, match: Match, programs: list[Program], boards: list[Board]
+        self, console: Console, match: Match, programs: list[Guest], boards: list[Board]
     ) -> BoxResults:
         boards, boxes = chosen_boards(match.box) + boards, []
         total = len(programs) * len(boards)
@@ -80,7 +80,7 @@ class Referee(BoxCommand):
         return BoxResults(match, boxes)
 
     def _rank(
-        self, console: Console, match: Match, programs: list[Program], boards: list[Board]
+        self, console: Console, match: Match, programs: list[Guest], boards: list[Board]
     ) -> Ranking:
         box, notes = match.box, list[Message]()
         total = (len(programs) + len(RUNGS)) * len(boards)

@@ -12,7 +12,7 @@ from boite_noire._cli.dialogue.keyboard import Keyboard
 from boite_noire._cli.dialogue.loop import Dialogue
 from boite_noire._cli.dialogue.saving import SaveFile, file_name
 from boite_noire._cli.dialogue.series import Sitting
-from boite_noire._formats.boards import cells_in
+from boite_noire._formats.boards import typed_cells
 from boite_noire._formats.lines import Line
 from boite_noire._formats.ports import typed_port
 from boite_noire._game.coach import Coach
@@ -195,7 +195,7 @@ class PlayDialogue(Dialogue):
         # "1,1-1,8" may mean a whole row.
         if not re.match(r"\W*\d", text) or re.search(r",\s*\d+\)?\s*[-–:>]", text):
             raise bad_input("cell_text", text=Line(1, text).shown)
-        return cells_in([Line(1, text)], self.game.box.grid, id)
+        return typed_cells(text, self.game.box.grid)
 
     def _mark(self, mark: Mark, cells: Board) -> None:
         self.game.mark(mark, cells)
