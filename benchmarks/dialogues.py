@@ -1,7 +1,6 @@
 """Time the answers of `play` and `assist` on the default box, against a whole default `solve`."""
 
 import sys
-import time
 from collections import defaultdict
 from contextlib import chdir
 from random import Random
@@ -9,11 +8,12 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import pexpect
+import psutil
 from run import PROGRAM, RULES, measure
 
 from boite_noire._box.box import Box
 
-GAMES, RAYS = 10, 6
+GAMES, RAYS = 4, 6
 PROMPT = r"\n(> |Fire at port \d+ \(.*\)\. Outcome\? )|# boite-noire"
 
 
@@ -27,10 +27,11 @@ def main() -> None:
         return child
 
     def answer(child: pexpect.spawn, name: str, line: object) -> None:
-        before = time.perf_counter()
+        process = psutil.Process(child.pid)
+        before = sum(process.cpu_times()[:2])
         child.sendline(str(line))
         child.expect(PROMPT)
-        times[name].append(time.perf_counter() - before)
+        times[name].append(sum(process.cpu_times()[:2]) - before)
 
     for seed in range(GAMES):
         solves.append(measure([*PROGRAM, "solve", "--seed", str(seed)]).seconds)

@@ -5,7 +5,6 @@ import os
 import shlex
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -21,14 +20,14 @@ RUN_ONCE_ABOVE = 20
 
 class Run(NamedTuple):
     seconds: float
+    """Of processor time, on all cores together."""
     megabytes: float
 
 
 def measure(command: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> Run:
-    start = time.perf_counter()
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
+    seconds = usage.ru_utime + usage.ru_stime
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{shlex.join(command)} ended with status {process.returncode}")

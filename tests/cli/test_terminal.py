@@ -69,7 +69,8 @@ def test_a_default_game_loads_no_compiler_and_no_prover():
         command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
     )
     assert "numpy" in run.stderr
-    assert not any(name in run.stderr for name in ("numba", "pysat", "tqdm", "chardet"))
+    heavy = "numba", "pysat", "tqdm", "chardet", "numpy.random"
+    assert not any(name in run.stderr for name in heavy)
 
 
 def test_tracing_needs_only_the_standard_library():

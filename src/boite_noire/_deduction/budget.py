@@ -151,9 +151,13 @@ class Deducer:
         new = tuple(new)
         shots, partials = before.shots + new, before.partials
         room, worn = self._room(CHOOSING), before.worn
+        if partials.exact and (whole or self.box.boards <= self._budget):
+            with suppress(TooManyError):
+                return Knowledge(
+                    shots, narrow_all(partials, new, Cap(self._budget)), before.certain
+                )
         if partials.exact:
-            whole |= self.box.boards <= self._budget
-            room = self._budget if whole else max(SHOWING, 2 * len(partials) * self._near(before))
+            room = max(SHOWING, 2 * len(partials) * self._near(before))
             worn = wear_of(partials)
         found = narrow_all(partials, in_order(new), Cap(room, generator("on", in_order(shots))))
         knowledge = Knowledge(shots, found, before.certain, worn)

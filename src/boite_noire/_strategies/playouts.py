@@ -17,12 +17,14 @@ def playouts(exits: Exits, weights: "Weights | None", ports: list[int]) -> tuple
     # On a sample, an open port may have only one outcome.
     useful = (exits != exits[0]).any(axis=0)
     useful[np.array(ports) - 1] = True
-    _, one_of, classes = np.unique(fingerprints(exits), return_index=True, return_inverse=True)
+    # Their sum names a group, so none may be zero.
+    keys = fingerprints(exits) + MIXER
+    _, one_of, classes = np.unique(keys, return_index=True, return_inverse=True)
     # Weights slow the playouts down, so twins are merged only where they are many.
     if 3 * len(one_of) < 2 * len(exits):
-        exits, weights = exits[one_of], np.bincount(classes, weights).astype(float)
+        exits, keys = exits[one_of], keys[one_of]
+        weights = np.bincount(classes, weights).astype(float)
     exits = renumbered(exits[:, useful])
-    keys = np.random.default_rng(0).integers(1 << 63, size=len(exits), dtype=np.uint64)
 
     boards, sizes = np.tile(np.arange(len(exits)), len(ports)), np.full(len(ports), len(exits))
     chosen, rounds = useful.cumsum()[np.array(ports) - 1], []
