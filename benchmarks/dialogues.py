@@ -14,7 +14,7 @@ from run import PROGRAM, RULES, measure
 from boite_noire._box.box import Box
 
 GAMES, RAYS = 4, 6
-PROMPT = r"\n(> |Fire at port \d+ \(.*\)\. Outcome\? )|# boite-noire"
+PROMPT = r"[\r\n](> |Fire at port \d+ \(.*\)\. Outcome\? )|# boite-noire"
 
 
 def main() -> None:

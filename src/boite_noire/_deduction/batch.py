@@ -30,8 +30,11 @@ def all_exits(box: Box, boards: Flags) -> Exits:
     # Only on 64x64 does the last port need a second byte.
     exits = np.empty((size, len(ports)), np.min_scalar_type(ports[-1]))
     step = max(1, CELLS_A_CHUNK // box.grid.area // 64) * 64
+    # Set aside once, since touching new memory costs as much as the tracing.
+    squares, digits = (box.grid.rows + 2) * (box.grid.columns + 2), (len(ports) + 2).bit_length()
+    room = np.empty((4, squares * digits * -(-min(step, size) // 64)), np.uint64)
     for first in range(0, size, step):
-        exits[first : first + step] = traced(box, boards[:, first : first + step]).T
+        exits[first : first + step] = traced(box, boards[:, first : first + step], room).T
     return exits
 
 
@@ -52,7 +55,7 @@ def actions(box: Box, balls: Bits) -> dict[Action, Bits]:
     return doing
 
 
-def traced(box: Box, boards: Flags) -> NDArray[np.unsignedinteger]:
+def traced(box: Box, boards: Flags, room: Bits) -> NDArray[np.unsignedinteger]:
     """`[port - 1, board]`."""
     grid, size = box.grid, boards.shape[1]
     absorbed, reflected = len(grid.ports) + 1, len(grid.ports) + 2
@@ -65,11 +68,16 @@ def traced(box: Box, boards: Flags) -> NDArray[np.unsignedinteger]:
 
     rims = [np.rot90(rim, turns) for turns in range(4)]
     doing = [actions(box, np.rot90(octets.view(np.uint64), turns)) for turns in range(4)]
-    ends = [np.zeros((*r.shape, digits.shape[1], octets.shape[2] // 8), np.uint64) for r in rims]
+    room = room[:, : octets.size // 8 * digits.shape[1]]
+    room[:] = 0
+    ends = [
+        r.reshape(*ports.shape, digits.shape[1], -1) for r, ports in zip(room, rims, strict=True)
+    ]
     for end, done, ports in zip(ends, doing, rims, strict=True):
         end[-1] = spelt[ports[-1]]
         for action, number in ((Action.ABSORB, absorbed), (Action.REFLECT, reflected)):
-            end[:-1, 1:-1, digits[number] == 1] |= done[action]
+            for digit in np.flatnonzero(digits[number]):
+                end[:-1, 1:-1, digit] |= done[action][:, :, 0]
     sides = [
         {
             Action.LEFT: np.rot90(ends[turns - 1], 1)[:-1, 2:],
@@ -93,5 +101,6 @@ def traced(box: Box, boards: Flags) -> NDArray[np.unsignedinteger]:
         exits += exits
         exits += np.unpackbits(found[:, digit].view(np.uint8), axis=1, count=size)
     own = np.array(grid.ports, exits.dtype)[:, None]
-    numbered: NDArray[np.unsignedinteger] = exits * (exits < absorbed) + own * (exits == reflected)
+    numbered: NDArray[np.unsignedinteger] = exits * (exits < absorbed).view(np.uint8)
+    numbered += own * (exits == reflected).view(np.uint8)
     return numbered

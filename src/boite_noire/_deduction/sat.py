@@ -35,7 +35,8 @@ class Formula:
             raise UnfinishedError(Message("error.formula_large"))
 
     def add(self, *clause: int) -> None:
-        self.add_all([clause])
+        self._clauses += 1
+        self._solver.add_clause(clause)
 
     def add_all(self, clauses: Sequence[Sequence[int]]) -> None:
         self._clauses += len(clauses)

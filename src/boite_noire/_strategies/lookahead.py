@@ -15,7 +15,7 @@ from boite_noire._strategies.strategy import Position
 
 SOLVED_UP_TO = 100
 """Boards for which an exact answer is tried."""
-WHOLE_UP_TO, SAMPLED = 60_000, 30_000
+WHOLE_UP_TO, SAMPLED = 60_000, 24_000
 """To choose a port: the boards that are all played out, and how many are drawn from more."""
 GAMES = 150_000
 """Played out for one choice. That sets how many ports are tried, within these limits:"""
@@ -44,7 +44,7 @@ def cheapest(objective: str, position: Position) -> int:
     with suppress(OutOfStepsError):
         return exact_search(candidates).cheapest(safest)
     boards = candidates.count if candidates.count <= WHOLE_UP_TO else SAMPLED
-    ports = promising(candidates, min(max(GAMES // boards, FEWEST_PORTS), MOST_PORTS))
+    ports = promising(candidates, min(max(GAMES // candidates.count, FEWEST_PORTS), MOST_PORTS))
     costs = played_out(candidates, ports, boards)
     return min(ports, key=lambda port: (safest * costs[port].worst, round(costs[port].mean, 9)))
 
