@@ -1,5 +1,6 @@
 """The rotations and mirrors of a grid that carry a board's answers along with it."""
 
+from functools import cache
 from itertools import product
 
 from boite_noire._box.box import Box
@@ -10,6 +11,7 @@ SPOTS = {(spot.ahead, spot.left): spot for spot in Spot}
 MIRRORED = {Action.LEFT: Action.RIGHT, Action.RIGHT: Action.LEFT}
 
 
+@cache
 def survives_mirror(rule: Rule) -> bool:
     for balls in product((False, True), repeat=len(Spot)):
         seen = dict(zip(Spot, balls, strict=True))

@@ -100,7 +100,8 @@ def ruler_in(marks: list[str]) -> list[int]:
     values = [int(label) for label in labels if label.isdecimal() and len(label) < 4]
     steps = sorted(abs(a - b) for a, b in pairwise(values))
     steps = steps[:-1] if len(steps) > 4 else steps  # Between two grids, the count starts again.
-    return values if len(labels) == len(values) > marks[1:].count("0") and {*steps} == {1} else []
+    empty = sum(mark in ("0", BLANK) for mark in marks[1:])
+    return values if len(labels) == len(values) > empty and {*steps} == {1} else []
 
 
 def blocks_in(lines: list[Line], usual: Grid) -> Iterator[Block]:

@@ -152,7 +152,9 @@ def in_pairs(values: list[Value]) -> list[Pair]:
         value, pair = values[at], first_pair(values[at : at + 5])
         if len(pairs) == 1 and pairs[0].speaks and is_remark(values[at:], values[0]):
             break
-        is_linked = value.has("arrow") or (":" in value.joint and not value.kinds)
+        is_linked = value.has("arrow") or (
+            ":" in value.joint and ":" not in values[0].joint and not value.kinds
+        )
         is_odd = is_linked or values[0].has("ordinal") > value.has("ordinal")
         if not pair or (pairs and (is_odd or pairs[0].second.has(*EXITS) > pair.speaks)):
             return []

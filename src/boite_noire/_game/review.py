@@ -36,7 +36,7 @@ def points_for(shots: Shots) -> int:
     return sum(1 if outcome in (None, port) else 2 for port, outcome in shots)
 
 
-def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
+def saving_of(coach: Coach, shots: Shots, port: int, brisk: bool = False) -> tuple[float, bool]:
     # Loaded here so that firing a ray does not wait for NumPy.
     from boite_noire._strategies.lookahead import compared
 
@@ -45,19 +45,21 @@ def saving_of(coach: Coach, shots: Shots, port: int) -> tuple[float, bool]:
         return 1.0, port in position.closed_ports
     if port == best:
         return 0.0, True
-    own, advised = compared(position, [port, best])
+    own, advised = compared(position, [port, best], brisk)
     # A playout can flatter a ray that the deeper search behind the advice turned down.
     return max(0.0, own.mean - advised.mean), own.exact
 
 
-def review_of(coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outcome]) -> Review:
+def review_of(
+    coach: Coach, shots: Shots, given: int, fire: Callable[[int], Outcome], brisk: bool = False
+) -> Review:
     """The first `given` shots are a puzzle's. They are not reviewed, and no figure counts them."""
     coach.box.require_searchable()
     rays = []
     for i, shot in enumerate(shots[given:], given):
         announce(Message("stage.review", ray=i + 1, rays=len(shots)), i / (len(shots) + 1))
         before, best = coach.count(shots[:i]), coach.advice(shots[:i])
-        saving = saving_of(coach, shots[:i], shot[0])
+        saving = saving_of(coach, shots[:i], shot[0], brisk)
         rays.append(RayReview(shot, before, coach.count(shots[: i + 1]), best, *saving))
     moments = range(given, len(shots) + 1)
     settled = next((i - given for i in moments if coach.advice(shots[:i]) is None), None)

@@ -22,6 +22,8 @@ GAMES = 150_000
 FEWEST_PORTS, MOST_PORTS = 4, 32
 COMPARED_ON = 12_000
 """The most boards played out for each port, where any port may be asked about."""
+BRISKLY_ON = 2500
+"""The same for a `brisk` look, as when a whole class's games are reviewed."""
 
 
 class Cost(NamedTuple):
@@ -35,7 +37,7 @@ class Cost(NamedTuple):
     """The standard error of a mean that comes from random games."""
 
 
-def cheapest(objective: str, position: Position) -> int:
+def cheapest(objective: str, position: Position, brisk: bool = False) -> int:
     """The port of least `mean`, or of least `worst` case. The seed plays no part."""
     candidates, safest = position._candidates.in_a_game(), objective == "worst"
     if not candidates.is_listed:
@@ -44,12 +46,13 @@ def cheapest(objective: str, position: Position) -> int:
     with suppress(OutOfStepsError):
         return exact_search(candidates).cheapest(safest)
     boards = candidates.count if candidates.count <= WHOLE_UP_TO else SAMPLED
-    ports = promising(candidates, min(max(GAMES // candidates.count, FEWEST_PORTS), MOST_PORTS))
-    costs = played_out(candidates, ports, boards)
+    tried = min(max(GAMES // candidates.count, FEWEST_PORTS), MOST_PORTS)
+    ports = promising(candidates, FEWEST_PORTS if brisk else tried)
+    costs = played_out(candidates, ports, BRISKLY_ON if brisk else boards)
     return min(ports, key=lambda port: (safest * costs[port].worst, round(costs[port].mean, 9)))
 
 
-def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
+def compared(candidates: Candidates, ports: Sequence[int], brisk: bool = False) -> list[Cost]:
     """For each of these open ports. Trust only the differences: a sample's games end early."""
     alike = lowest_alike(candidates.box, candidates.shots)
     distinct = list(dict.fromkeys(alike[port] for port in ports))
@@ -57,7 +60,7 @@ def compared(candidates: Candidates, ports: Sequence[int]) -> list[Cost]:
         search = exact_search(candidates)
         costs = {port: Cost(*search.cost(port), exact=True) for port in distinct}
     except OutOfStepsError:
-        costs = played_out(candidates, distinct, COMPARED_ON)
+        costs = played_out(candidates, distinct, BRISKLY_ON if brisk else COMPARED_ON)
     return [costs[alike[port]] for port in ports]
 
 

@@ -116,7 +116,8 @@ class Check(BoxCommand):
         with console.progress("class.feedback_unit", len(students), delay=1) as progress:
             for student, name in zip(students, feedback_names(students), strict=True):
                 games = [
-                    (report, reviewed(report, self.time)) for report in student.reports[:MOST_NAMED]
+                    (report, reviewed(report, self.time, brisk=True))
+                    for report in student.reports[:MOST_NAMED]
                 ]
                 path = folder / name
                 try:
