@@ -119,6 +119,7 @@ def test_an_empty_argument_is_an_empty_board():
         ("0,0\n1,1", r"line 1: cell \(0,0\) is outside"),
         ("5,3\n5,3", r"line 2: cell \(5,3\) is given twice"),
         ("5,3 8", "cannot read '5,3 8' as cells"),
+        ("1,5 3", "cannot read"),
         ("5,3 8 1,6,7", "cannot read"),
         ("..O\n...\nO.?", "line 3: '.' at row 3, column 3"),
         ("5,30 8,1", r"cell \(5,30\) is outside"),

@@ -123,6 +123,8 @@ def test_no_shots_yet(text):
         ("l 23\n5 H", "line 1: cannot read"),
         ("2 23\n5;\n", "line 2: cannot read '5;'"),
         ("2 23\n2.5 3", "line 2: cannot read"),
+        ("2 23\n3 4 5", "line 2: cannot read"),
+        ("1 24 5", "line 1: cannot read"),
         ("2 23\n5 ?", "line 2: cannot read"),
         ("2 23\nsecond game\n5 H", "line 2: cannot read"),
         ("entry,exit\n#N/A,23\n5,H", "line 2: cannot read '#N/A,23'"),

@@ -61,12 +61,14 @@ def amounts_in(clause: list[Word]) -> Iterator[tuple[str, int, bool]]:
 
 
 def settings_in(clause: list[Word]) -> dict[str, str]:
+    """The rules, rows, columns and balls that it names."""
     kinds, found = kinds_in(clause), dict[str, str]()
     if "classic" in kinds or {"left", "turn"} <= kinds:
         found["rules"] = "classic" if "classic" in kinds else "left-turn"
     for name, number, _ in amounts_in(clause):
         names = ["rows", "columns"] if name == "size_of" else {name} - {"rays"}
         found |= dict.fromkeys(names if number >= (name != "balls") else (), str(number))
+    # "3 to 6 balls" becomes "3 - 6 @", and "3 out of 4" becomes "3 out / 4".
     signs = {"by": "x", "up_to": "-", "balls": "@", "out_of": "/"}
     plain = " ".join(
         next((sign for kind, sign in signs.items() if word.has(kind)), number_in(word))
@@ -176,8 +178,7 @@ def heading_in(text: str, above: Heading) -> Heading | None:
         return Heading("shots", [], columns)
     is_sentence = text.rstrip().endswith((".", "!")) or kinds & {"shot", "rays"}
     is_named = (abs(surest(leanings)) > 1 or "unknown" not in kinds) and not is_score
-    if columns or (
-        (leanings or "balls" in kinds) and not is_sentence and (is_named or text[-1] == ":")
-    ):
+    names_board = (leanings or "balls" in kinds) and (is_named or text.endswith(":"))
+    if columns or (names_board and not is_sentence):
         return Heading("cells", leanings or above.leanings, columns)
     return Heading("", leanings) if leanings else None

@@ -39,9 +39,8 @@ class Pair(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """No word casts doubt on it, as one does in "Shot 1 at 5"."""
-        is_known = not self.first.has("unknown") and not self.second.has("unknown")
-        return is_known and (self.speaks or self.second.kinds <= {"ordinal"})
+        """It speaks, or no word casts doubt on it, as one does in "Shot 1 at 5"."""
+        return self.speaks or (not self.first.has("unknown") and self.second.kinds <= {"ordinal"})
 
 
 def without_asides(text: str) -> str:
@@ -75,9 +74,21 @@ def sense_of(word: Word, following: Word, lettered: bool, awaited: bool) -> froz
 
 def is_denied(word: Word, following: Word) -> bool:
     """As in "absorbed=false"."""
-    return (
-        word.has(*OUTCOMES) and following.has("negation") and word.after.strip("\"' ") in (":", "=")
+    is_flag = word.has(*OUTCOMES) and word.after.strip("\"' ") in (":", "=")
+    return is_flag and following.has("negation")
+
+
+def roles_of(number: Word, following: Word, lead: set[str], joint: str) -> set[str]:
+    is_closed = number.after[:1] in (".", "°", "]") or (
+        number.after[:1] == ")" and "(" not in joint
     )
+    is_named = lead & {"shot", "ball", "numero"} and not lead & {"entry", *AXES}
+    is_unit = following.has("unknown", "title", "balls", "rays", "tally", "grid")
+    roles = {
+        "ordinal": is_named or is_closed or "#" in joint,
+        "unit": is_unit and number.after == " ",
+    }
+    return {role for role, holds in roles.items() if holds}
 
 
 def values_of(text: str, lettered: bool = True) -> list[Value]:
@@ -87,6 +98,7 @@ def values_of(text: str, lettered: bool = True) -> list[Value]:
     sided, values, lead, joint = bool(kinds_in(words) & SIDES), list[Value](), set[str](), ""
     for last, word, following in zip([Word(), *words], words, [*words[1:], Word()], strict=False):
         joint = (joint + word.before)[-20:]
+        is_total = joint == "/" and (not values or values[-1].has("shot"))
         if is_denied(word, following) or is_denied(last, word):
             continue
         if not word.has("number"):
@@ -94,23 +106,14 @@ def values_of(text: str, lettered: bool = True) -> list[Value]:
             lead -= set() if word.has(*AXES) else SIDES
             lead |= {"right"} if word.has("east_or_is") and (sided or not last.text) else set()
             lead -= {"exit_loose", "arrow"} if word.has("entry") else set()
-            lead |= sense_of(
-                word, following, lettered, bool(values or lead & EXITS or len(words) < 3)
-            )
-            if "negation" in lead and lead & {"exit", "out"}:
-                lead = {"absorbed"}
+            awaited = bool(values or lead & EXITS or len(words) < 3)
+            lead |= sense_of(word, following, lettered, awaited)
+            lead = {"absorbed"} if "negation" in lead and lead & {"exit", "out"} else lead
             if not lead & OUTCOMES:
                 continue
             values.append(Value(None, frozenset(lead), joint))
-        # The 4 of "Lab 4" and the 11 of "Shot 3/11" are no values.
-        elif not last.has("title") and not (
-            joint == "/" and all(v.has("shot") for v in values[-1:])
-        ):
-            closed = word.after[:1] in (".", "°", ")" * ("(" not in joint) or "]", "]")
-            named = lead & {"shot", "ball", "numero"} and not lead & {"entry", *AXES}
-            lead |= {"ordinal"} if named or closed or "#" in joint else set()
-            counted = following.has("unknown", "title", "balls", "rays", "tally", "grid")
-            lead |= {"unit"} if counted and word.after == " " else set()
+        elif not last.has("title") and not is_total:  # The 4 of "Lab 4", the 11 of "Shot 3/11".
+            lead |= roles_of(word, following, lead, joint)
             lead |= following.kinds & SIDES if words[-1].has(*SIDES) else set()
             values.append(Value(int(word.text), frozenset(lead), joint))
         lead, joint = set(), ""
@@ -136,11 +139,9 @@ def first_pair(values: list[Value]) -> Pair | None:
 def is_remark(values: list[Value], first: Value) -> bool:
     """It starts with a new word or a bracket, and holds nothing like the shot that it follows."""
     is_new = values[0].kinds - first.kinds or ({*values[0].joint} - {*first.joint}) & {*"(["}
-    alike = (
-        v.has("entry", "shot", "arrow", *OUTCOMES) or v.kinds == first.kinds != set()
-        for v in values
-    )
-    return bool(is_new) and not any(alike)
+    has_lead = first.kinds and any(value.kinds == first.kinds for value in values)
+    has_shot = any(value.has("entry", "shot", "arrow", *OUTCOMES) for value in values)
+    return bool(is_new and not has_lead and not has_shot)
 
 
 def in_pairs(values: list[Value]) -> list[Pair]:
@@ -152,10 +153,8 @@ def in_pairs(values: list[Value]) -> list[Pair]:
         value, pair = values[at], first_pair(values[at : at + 5])
         if len(pairs) == 1 and pairs[0].speaks and is_remark(values[at:], values[0]):
             break
-        is_linked = value.has("arrow") or (
-            ":" in value.joint and ":" not in values[0].joint and not value.kinds
-        )
-        is_odd = is_linked or values[0].has("ordinal") > value.has("ordinal")
+        is_linked = ":" in value.joint and ":" not in values[0].joint and not value.kinds
+        is_odd = is_linked or value.has("arrow") or values[0].has("ordinal") > value.has("ordinal")
         if not pair or (pairs and (is_odd or pairs[0].second.has(*EXITS) > pair.speaks)):
             return []
         pairs.append(pair)
@@ -178,9 +177,10 @@ def pairs_in(values: list[Value], counting: bool = False) -> list[Pair]:
 
 def is_counting(values: list[Value], *near: list[Value]) -> bool:
     """Whether the first value numbers its line, as far as the lines next to it tell."""
-    first = values[0].number or 0 if values else 0
-    is_next = any(each and each[0].number in (first - 1, first + 1) for each in near)
-    return is_next or (len(values) == 3 and (first == 1 or ":" in values[1].joint))
+    first = values[0].number or 0
+    is_next = any(len(each) > 2 and each[0].number in (first - 1, first + 1) for each in near)
+    is_set_off = len(values) == 3 and (":" in values[1].joint or (first == 1 and values[2].kinds))
+    return is_next or bool(is_set_off)
 
 
 def on_two_lines(above: list[Value], below: list[Value]) -> list[Pair]:
@@ -194,6 +194,27 @@ def on_two_lines(above: list[Value], below: list[Value]) -> list[Pair]:
     return pairs if is_alone and len(pairs := in_pairs([above[-1], *below])) == 1 else []
 
 
+def shots_in(
+    text: str,
+    values: list[Value],
+    columns: Columns | None,
+    near: tuple[list[Value], ...],
+    lettered: bool,
+) -> list[Pair]:
+    """`values` are those of the text, and `near` those of the lines next to it."""
+    counting = is_counting(values, *near)
+    speaks = any(value.has("entry", "exit", "arrow") for value in values)
+    if columns and not columns.of_cells and not speaks:
+        pairs = pairs_in(values_of(columns.picked(text), lettered), counting)
+        return [] if pairs[1:] and columns.width > 2 and "(" not in text else pairs
+    is_numbered = any(len(v) > 2 and v[0].has("ordinal") and v[1].number for v in near)
+    if counting and is_numbered and values[0].has("ordinal") and len(values) == 2:
+        return []  # Its number is no port, so its outcome is missing.
+    pairs = pairs_in(values, counting)
+    is_cell = any(pair.first.has(*AXES, "ball") and not pair.first.has(*SIDES) for pair in pairs)
+    return [] if is_cell else pairs
+
+
 def cells_in(text: str, columns: Columns | None, counting: bool) -> list[Cell]:
     """Row first, as far as words tell. Empty unless all the values are cells."""
     text = LETTERED.sub(lambda cell: f"col {ord(cell[1]) - ord('@')} row {cell[2]}", text)
@@ -202,15 +223,11 @@ def cells_in(text: str, columns: Columns | None, counting: bool) -> list[Cell]:
     pairs, cells = pairs_in(values_of(text, lettered=False), counting), list[Cell]()
     for first, second, _ in pairs:
         one, other = first.kinds & AXES, second.kinds & AXES
-        is_named = len(one) == len(other) == 1 and one != other
+        is_named = len(one) == len(other) == 1 and one != other and second.number is not None
         is_bare = len(one) != 1 and second.kinds <= {"ordinal", "axis", "absorbed_loose", "by"}
-        if (
-            not first.has("shot", "entry", "figure")
-            and second.number is not None
-            and (is_named or is_bare)
-        ):
+        if (is_named or is_bare) and not first.has("shot", "entry", "figure"):
             swapped = "row" in other or (is_bare and columns and columns.first > columns.second)
-            cell = first.number or 0, second.number
+            cell = first.number or 0, second.number or 0
             cells.append(cell[::-1] if swapped else cell)
     # What joins a row to its column is the same throughout; "5,3 8 1,6,7" is a slip.
     joints = {pair.second.joint.strip(" \"'") for pair in pairs if not pair.speaks}

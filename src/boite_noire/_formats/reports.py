@@ -12,15 +12,15 @@ from boite_noire._base.language import Message
 from boite_noire._box.grid import Board, Cell, Grid, Shot
 from boite_noire._box.tracer import follow
 from boite_noire._formats.files import located
-from boite_noire._formats.labels import Heading
 from boite_noire._formats.lines import Line, as_text, is_ours, json_list, json_shots, parse_json
 from boite_noire._formats.pairs import Pair, Value, values_of
-from boite_noire._formats.ports import shot_of, side_of
+from boite_noire._formats.ports import LEGEND, shot_of, side_of
 from boite_noire._formats.settings import STAMP, UNSAID, Settings
 from boite_noire._formats.sheets import Count, Fired, Sheet, Shown, form_of, sheet_of
 from boite_noire._formats.words import EXITS, OUTCOMES
 
 USUAL = UNSAID.grid_or_default
+ABSORBED = Value(None, frozenset({"absorbed"}))
 DOUBT = 3
 """So many wrong shots say nothing for a reading, and more say no less."""
 
@@ -79,7 +79,7 @@ def games_in(parts: Parts) -> list[Parts]:
             return "" if part.cells == [] else "real" if part.leaning > 0 else "board"
         if isinstance(part, Count):
             return "count" * bool(part.rank)
-        return "shot" * (part.pairs[0].speaks or part.pairs[0].is_plain)
+        return "shot" * part.pairs[0].is_plain
 
     def is_whole(roles: Counter[str]) -> bool:
         has_boards = roles["real"] + roles["board"] > 1 and roles["real"] >= is_labelled
@@ -114,17 +114,11 @@ def report_of(parts: Parts, sheet: Sheet, asked: Settings) -> WrittenReport:
         real, guess = vouched(one, other, shots, settings, notes)
     else:
         real, guess = (board and board_as(board, grid) for board in (one, other))
-    # A line in the history that we cannot read must not pass for a student's mistake.
-    span = range(lines[0].line.number - 2, lines[-1].line.number + 3) if lines else ()
-    taken, forms = {line.line for line in lines}, {line.form for line in lines}
-    skipped = [line.line for line in fired if line.line.number in span and line.line not in taken]
-    notes += [line.note("skipped") for line in skipped]
-    if count is None or count > len(shots):
-        unread = [u for u in skipped + sheet.prose if u.number in span and may_be_shot(u, forms)]
-        lines = sorted(lines + in_unknown_words(unread, shots, notes), key=lambda f: f.line.number)
-        shots = shots_in(lines, sheet, grid, lenient=True)
+    lines = lines and completed(lines, fired, sheet, count, notes)
+    shots = shots_in(lines, sheet, grid, lenient=True)
     if real is not None and not sheet.stamped and wrong_shots(real, shots, settings) >= DOUBT:
-        refuse([f.line for f in lines if not all(p.speaks or p.is_plain for p in f.pairs)])
+        # So many may be our own misreading.
+        refuse([each.line for each in lines if not all(pair.is_plain for pair in each.pairs)])
         check_ports(real, shots, settings)
         if not asked.over(sheet.said).grid and grid != USUAL and max(dict(shots)) in USUAL.ports:
             raise bad_input("other_size", size=grid)
@@ -145,16 +139,32 @@ def may_be_shot(line: Line, forms: set[str]) -> bool:
     return is_like and not is_score and any(v.number for v in values) and values[-1].number != 0
 
 
-def in_unknown_words(unread: list[Line], shots: list[Shot], notes: list[Message]) -> list[Fired]:
-    """If no ray is said to be absorbed, one ending that we do not know is taken to say so."""
+def completed(
+    history: list[Fired], fired: list[Fired], sheet: Sheet, count: int | None, notes: list[Message]
+) -> list[Fired]:
+    """A line among the shots that we cannot read must not pass for a student's mistake."""
+    span = range(history[0].line.number - 2, history[-1].line.number + 3)
+    taken, forms = {each.line for each in history}, {each.form for each in history}
+    skipped = [each.line for each in fired if each.line.number in span and each.line not in taken]
+    notes += [line.note("skipped") for line in skipped]
+    if count is not None and count <= len(ports_in(history)):
+        return history
+    unread = [u for u in skipped + sheet.prose if u.number in span and may_be_shot(u, forms)]
+    # If no ray is said to be absorbed, one ending that we do not know is taken to say so.
     ends = {re.split(r"\d", line.data)[-1].strip(" :=>→|;,.") for line in unread}
-    if len(ends) != 1 or "" in ends or None in dict(shots).values():
+    outcomes = [pair.second for each in history for pair in each.pairs]
+    if (
+        len(ends) != 1
+        or "" in ends
+        or any(v.has("absorbed") or v.number in LEGEND for v in outcomes)
+    ):
         refuse(unread)
-        return []
+        return history
     notes.append(Message("assumed.absorbed", words=ends.pop()[:50]))
-    absorbed, heading = Value(None, frozenset({"absorbed"})), Heading("", [])
-    ports = {line: [v for v in values_of(line.data) if v.number][-1] for line in unread}
-    return [Fired(line, [Pair(port, absorbed)], "", heading) for line, port in ports.items()]
+    for line in unread:
+        port = [value for value in values_of(line.data) if value.number][-1]
+        history.append(history[0]._replace(line=line, pairs=[Pair(port, ABSORBED)]))
+    return sorted(history, key=lambda each: each.line.number)
 
 
 def two_boards(boards: list[Shown]) -> tuple[Shown | None, Shown | None]:
@@ -192,35 +202,36 @@ def count_in(counts: list[Count]) -> int | None:
     return found[0].rays if len(found) == 1 else None
 
 
+def ports_in(lines: list[Fired]) -> list[int | None]:
+    return [pair.first.number for line in lines for pair in line.pairs]
+
+
+def of_usual_forms(lines: list[Fired]) -> list[Fired]:
+    """Those that start as several do, and any other among them whose words make it a shot."""
+    votes = Counter[str]()
+    for line in lines:
+        votes[line.form] += sum(1 + pair.is_plain + 2 * pair.speaks for pair in line.pairs)
+    enough = min(8, max(votes.values(), default=0))
+    kept = {
+        f.line for f in lines if votes[f.form] >= enough and not f.pairs[-1].second.has("balls")
+    }
+    span = range(min(kept).number, max(kept).number) if kept else ()
+    return [f for f in lines if f.line in kept or (f.line.number in span and f.pairs[0].speaks)]
+
+
 def history_in(lines: list[Fired], count: int | None) -> list[Fired]:
     """A dialogue may show each shot as it is fired, and then all of them again.
 
-    So the history is the last run of lines under its heading, or else the echo, or else all.
+    So the history is the last long run under a heading, or else that echo, or else all the lines.
     """
-
-    def ports(lines: list[Fired]) -> list[int | None]:
-        return [pair.first.number for line in lines for pair in line.pairs]
-
-    def of_one_form(lines: list[Fired]) -> list[Fired]:
-        """Those of the usual form, and any other among them that is plainly a shot."""
-        votes = Counter[str]()
-        for line in lines:
-            votes[line.form] += sum(1 + 2 * p.speaks + p.is_plain for p in line.pairs)
-        enough = min(8, max(votes.values(), default=0))
-        usual = {form for form, n in votes.items() if n >= enough}
-        kept = {f.line for f in lines if f.form in usual and not f.pairs[-1].second.has("balls")}
-        span = range(min(kept).number, max(kept).number) if kept else ()
-        return [f for f in lines if f.line in kept or (f.line.number in span and f.pairs[0].speaks)]
-
     runs = [[*run] for _, run in groupby(lines, lambda line: id(line.heading))]
-    least = max([2, *(len(ports(run)) * 2 // 3 for run in runs)])
-    headed = [run for run in runs if run[0].heading.over == "shots" and ports(run)[least - 1 :]][
-        -1:
-    ]
-    usual, half = of_one_form(lines), len(ports(of_one_form(lines))) // 2
-    echo = [usual[half:]] * (half > 2 and ports(usual[:half]) == ports(usual[half:]))
-    readings = [*map(of_one_form, headed), *echo, usual, *headed, lines]
-    return next((reading for reading in readings if len(ports(reading)) == count), readings[0])
+    least = max([2, *(len(ports_in(run)) * 2 // 3 for run in runs)])
+    headed = [run for run in runs if run[0].heading.over == "shots"]
+    headed = [run for run in headed if len(ports_in(run)) >= least][-1:]
+    half = len(usual := of_usual_forms(lines)) // 2
+    echo = [usual[half:]] * (half > 2 and ports_in(usual[:half]) == ports_in(usual[half:]))
+    readings = [*map(of_usual_forms, headed), *echo, usual, *headed, lines]
+    return next((reading for reading in readings if len(ports_in(reading)) == count), readings[0])
 
 
 def shots_in(lines: list[Fired], sheet: Sheet, grid: Grid, lenient: bool = False) -> list[Shot]:
@@ -275,14 +286,11 @@ def vouched(
         return board_as(real, grid), board_as(guess, grid)
     _, exchanged, from_zero, swapped, one, other = min(readings)
     if unsure and one != other:
-        side = Message("assumed.right" if exchanged else "assumed.left")
-        line = (guess if exchanged else real).line.number
-        notes.append(
-            Message("assumed.real", line=line, side=side if real.line == guess.line else "")
-        )
-    notes += [Message("assumed.from_zero")] * from_zero + [
-        Message("assumed.column_first")
-    ] * swapped
+        line, side = (guess.line, "right") if exchanged else (real.line, "left")
+        said = Message(f"assumed.{side}") if real.line == guess.line else ""
+        notes.append(Message("assumed.real", line=line.number, side=said))
+    notes += [Message("assumed.from_zero")] * from_zero
+    notes += [Message("assumed.column_first")] * swapped
     return one, other
 
 

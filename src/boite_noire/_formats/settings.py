@@ -104,11 +104,6 @@ class Settings:
 UNSAID = Settings()
 
 
-def stamp_line(text: str) -> int | None:
-    match = STAMP.search(text)
-    return text.count("\n", 0, match.end()) + 1 if match else None
-
-
 def check_format(version: object) -> None:
     try:
         known = 1 <= whole(version) <= FORMAT

@@ -9,21 +9,12 @@ from boite_noire._base.errors import InputError, bad_input
 from boite_noire._base.language import LANGUAGES, Message
 from boite_noire._box.box import span_name
 from boite_noire._box.grid import Cell, Grid
-from boite_noire._formats import labels
+from boite_noire._formats import labels, pairs
 from boite_noire._formats.drawings import Block, blocks_in
 from boite_noire._formats.files import folded
 from boite_noire._formats.labels import Heading, heading_in, leanings_in, surest
 from boite_noire._formats.lines import Line, lines_of
-from boite_noire._formats.pairs import (
-    AXES,
-    Pair,
-    Value,
-    cells_in,
-    is_counting,
-    on_two_lines,
-    pairs_in,
-    values_of,
-)
+from boite_noire._formats.pairs import Pair, Value, values_of
 from boite_noire._formats.ports import LEGEND
 from boite_noire._formats.settings import STAMP, UNSAID, Settings
 from boite_noire._formats.words import EXITS, OUTCOMES, SIDES, kinds_in, reading_topic, words_of
@@ -111,12 +102,9 @@ def is_like_data(line: Line) -> bool:
         in_table = re.search(r"\w\"?(?:[;\t|]|,(?! ))\"?\w", line.data)
         return bool(values[1:] or kinds & {"entry", "exit", "shot"} or is_pair or in_table)
     # The rest are in words alone: "Ray two exits at twenty", "Left C to top D".
-    lettered = any(
-        a.has(*SIDES) and b.text.isupper() and not b.text[1:] for a, b in pairwise(words)
-    )
-    return (
-        bool(kinds & OUTCOMES and "=" not in line.data) or {"spelled", "exit"} <= kinds or lettered
-    )
+    has_letter = any(a.has(*SIDES) and re.fullmatch("[A-Z]", b.text) for a, b in pairwise(words))
+    has_outcome = bool(kinds & OUTCOMES) and "=" not in line.data
+    return has_letter or has_outcome or {"spelled", "exit"} <= kinds
 
 
 def sheet_of(
@@ -138,20 +126,16 @@ def sheet_of(
     grid = asked.over(sheet.said).grid or defaults.grid_or_default
     blocks = {block.places[0]: block for block in blocks_in(lines, grid)}
     drawn = {place for block in blocks.values() for place in block.places}
-    lettered = all(
-        int(n) <= max(grid.rows, grid.columns) for n in re.findall(r"\b[ES](\d\d?)\b", text)
-    )
+    letters = re.findall(r"\b[ES](\d\d?)\b", text)
+    lettered = max(map(int, letters), default=0) <= max(grid.rows, grid.columns)
     scanner = Scanner(sheet, grid, listing and not blocks, lettered)
-    values = {
-        i: values_of(split(line)[1], lettered) for i, line in enumerate(lines) if i not in drawn
-    }
+    values = {i: values_of(split(lines[i])[1], lettered) for i in {*range(len(lines))} - drawn}
     following = dict(pairwise(i for i in range(len(lines)) if i in blocks or values.get(i)))
     for i, line in enumerate(lines):
+        below = values.get(following.get(i, -1), [])
         if i in blocks:
             scanner.take_block(blocks[i], line)
-        elif i in values and scanner.take_line(
-            line, values[i], values.get(following.get(i, -1), [])
-        ):
+        elif i in values and scanner.take_line(line, values[i], below):
             del values[following[i]]
     return sheet
 
@@ -192,7 +176,7 @@ def read_settings(lines: list[Line], sheet: Sheet) -> None:
 
 
 def split(line: Line) -> tuple[str, str]:
-    """Its heading, if data follows one, and the rest. A comment may be a heading too."""
+    """Its heading, if data follows one, and the rest."""
     head, *rest = HEAD.split(line.data, 1)
     if not rest or not words_of(rest[0])[1:]:
         return "", line.data
@@ -224,27 +208,24 @@ class Scanner:
 
     def take_line(self, line: Line, values: list[Value], below: list[Value]) -> bool:
         """Whether a shot on it ends on the next line that has values, `below`."""
+        # A comment may be a heading or give the count, and no more.
         (head, data), text = split(line), line.data if line.data.strip() else line.text
         if not words_of(text) and "?" not in text:
             return False
         is_label = self.take_count(line, text) | self.take_legend(text)
         is_label |= line in self.sheet.settings_lines
-        if is_label and not (head and any(p.speaks or p.is_plain for p in pairs_in(values))):
+        if is_label and not (head and any(pair.is_plain for pair in pairs.pairs_in(values))):
             head, values = "", []
         self.heading = (head and heading_in(f"{head}:", self.heading)) or self.heading
-        above, self.above = self.above, values or self.above
-        counting = is_counting(values, above, below)
-        if values and self.take_cells(line, data, counting):
-            return False
-        joined = (
-            on_two_lines(values, below)
-            if values and not (self.heading.columns and values[1:])
-            else []
-        )
-        if pairs := joined or (values and self.shots_in(data, values, counting, [above, below])):
-            self.heading = Heading("", []) if self.heading.leanings else self.heading
-            self.sheet.parts.append(Fired(line, pairs, form_of(data), self.heading))
-            return bool(joined)
+        if values:
+            near, self.above, columns = (self.above, below), values, self.heading.columns
+            if self.take_cells(line, data, pairs.is_counting(values, *near)):
+                return False
+            joined = [] if columns and values[1:] else pairs.on_two_lines(values, below)
+            if shots := joined or pairs.shots_in(data, values, columns, near, self.lettered):
+                self.heading = Heading("", []) if self.heading.leanings else self.heading
+                self.sheet.parts.append(Fired(line, shots, form_of(data), self.heading))
+                return bool(joined)
         heading = heading_in(text, self.heading) if words_of(text) and not head else None
         self.heading = heading or self.heading
         if text == line.data and not is_label and not (heading and heading.over and not values[1:]):
@@ -279,48 +260,33 @@ class Scanner:
 
     def take_cells(self, line: Line, data: str, counting: bool) -> bool:
         (over, leanings, columns), own = self.heading, leanings_in(data)
-        if not (
-            over == "cells"
-            or (self.listing and not over)
-            or own
-            or "ball" in kinds_in(words_of(data))
-        ):
+        is_awaited = over == "cells" or (self.listing and not over)
+        if not (is_awaited or own or "ball" in kinds_in(words_of(data))):
             return False
         leaning, parts = surest(own or leanings), self.sheet.parts
-        cells = [(cell, line) for cell in cells_in(data, columns, counting)]
-        is_whole = cells[1:] and data != line.data  # As in "Guess: 5,3 8,1".
-        match parts[-1:]:
-            case [Shown(_, its, [*_, (_, above)] as listed, None)] if (
-                its == leaning and line.number - above.number < 3 and not is_whole
-            ):
-                is_next = line.number - above.number < 2 and form_of(data) == form_of(above.data)
-                if (
-                    is_next
-                    and not cells
-                    and not any(v.has(*OUTCOMES, *EXITS, "unit") for v in self.above)
-                ):
-                    error = line.refused(bad_input("cell_text", text=line.shown))
-                    parts.append(Shown(line, leaning, error))
-                listed += cells
-            case _:
-                parts += [Shown(line, leaning, cells)] if cells else []
-        self.heading = Heading("", []) if is_whole else self.heading
+        cells = [(cell, line) for cell in pairs.cells_in(data, columns, counting)]
+        if cells[1:] and data != line.data:  # A whole board, as in "Guess: 5,3 8,1".
+            parts.append(Shown(line, leaning, cells))
+            self.heading = Heading("", [])
+        elif listed := self.list_above(line, leaning):
+            above, is_other = (
+                listed[-1][1],
+                any(v.has(*OUTCOMES, *EXITS, "unit") for v in self.above),
+            )
+            is_alike = line.number == above.number + 1 and form_of(data) == form_of(above.data)
+            if is_alike and not cells and not is_other:
+                error = line.refused(bad_input("cell_text", text=line.shown))
+                parts.append(Shown(line, leaning, error))
+            listed += cells
+        elif cells:
+            parts.append(Shown(line, leaning, cells))
         return bool(cells)
 
-    def shots_in(
-        self, data: str, values: list[Value], counting: bool, near: list[list[Value]]
-    ) -> list[Pair]:
-        columns = self.heading.columns
-        if (
-            columns
-            and not columns.of_cells
-            and not any(v.has("entry", "exit", "arrow") for v in values)
-        ):
-            pairs = pairs_in(values_of(columns.picked(data), self.lettered), counting)
-            return [] if pairs[1:] and columns.width > 2 and "(" not in data else pairs
-        is_numbered = any(v[2:] and v[0].has("ordinal") and v[1].number for v in near)
-        if counting and is_numbered and values[0].has("ordinal") and not values[2:]:
-            return []  # Its number is no port, so its outcome is missing.
-        pairs = pairs_in(values, counting)
-        is_cell = any(p.first.has(*AXES, "ball") and not p.first.has(*SIDES) for p in pairs)
-        return [] if is_cell else pairs
+    def list_above(self, line: Line, leaning: int) -> list[tuple[Cell, Line]]:
+        """The cells that this line may add to."""
+        last = self.sheet.parts[-1] if self.sheet.parts else None
+        if isinstance(last, Shown) and not last.grid and isinstance(cells := last.cells, list):
+            return (
+                cells if last.leaning == leaning and line.number < cells[-1][1].number + 3 else []
+            )
+        return []

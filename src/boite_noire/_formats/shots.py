@@ -109,7 +109,7 @@ def check_lines(sheet: Sheet, fired: list[Fired], is_empty: bool) -> None:
             raise line.refused(bad_input("shot_columns", text=line.shown))
     refuse(
         [line for line in sheet.prose if is_empty or line.number in span or is_like_data(line)]
-        + [each.line for each in fired if not all(p.speaks or p.is_plain for p in each.pairs)]
+        + [each.line for each in fired if not all(p.is_plain for p in each.pairs)]
     )
     if (histories := len({id(each.heading) for each in fired if each.heading.over})) > 1:
         raise bad_input("several_reports", n=histories)
