@@ -103,9 +103,10 @@ def one_game(
 def check_lines(sheet: Sheet, fired: list[Fired], is_empty: bool) -> None:
     """Shots by themselves have no grid to vouch for them, so no line may be in doubt."""
     span = range(fired[0].line.number, fired[-1].line.number) if fired else range(0)
-    for line in (line for line in sheet.prose if line.number < span.start):
+    for line in (line for line in sheet.prose if line.number < span.start or not fired):
         words, names = words_of(line.data), [*filter(None, fields(line.data, "[;\t|]"))]
-        if names[2:] or (len(words) == 2 and words[1].has("entry", "entry_loose")):
+        is_header = names[2:] or (len(words) == 2 and words[1].has("entry", "entry_loose"))
+        if is_header and "number" not in kinds_in(words):
             raise line.refused(bad_input("shot_columns", text=line.shown))
     refuse(
         [line for line in sheet.prose if is_empty or line.number in span or is_like_data(line)]
