@@ -98,6 +98,12 @@ REPORT = f"Real grid\n{drawn(EXAMPLE)}\nGuess\n{drawn(OTHER)}\nRays fired: 7\n{H
             "assumed.from_zero",
         ),
         (REPORT.replace("absorbed", "gobbled up"), "assumed.absorbed"),
+        (
+            REPORT.replace(
+                HISTORY, "in,out\n" + HISTORY.replace(" -> ", ",").replace("absorbed", "")
+            ),
+            "assumed.absorbed",
+        ),
         (f"Un exercice classique de programmation\n{REPORT}", "note.not_obeyed"),
     ],
     ids=lambda value: value if "\n" not in value else "",
@@ -140,6 +146,8 @@ def test_shots_that_fit_another_numbering_are_no_mistakes():
         ("7 rayon(s) lancé(s), dont 1 absorbé", 7),
         ("Rays: 7 / 32\nRays absorbed: 1", 7),
         ("Il a fallu sept tirs.", 7),
+        ("The solver used 7 out of 32 rays.", 7),
+        ("num_rays,7", 7),
         ("At most 20 rays", None),
     ],
 )

@@ -77,6 +77,10 @@ def test_the_exercises_files(name):
         "Beam log (entry: result)\n02 : 23    05 : ABS    16 : 16",
         "Shot[entry=2, absorbed=false, exit=23]\nShot[entry=5, absorbed=true, exit=-1]\n16 R",
         "2->23, 5->A, 16->R",
+        "EXIT 2 -> 23\nABSORBED 5\n[reflected] 16",
+        "1/3 : port #2 -> port #23\n2/3 : 5 -> H\n2025-01-02 10:00:03,123 Port #16 -> R",
+        "Step  Port  Outcome  Left\n1  2  exit 23  600\n2  5  absorbed  30\n3  16  exit 16  4",
+        "Entrée : 2 5 16\nSortie : 23 - 16",
         '```json\n{"shots": [[2.0, 23], [5, null], [16, 16]]}\n```',
     ],
 )

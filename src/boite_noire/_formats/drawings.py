@@ -18,7 +18,7 @@ EMPTY = {"0", ".", "..", "-", "--", "_", "__", BLANK, "FALSE", "NONE", "□", "�
 ALIKE = {"00": "0", "DG": "0", "·": ".", "0.": "0", "0.0": "0", "1.": "1", "1.0": "1", "": BLANK}
 MARK = re.compile(
     r"""
-    '[^'\s,]{0,2}\ {0,2}' | "\ " | \[\ +\] | \(\ ?\) | [|│┃║]\ +(?=[|│┃║])  # these may hold a blank
+    '[^'\s,]{0,2}\ {0,2}' | "\ ?" | \[\ +\] | \(\ ?\) | [|│┃║]\ +(?=[|│┃║])  # may be blank
     | [^\s,;|│┃║'"\[\]{}()]+
     """,
     re.VERBOSE,
@@ -65,7 +65,8 @@ def row_of(line: Line, place: int, columns: int) -> Row:
         mark = "|" if mark[0] in BARS and len(mark) > blank else mark.strip(f"'\"[](){BARS} ")
         # Cells may be written together, but a word, a number or an arrow is one mark.
         is_run = len(mark) > 2 and len(set(mark)) < 4 and ">" not in mark and mark not in ALIKE
-        is_run &= not mark.isalnum() or len(mark) > 4 or (len(found) == 1 and len(set(mark)) < 3)
+        is_signs = not mark.isalnum() and not is_number(mark)
+        is_run &= is_signs or len(mark) > 4 or (len(found) == 1 and len(set(mark)) < 3)
         marks += [ALIKE.get(piece, piece) for piece in (mark if is_run else [mark])]
     return Row(line, place, marks, len(marks) > len(found))
 

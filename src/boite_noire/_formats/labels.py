@@ -15,7 +15,7 @@ SETTINGS = {"classic", "turn", "size", "by", "ball", *NAMES}
 BESIDE_SETTINGS = "number spelled filler rules left grid hidden number_of up_to real guess".split()  # noqa: SIM905
 LEANINGS = {"real": 2, "guess": -2, "guess_loose": -1, "real_loose": 1}
 # Neither "Rays | 9" nor "5, 3" is two clauses.
-CLAUSE = re.compile(r"(?:[;|]|[.!]\s|\s[-–—]+\s)(?!\W{0,40}\d+\W{0,9}$)|(?<!\d),|,(?! ?\d)")
+CLAUSE = re.compile(r"(?:[;|]|[.!]\s|\s[-–—]+\s|(?<!\d),|,(?! ?\d))(?!\W{0,40}\d+\W{0,9}$)")
 BRACKETED = re.compile(r"\(([^()]*)\)")
 DELIMITERS = r"[|│┃║]", ";", "\t", ",", r"\s{2,}", r"\s+"
 HEADS = [*product(("entry", "entry_loose", "shot"), ("exit", "exit_loose")), ("row", "column")]
@@ -42,6 +42,10 @@ def name_in(words: list[Word], singular: bool) -> str | None:
 
 def amounts_in(clause: list[Word]) -> Iterator[tuple[str, int, bool]]:
     """What each number counts, the number, and whether its name comes first as in "Rays: 9"."""
+    clause = [word for word in clause if not word.has("out")]
+    for i in reversed(range(len(clause) - 3)):  # "8 of 32 rays" are 8 rays.
+        if all(map(Word.has, clause[i : i + 4], ("number", "out_of", "number", "rays"))):
+            del clause[i + 1 : i + 3]
     places, start = [i for i, word in enumerate(clause) if word.has("number", "spelled")], 0
     for at, end in pairwise([*places, len(clause)]):
         lead, word, tail = clause[start:at], clause[at], clause[at + 1 : end]

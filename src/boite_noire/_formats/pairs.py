@@ -94,11 +94,22 @@ def roles_of(number: Word, following: Word, lead: set[str], joint: str) -> set[s
 def values_of(text: str, lettered: bool = True) -> list[Value]:
     """Its numbers and outcomes. Unless `lettered`, "E2 S23" is an entry and an exit."""
     words = words_of(without_asides(text))
+    if (
+        len(words) > 2
+        and words[0].has(*EXITS)
+        and words[1].has("number")
+        and words[2].has("number")
+    ):
+        words = words_of(
+            re.sub(r"(?<!\S)-+(?!\S)", "H", without_asides(text))
+        )  # A row of outcomes.
     lettered &= not any(word.has("unknown") and word.text[1:] for word in words)
     sided, values, lead, joint = bool(kinds_in(words) & SIDES), list[Value](), set[str](), ""
     for last, word, following in zip([Word(), *words], words, [*words[1:], Word()], strict=False):
         joint = (joint + word.before)[-20:]
-        is_total = joint == "/" and (not values or values[-1].has("shot"))
+        is_total = joint == "/" and (
+            not values or values[-1].has("shot") or (":" in word.after and len(values) == 1)
+        )
         if is_denied(word, following) or is_denied(last, word):
             continue
         if not word.has("number"):
@@ -124,7 +135,7 @@ def first_pair(values: list[Value]) -> Pair | None:
     if len(values) < 2 or values[0].number is None:
         return None
     first, second, *rest = values
-    is_exit = first.has("exit") and not first.has("entry")
+    is_exit = first.has("exit") and not first.has("entry") and not second.has("arrow")
     if is_exit or second.has("negation", "out_of", "figure", "size") or "/" in second.joint:
         return None
     again: list[Value] = []
@@ -140,14 +151,18 @@ def is_remark(values: list[Value], first: Value) -> bool:
     """It starts with a new word or a bracket, and holds nothing like the shot that it follows."""
     is_new = values[0].kinds - first.kinds or ({*values[0].joint} - {*first.joint}) & {*"(["}
     has_lead = first.kinds and any(value.kinds == first.kinds for value in values)
-    has_shot = any(value.has("entry", "shot", "arrow", *OUTCOMES) for value in values)
+    has_shot = any(value.has("entry", "exit", "shot", "arrow", *OUTCOMES) for value in values)
     return bool(is_new and not has_lead and not has_shot)
 
 
 def in_pairs(values: list[Value]) -> list[Pair]:
     """Empty unless all the values make pairs of one form, or one shot and a remark."""
-    if len(values) == 2 and not first_pair(values) and values[1].has("entry", "shot"):
-        values = values[::-1]
+    if len(values) == 2 and not first_pair(values):
+        # The outcome may come first, as in "Absorbed 5", whereas "Absorbed: 5" is a total.
+        is_bare = (
+            values[0].number is None and not values[1].kinds and not values[1].joint.strip(" ]")
+        )
+        values = values[::-1] if is_bare or values[1].has("entry", "shot") else values
     pairs, at = list[Pair](), 0
     while at < len(values):
         value, pair = values[at], first_pair(values[at : at + 5])
@@ -155,7 +170,11 @@ def in_pairs(values: list[Value]) -> list[Pair]:
             break
         is_linked = ":" in value.joint and ":" not in values[0].joint and not value.kinds
         is_odd = is_linked or value.has("arrow") or values[0].has("ordinal") > value.has("ordinal")
-        if not pair or (pairs and (is_odd or pairs[0].second.has(*EXITS) > pair.speaks)):
+        # After "Entries:", or a first shot with an arrow, bare pairs are no shots.
+        needs_words = bool(pairs) and (
+            pairs[0].second.has(*EXITS) or pairs[0].first.kinds == {"entry"}
+        )
+        if not pair or (pairs and is_odd) or needs_words > pair.speaks:
             return []
         pairs.append(pair)
         at += 2 + len(pair.again)
@@ -172,7 +191,8 @@ def pairs_in(values: list[Value], counting: bool = False) -> list[Pair]:
             return pairs
         if counting and not any(value.kinds or value.joint.strip(" |;") for value in values):
             return []  # A table's row, with columns that no header names.
-    return [] if values and values[0].joint.endswith("#") else in_pairs(values)
+    is_numbered = values and values[0].joint.endswith("#") and values[0].kinds == {"ordinal"}
+    return [] if is_numbered else in_pairs(values)
 
 
 def is_counting(values: list[Value], *near: list[Value]) -> bool:
@@ -203,7 +223,7 @@ def shots_in(
 ) -> list[Pair]:
     """`values` are those of the text, and `near` those of the lines next to it."""
     counting = is_counting(values, *near)
-    speaks = any(value.has("entry", "exit", "arrow") for value in values)
+    speaks = any(v.has("entry", "exit", "arrow") for v in values) and pairs_in(values, counting)
     if columns and not columns.of_cells and not speaks:
         pairs = pairs_in(values_of(columns.picked(text), lettered), counting)
         return [] if pairs[1:] and columns.width > 2 and "(" not in text else pairs

@@ -153,11 +153,8 @@ def completed(
     # If no ray is said to be absorbed, one ending that we do not know is taken to say so.
     ends = {re.split(r"\d", line.data)[-1].strip(" :=>→|;,.") for line in unread}
     outcomes = [pair.second for each in history for pair in each.pairs]
-    if (
-        len(ends) != 1
-        or "" in ends
-        or any(v.has("absorbed") or v.number in LEGEND for v in outcomes)
-    ):
+    has_absorbed = any(value.has("absorbed") or value.number in LEGEND for value in outcomes)
+    if len(ends) != 1 or (ends == {""} and not history[0].heading.columns) or has_absorbed:
         refuse(unread)
         return history
     notes.append(Message("assumed.absorbed", words=ends.pop()[:50]))

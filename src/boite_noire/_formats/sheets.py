@@ -226,7 +226,8 @@ class Scanner:
                 self.heading = Heading("", []) if self.heading.leanings else self.heading
                 self.sheet.parts.append(Fired(line, shots, form_of(data), self.heading))
                 return bool(joined)
-        heading = heading_in(text, self.heading) if words_of(text) and not head else None
+        may_head = words_of(text) and not head and not (self.heading.columns and values[1:])
+        heading = heading_in(text, self.heading) if may_head else None
         self.heading = heading or self.heading
         if text == line.data and not is_label and not (heading and heading.over and not values[1:]):
             self.sheet.prose.append(line)
@@ -238,7 +239,9 @@ class Scanner:
         clauses = labels.clauses_in(text) if kinds_in(words) & {"rays", "shot"} else []
         amounts = (amount for clause in clauses for amount in labels.amounts_in(clause))
         found = [Count(line, n, 1 + first, form) for name, n, first in amounts if name == "rays"]
-        rest = [word for word in words if not (self.awaits_count and word.has("number_of"))]
+        rest = [
+            word for word in words if not (self.awaits_count and word.has("number_of", "arrow"))
+        ]
         if len(rest) == 1 and rest[0].has("number") and text == line.data:
             found = [Count(line, int(rest[0].text), 2 * self.awaits_count, str(line.number))]
         if words:
@@ -261,7 +264,8 @@ class Scanner:
     def take_cells(self, line: Line, data: str, counting: bool) -> bool:
         (over, leanings, columns), own = self.heading, leanings_in(data)
         is_awaited = over == "cells" or (self.listing and not over)
-        if not (is_awaited or own or "ball" in kinds_in(words_of(data))):
+        is_named = (own or "ball" in kinds_in(words_of(data))) and not (over == "shots" and columns)
+        if not (is_awaited or is_named):
             return False
         leaning, parts = surest(own or leanings), self.sheet.parts
         cells = [(cell, line) for cell in pairs.cells_in(data, columns, counting)]

@@ -13,7 +13,8 @@ from boite_noire._formats.files import folded
 TOKEN = re.compile(
     r"""
     (?P<dropped>
-        \d{1,4}[-/.:]\d\d?[-/.:](?:\d{4}|\d\d(?![-:]))(?:[ T]\d\d?[:h]\d\d(?::\d\d)?)?(?!\d)
+        \d{1,4}[-/.:]\d\d?[-/.:](?:\d{4}|\d\d(?![-:]))
+        (?:[ T]\d\d?[:h]\d\d(?::\d\d(?:[.,]\d{3,6})?)?)?(?!\d)
         | 20\d\d(?!\d)  # a date, a time or a year
         | \b[ldnjLDNJ]['’](?=\w) | ['’]s\b  # an elision
     )

@@ -141,6 +141,8 @@ def check_student(submission: Submission, asked: Settings, seconds: float) -> St
             fail(top, error)
     others, budget = list[str](), MOST_BYTES_EACH
     for node in sorted(files, key=lambda node: (is_source(node), node.size > 20_000)):
+        if student.reports and is_source(node):
+            break
         try:
             fits = node.read and node.size <= min(LARGEST_FILE, budget)
             data = node.read() if node.read and fits else b""
