@@ -30,7 +30,7 @@ class Handler(SimpleHTTPRequestHandler):
             super().do_GET()
 
     def copyfile(self, source, target):
-        self.host.bytes_sent += target.write(source.read())
+        self.host.sizes.append(target.write(source.read()))
 
     def log_message(self, *_):
         pass
@@ -38,7 +38,7 @@ class Handler(SimpleHTTPRequestHandler):
 
 class Host:
     def __init__(self, folder):
-        self.folder, self.port, self.sent, self.bytes_sent = folder, 0, [], 0
+        self.folder, self.port, self.sent, self.sizes = folder, 0, [], []
         self.broken = []
         """A file whose name holds one of these gets no answer."""
 
@@ -54,6 +54,10 @@ class Host:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+
+    @property
+    def bytes_sent(self):
+        return sum(self.sizes)
 
     def parts_sent(self):
         files = (name.removeprefix("parts/") for name in self.sent if name.startswith("parts/"))

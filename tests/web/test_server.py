@@ -289,3 +289,14 @@ def test_the_page_uses_exactly_the_catalogues_words_and_no_other_site():
         word for word in words - built if not re.search(f'"{word}"|{word}[:,]', source)
     } == set()
     assert set(re.findall(r"https?://[\w.]+", source)) == {"http://www.w3.org"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Try this one: {}. Good luck!", "Essaie «{}», c'est dur", "See https://a.example/b/#{} (8x8)"],
+)
+def test_a_code_is_found_in_a_friends_message(server, text):
+    game = server.new_game(name=text.format(CODE))
+    assert server.get(f"{game}/codes")[1]["code"] == CODE
+    two = text.format(CODE) + " or L8x8-4-HFZ38BN"
+    assert "2 different codes" in server.post("/api/games", {"name": two})[1]["error"]
