@@ -16,7 +16,7 @@ def test_a_dropped_report_gets_its_verdict_and_its_review(visit):
     expect(user("#verdict")).to_have_text("Verdict: inconsistent")
     expect(user("#verdict")).to_be_in_viewport(ratio=1)
     expect(user(".conflict")).to_have_count(2)
-    user("#problems button").last.click()
+    user("#problems button").last.press("Enter")
     expect(user(".ray.lit")).to_have_attribute("data-entry", "6")
     user("[value=classic]").check()
     expect(user("#verdict")).to_have_text("Verdict: lucky")
