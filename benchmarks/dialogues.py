@@ -1,4 +1,4 @@
-"""Time the answers of `play` and `assist` on the default box, against a whole default `solve`."""
+"""The processor time of answers in `play` and `assist`, against a whole default `solve`."""
 
 import sys
 from collections import defaultdict
@@ -34,7 +34,7 @@ def main() -> None:
         times[name].append(sum(process.cpu_times()[:2]) - before)
 
     for seed in range(GAMES):
-        solves.append(measure([*PROGRAM, "solve", "--seed", str(seed)]).seconds)
+        solves.append(measure([*PROGRAM, "solve", "--seed", str(seed)]).processor_seconds)
         box, random = Box.of(RULES[seed % 2], (8, 8), 4), Random(seed)
         board, options = box.deal(random)[0], ("--rules", box.rules.name, "--balls", "4")
         play, assist = start("play", "--seed", str(seed), *options), start("assist", *options)

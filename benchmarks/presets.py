@@ -1,66 +1,55 @@
-"""Play seeded games on each preset, check every guess, and print the manual's table."""
+"""Play seeded games on each preset and on fuller boxes, check every guess, and print a table."""
 
 import argparse
 import json
-import shlex
 import sys
 from math import sqrt
 from statistics import mean, median, stdev
 from tempfile import TemporaryFile
 
-from run import OWN_BASELINE, PROGRAM, RULES, RUN_ONCE_ABOVE, Run, measure
+from run import PROGRAM, RULES, Run, measure
 
+from boite_noire._bench.score import student_95
 from boite_noire._box.box import Box
 from boite_noire._box.presets import PRESETS
 
-GAMES = {"5x5": 100, "6x6": 100, "12x20": 5}
-STUDENT = {5: 2.776, 20: 2.093, 100: 1.984}
-"""Student's t for a 95% interval, by number of games."""
+FULLER = [("8x8", str(balls)) for balls in (8, 12, 16, 24, 40, 63)]
 
 
-def game(size: str, balls: str, rules: str, strategy: str, seed: int) -> tuple[int, Run]:
-    options = f"--size {size} --balls {balls} --rules {rules} --strategy {strategy} --seed {seed}"
+def game(python: str, options: str) -> tuple[int, Run]:
     with TemporaryFile() as output:
-        run = measure([*PROGRAM, "solve", "--json", *options.split()], output)
+        run = measure([python, *PROGRAM[1:], "solve", "--json", *options.split()], output)
         output.seek(0)
         report = json.load(output)
-    box = Box.of(rules, report["size"], report["balls"])
+    box = Box.of(report["rules"], report["size"], report["balls"])
     real, guess = (frozenset(map(tuple, report[key])) for key in ("real", "guess"))
     if len(guess) not in box.counts or box.telling_ports(real, guess):
         sys.exit(f"wrong guess: {options}")
     return report["rays"], run
 
 
-def interval(values: list[int]) -> str:
-    return f"{mean(values):.1f} ± {STUDENT[len(values)] * stdev(values) / sqrt(len(values)):.1f}"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", default=OWN_BASELINE, help="any command to compare with")
-    parser.add_argument("--sizes", nargs="*", help="only the presets of these sizes")
-    parser.add_argument("--rules", nargs="*", default=RULES)
+    parser.add_argument("--games", type=int, default=3, help="under each rule set")
+    parser.add_argument("--sizes", nargs="*", help="only the boxes of these sizes")
+    parser.add_argument("--strategy", default="best")
+    parser.add_argument("--python", default=sys.executable, help="that of another installation")
     args = parser.parse_args()
 
-    print("| Box, balls | Rules | Rays | Rays of `random` | Rays saved ", end="")
-    print("| Median, s | Slowest, s | Median / baseline | Peak, MB |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
-    unit = 0.0
-    for size, balls in PRESETS:
-        for rules in args.rules if not args.sizes or size in args.sizes else ():
-            if unit < RUN_ONCE_ABOVE:
-                unit = measure(shlex.split(args.baseline)).seconds
-            seeds = range(GAMES.get(size, 20))
-            rays, runs = zip(*(game(size, balls, rules, "best", n) for n in seeds), strict=True)
-            blind = [game(size, balls, rules, "random", seed)[0] for seed in seeds]
-            saved = [theirs - ours for ours, theirs in zip(rays, blind, strict=True)]
-            seconds = [run.seconds for run in runs]
-            print(
-                f"| {size}, {balls} | `{rules}` | {interval(rays)} | {interval(blind)} "
-                f"| {interval(saved)} | {median(seconds):.1f} | {max(seconds):.1f} "
-                f"| {median(seconds) / unit:.2f} | {max(run.megabytes for run in runs):.0f} |",
-                flush=True,
-            )
+    print("| Box, balls | Rays | Median, s | Slowest, s | Peak, MB |\n|---|--:|--:|--:|--:|")
+    for size, balls in (*PRESETS, *FULLER):
+        if args.sizes and size not in args.sizes:
+            continue
+        options = f"--size {size} --balls {balls} --strategy {args.strategy}"
+        games = (f"{options} --rules {r} --seed {n}" for r in RULES for n in range(args.games))
+        rays, runs = zip(*(game(args.python, each) for each in games), strict=True)
+        margin = student_95(len(rays) - 1) * stdev(rays) / sqrt(len(rays))
+        seconds = [run.processor_seconds for run in runs]
+        print(
+            f"| {size}, {balls} | {mean(rays):.0f} ± {margin:.0f} | {median(seconds):.1f} "
+            f"| {max(seconds):.1f} | {max(run.megabytes for run in runs):.0f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

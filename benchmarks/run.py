@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -20,21 +21,23 @@ RUN_ONCE_ABOVE = 20
 
 class Run(NamedTuple):
     seconds: float
-    """Of processor time, on all cores together."""
+    processor_seconds: float
     megabytes: float
 
 
 def measure(command: list[str], output: IO[bytes] | int = subprocess.DEVNULL) -> Run:
+    start = time.perf_counter()
     process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = usage.ru_utime + usage.ru_stime
+    seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{shlex.join(command)} ended with status {process.returncode}")
-    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6)
+    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Run(seconds, usage.ru_utime + usage.ru_stime, megabytes)
 
 
-def work(seed: int, balls: list[int], proofs: bool, folder: str) -> list[tuple[str, str]]:
+def work(seed: int, proofs: bool, folder: str) -> list[tuple[str, str]]:
     """One round: each row's name, and the arguments of a process that counts towards it."""
     rows = [("solve", f"solve --seed {seed}")]
     for count in (4, 5):
@@ -44,10 +47,6 @@ def work(seed: int, balls: list[int], proofs: bool, folder: str) -> list[tuple[s
     for rules in RULES:
         arguments = f"optimize --balls 3 --rules {rules}"
         rows += [(arguments, f"{arguments} --jobs 2 --output {folder}/{rules}-{seed}")] * proofs
-    for count in balls:
-        for rules in RULES:
-            name = f"solve --balls {count}"
-            rows.append((name, f"{name} --rules {rules} --seed {seed}"))
     return rows
 
 
@@ -55,9 +54,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", default=OWN_BASELINE, help="any command to compare with")
     parser.add_argument("--rounds", type=int, default=7, help="each uses a new seed")
-    parser.add_argument(
-        "--balls", type=int, nargs="*", default=[8, 16, 24, 32], help="games to add"
-    )
     parser.add_argument("--proofs", action="store_true", help="add the proofs for 3 balls")
     args = parser.parse_args()
 
@@ -72,7 +68,7 @@ def main() -> None:
             again = not runs or runs["baseline"][0].seconds < RUN_ONCE_ABOVE
             commands = [("baseline", shlex.split(args.baseline))] * again
             commands.append((NUMPY, [sys.executable, "-c", "import numpy"]))
-            rows = work(seed, args.balls, args.proofs, shlex.quote(folder))
+            rows = work(seed, args.proofs, shlex.quote(folder))
             for name, command in commands + [(n, PROGRAM + shlex.split(text)) for n, text in rows]:
                 runs.setdefault(name, []).append(measure(command))
 
