@@ -47,7 +47,7 @@ def test_shipped_trees_do_what_they_claim(cli, rules, balls, name):
     ("rules", "totals", "worsts"),
     [
         ("left-turn", [162, 7905, 226_073, 4_457_873, 66_339_179], [4, 5, 8, 10, 13]),
-        ("classic", [148, 7260, 209_760, 4_246_332, 65_554_707], [4, 5, 8, 11, 14]),
+        ("classic", [148, 7260, 209_760, 4_246_332, 65_468_432], [4, 5, 8, 11, 14]),
     ],
 )
 def test_shipped_trees_have_these_figures(rules, totals, worsts):
