@@ -63,6 +63,7 @@ def test_repeated_rays_are_named_and_the_ladder_is_in_order(referee, python, sou
     assert out.index("best (ours)") < out.index("random (ours)") < out.index("program0.py")
 
 
+@pytest.mark.slow
 def test_a_program_that_knows_the_boards_gets_the_odds_and_a_warning(referee, python):
     boards = [game["real"] for game in only(referee, python(GUESSER))["games"]]
     knowing = python(f"for b in {boards}: input(); print('guess', *sum(b, []), flush=True)")
@@ -106,7 +107,7 @@ def test_a_solver_that_hangs_after_its_guess_is_waited_for_once(referee, monkeyp
     assert "flush" not in str(entrant)
 
 
-@pytest.mark.parametrize("mode", [[], ["--box"]])
+@pytest.mark.parametrize("mode", [[], slow(["--box"])])
 def test_a_program_with_a_menu_is_pointed_to_the_protocol(referee, python, mode):
     assert "docs/judging.md" in referee(python("print('1. Play')"), "--games", 1, *mode).out
     assert "docs/judging.md" not in referee("./absent", "--games", 1, *mode).out

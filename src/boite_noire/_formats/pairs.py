@@ -136,7 +136,13 @@ def first_pair(values: list[Value]) -> Pair | None:
         return None
     first, second, *rest = values
     is_exit = first.has("exit") and not first.has("entry") and not second.has("arrow")
-    if is_exit or second.has("negation", "out_of", "figure", "size") or "/" in second.joint:
+    is_entry = second.has("entry") and not second.has(*EXITS, *OUTCOMES)
+    if (
+        is_exit
+        or is_entry
+        or second.has("negation", "out_of", "figure", "size")
+        or "/" in second.joint
+    ):
         return None
     again: list[Value] = []
     for value in rest:

@@ -74,6 +74,8 @@ def exact_search(candidates: Candidates) -> SmallSearch:
 def played_out(candidates: Candidates, ports: list[int], most: int) -> dict[int, Cost]:
     """Fire each port, then entropy's rays, at no more than `most` boards."""
     exits, weights = candidates.sample()
+    if most <= BRISKLY_ON and weights is None:
+        exits = exits[:: max(1, len(exits) // (4 * most))]  # Drawing from all takes too long.
     if len(exits) > most:
         exits, weights = sample_of(exits, weights, most), None
     means, worsts = (figures.tolist() for figures in playouts(exits, weights, ports))
