@@ -151,7 +151,7 @@ class Deducer:
         new = tuple(new)
         shots, partials = before.shots + new, before.partials
         room, worn = self._room(CHOOSING), before.worn
-        if partials.exact and (whole or self.box.boards <= self._budget):
+        if partials.exact and (whole or not new or self.box.boards <= self._budget):
             with suppress(TooManyError):
                 return Knowledge(
                     shots, narrow_all(partials, new, Cap(self._budget)), before.certain

@@ -227,13 +227,14 @@ class Unlisted(Deduced):
             if retraced := self._retraced():
                 return retraced._drawn
             partials = self._deducer.extend(self._deducer.nothing_known(), self.shots).partials
-        previous, self._previous = self._previous, None
-        kept = previous._drawn.after(self.shots[-1]) if previous else None
-        if kept and 2 * kept.count >= SAMPLE:
-            return kept
-        rng = generator("sample", in_order(self.shots))
-        more = sample_boards(partials, SAMPLE - (kept.count if kept else 0), rng)
-        return kept.joined(more) if kept else Drawn(self.box, self.shots, more)
+        drawn = self._previous._drawn.after(self.shots[-1]) if self._previous else None
+        if not drawn or 2 * drawn.count < SAMPLE:
+            rng = generator("sample", in_order(self.shots))
+            more = sample_boards(partials, SAMPLE - (drawn.count if drawn else 0), rng)
+            drawn = drawn.joined(more) if drawn else Drawn(self.box, self.shots, more)
+        # Only now, so that a question that ran out of time gets the same sample when asked again.
+        self._previous = None
+        return drawn
 
     def _retraced(self) -> "Unlisted | None":
         """The position on course that has just these shots, if there is one."""
