@@ -76,7 +76,7 @@ def traced(box: Box, boards: Flags, room: Bits) -> NDArray[np.unsignedinteger]:
     for end, done, ports in zip(ends, doing, rims, strict=True):
         end[-1] = spelt[ports[-1]]
         for action, number in ((Action.ABSORB, absorbed), (Action.REFLECT, reflected)):
-            for digit in np.flatnonzero(digits[number]):
+            for digit in np.flatnonzero(digits[number]).tolist():
                 end[:-1, 1:-1, digit] |= done[action][:, :, 0]
     sides = [
         {
