@@ -28,11 +28,13 @@ def parse_report(text, asked):
         "Grille reelle :|Grille supposee :|Nombre de rayons : 5|Historique :",
         "1° La grille réelle|2° La grille supposée|3° Le nombre de rayons tirés : 5"
         "|4° L'historique de tous les coups tirés",
+        "la grille reel:|la grille deviner:|nbr de rayon tirer:5|historique des tir:",
+        "Grille à deviner|Grille devinée|Rayons : 5|Tirs",
         "=== REAL BOARD ===|=== GUESS ===|Rays fired: 5|--- Shots ---",
         "## 1. Real grid|## 2. Guessed grid|## 3. Number of rays\n5|## 4. History",
         "a) Hidden grid\n--------|b) Guessed board\n--------|5 rays|",
     ],
-    ids=["plain", "the exercise's", "decorated", "Markdown", "no heading for the history"],
+    ids=["plain", "the exercise's", "misspelt", "to guess", "decorated", "Markdown", "no heading"],
 )
 def test_the_four_parts_under_any_headings(headings):
     new = iter(headings.split("|"))

@@ -112,6 +112,8 @@ class Columns(NamedTuple):
     second: int
     width: int
     of_cells: bool
+    spare: int | None = None
+    """Another column that may hold the exit, as in "In, Out, Outcome"."""
 
     def picked(self, text: str) -> str:
         """A row with just those two, in our order, and any outcome that the others tell."""
@@ -121,6 +123,8 @@ class Columns(NamedTuple):
         if len(row) < least or any(row[self.width :]):
             return text if self.first < self.second and (is_spaced or self.width == 2) else ""
         one, other = row[self.first], row[self.second]
+        if self.spare is not None and not any(map(str.isdigit, other)):
+            other = next(filter(str.isdecimal, row[self.spare : self.spare + 1]), other)
         told = [word.text for word in words_of(text) if word.has(*OUTCOMES)]
         return " ".join([one, other] if self.of_cells else [one, "->", other, *told])
 
@@ -149,7 +153,8 @@ def header_in(text: str) -> Columns | None:
                 continue
             if kinds & {"history", "rays"} and delimiter == DELIMITERS[-1]:
                 first, second, names = first > second, first < second, names[:2]  # A mere order.
-            return Columns(delimiter, first, second, len(names), one == "row")
+            exits = (i for i, name in enumerate(names) if name & EXITS and i not in (first, second))
+            return Columns(delimiter, first, second, len(names), one == "row", next(exits, None))
     return None
 
 

@@ -12,6 +12,7 @@ BRACKETS = re.compile(r"([^\W\d] ?|)\(([^()]*)\)( ?[:?>]|)")
 LETTERED = re.compile(r"\b([A-Z])(\d\d?)\b")
 """A cell such as C5."""
 AXES = {"row", "column"}
+LOOSE_OUTCOMES = "absorbed_loose", "reflected_loose"
 
 
 class Value(NamedTuple):
@@ -60,13 +61,17 @@ def without_asides(text: str) -> str:
     return BRACKETS.sub(shortened, text) if "(" in text else text
 
 
-def sense_of(word: Word, following: Word, lettered: bool, awaited: bool) -> frozenset[str]:
+def sense_of(
+    last: Word, word: Word, following: Word, lettered: bool, awaited: bool
+) -> frozenset[str]:
     """A letter may be a side as in "W2", or an outcome where one is `awaited`."""
     if following.has("number") and not word.after and len(word.text) == 1:
         sides = {side for side, letters in SIDE_LETTERS.items() if word.text in letters}
         return frozenset(sides) if sides and lettered else word.kinds
     is_to = word.has("filler") and following.has("number") and not following.after  # "de 2 a 23"
-    goes_on = is_to or following.has("unknown", "filler", *EXITS, *OUTCOMES)
+    goes_on = (is_to and not last.has("arrow")) or following.has(
+        "unknown", "filler", *EXITS, *OUTCOMES
+    )
     if awaited and not (goes_on and word.after == " ") and "=" not in word.after:
         return frozenset(kind for kind in OUTCOMES if word.has(f"{kind}_loose")) or word.kinds
     return word.kinds
@@ -93,16 +98,11 @@ def roles_of(number: Word, following: Word, lead: set[str], joint: str) -> set[s
 
 def values_of(text: str, lettered: bool = True) -> list[Value]:
     """Its numbers and outcomes. Unless `lettered`, "E2 S23" is an entry and an exit."""
-    words = words_of(without_asides(text))
-    if (
-        len(words) > 2
-        and words[0].has(*EXITS)
-        and words[1].has("number")
-        and words[2].has("number")
-    ):
-        words = words_of(
-            re.sub(r"(?<!\S)-+(?!\S)", "H", without_asides(text))
-        )  # A row of outcomes.
+    words = words_of(text := without_asides(text))
+    is_row = all(word.has("number", *OUTCOMES, *LOOSE_OUTCOMES) for word in words[1:])
+    if is_row and words[2:] and words[0].has(*EXITS):
+        # In a row of outcomes, a dash is no sign and "A" is not the French "to".
+        words = words_of(re.sub(r"(?<!\S)(?:-+|A)(?!\S)", "H", text))
     lettered &= not any(word.has("unknown") and word.text[1:] for word in words)
     sided, values, lead, joint = bool(kinds_in(words) & SIDES), list[Value](), set[str](), ""
     for last, word, following in zip([Word(), *words], words, [*words[1:], Word()], strict=False):
@@ -118,7 +118,7 @@ def values_of(text: str, lettered: bool = True) -> list[Value]:
             lead |= {"right"} if word.has("east_or_is") and (sided or not last.text) else set()
             lead -= {"exit_loose", "arrow"} if word.has("entry") else set()
             awaited = bool(values or lead & EXITS or len(words) < 3)
-            lead |= sense_of(word, following, lettered, awaited)
+            lead |= sense_of(last, word, following, lettered, awaited)
             lead = {"absorbed"} if "negation" in lead and lead & {"exit", "out"} else lead
             if not lead & OUTCOMES:
                 continue
