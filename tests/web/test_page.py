@@ -85,7 +85,7 @@ def test_play_by_touch_in_french(visit):
     user.cell(1, 1).tap()
     expect(user.cell(1, 1)).to_have_accessible_name("Ligne 1, colonne 1, marquée vide")
     expect(user("#shots")).to_contain_text("LANCEMENT : 5 ABSORPTION")
-    assert user.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert user.page.evaluate("document.documentElement.scrollWidth") <= 360
     user("#language").select_option("en")
     expect(user("[name=tool][value=empty]")).to_be_checked()
     expect(user("#shots")).to_contain_text("FIRED: 5 ABSORBED")

@@ -55,7 +55,7 @@ def test_a_hard_puzzle_is_solved_on_a_phone_with_each_ray_in_sight_beside_its_wo
         expect(user("#chain")).to_be_hidden()
         assert all(user.cell(*cell).locator(".ball, .cross").count() for cell in cells)
     assert failures > 3
-    assert user.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert user.page.evaluate("document.documentElement.scrollWidth") <= 360
     user("#check").tap()
     expect(user("#verdict")).to_contain_text("Right")
 

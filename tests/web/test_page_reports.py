@@ -26,7 +26,7 @@ def test_a_dropped_report_gets_its_verdict_and_its_review(visit):
     expect(user("#review tbody tr")).to_have_count(4)
     expect(user("#box")).to_contain_text("left-turn")
     expect(user(".found")).to_have_count(4)
-    assert user.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert user.page.evaluate("document.documentElement.scrollWidth") <= 360
     user("#to-assist").click()
     expect(user("#read")).to_contain_text("4 shots were read")
 

@@ -45,9 +45,10 @@ QUESTIONS["chances"] = chances
 
 
 def hint(user):
-    before = user("#said").text_content()
+    """One that explains a step is told in a card of its own."""
+    before = user("#chain-told, #said").all_text_contents()
     user("#hint").click()
-    expect(user("#said")).not_to_have_text(before)
+    expect(user("#chain-told, #said")).not_to_have_text(before)
 
 
 def edit(path, old, new):
