@@ -61,7 +61,7 @@ def test_play_to_the_end(visit, cli):
     expect(user("#review tbody tr").first).to_contain_text("91,390")
     expect(user(".found")).to_have_count(4)
     report = user.download()
-    assert "1 best ray and 1 map." in report.read_text("utf-8")
+    assert "1 best ray and 1 map." in " ".join(report.read_text("utf-8").split())
     assert set(map(tuple, cli("trace", report, "--json").json["real"])) == EXAMPLE
 
 
