@@ -44,6 +44,34 @@ def test_the_four_parts_under_any_headings(headings):
     assert parse_shots(text, Settings())[0] == SHOTS
 
 
+def with_history(lines):
+    return REPORT[: REPORT.index("Historique")] + "\n".join(["Historique", *lines])
+
+
+def test_a_table_may_flag_its_absorptions():
+    rows = [f"{port},{out or ''},{not out}" for port, out in SHOTS]
+    assert parse_report(with_history(["entry,exit,absorbed", *rows]), Settings()).shots == SHOTS
+
+
+def test_shots_with_rows_of_dots_are_never_lost_as_a_drawing():
+    def dotted(end):
+        return with_history(
+            f"Port {port} ........ " + (f"port {out}{end}" if out else "absorption")
+            for port, out in SHOTS
+        )
+
+    assert parse_report(dotted(""), Settings()).shots == SHOTS
+    with pytest.raises(InputError, match="cannot read 'Port 1 "):
+        parse_report(dotted(" ok ok ok"), Settings())
+
+
+def test_the_exercises_border_may_be_of_any_symbol():
+    ours = OURS[: OURS.index("# boite-noire")]
+    assert (
+        parse_report(ours.replace("**", "-1"), Settings())[:4] == parse_report(ours, Settings())[:4]
+    )
+
+
 def test_parts_are_given_as_written_even_if_they_disagree_or_are_missing():
     text = "Real grid: 5,3 8,1\nGuess: 5,3\nNumber of rays: 9\nHistory\n2 2"
     assert parse_report(text, Settings())[:4] == ({(5, 3), (8, 1)}, {(5, 3)}, 9, [(2, 2)])

@@ -28,6 +28,8 @@ def test_the_exercises_files(name):
         "2→23 5→Absorbé 16→RÉFLÉCHI",
         "2-23\n5-A\n16-16",
         "2->23 5->A 16->16",
+        "Enter : 2 / Exit : 23\nEnter : 5 / Exit : absorption\nEnter : 16 / Exit : 16",
+        "entry,exit\n2,23.0\n5,NaN\n16,16.0",
         "Entrées : 2 5 16\nSorties : 23 A 16",
         "No.  In  Out  Outcome\n1  2  23  exit\n2  5  -  absorbed\n3  16  16  reflection",
         "de 2 à 23\n5 absorbée\n16 réflexion",

@@ -135,7 +135,7 @@ def blocks_of(rows: list[Row], above: Row | None, below: Row | None, usual: Grid
     rulers = [row for row in (above, below) if row and len(row.marks) >= min(4, len(rows))]
     whole = range(min(r.place for r in rows + rulers), max(r.place for r in rows + rulers) + 1)
     try:
-        rows = rows if rows[1:] else refolded(rows[0], usual)
+        rows = with_usual_border(rows) if rows[1:] else refolded(rows[0], usual)
         inside = without_frame(rows, ground := background(rows))
         marks = {mark for row in inside for mark in row.marks if not is_number(mark)}
         least = 1 if BORDER in marks else 2 if marks - {ground} else 3
@@ -151,8 +151,18 @@ def blocks_of(rows: list[Row], above: Row | None, below: Row | None, usual: Grid
         return [block_of(inside, ground, above, whole)]
     except InputError as error:
         # Short lines with numbers may be shots, such as "2 ........ 23".
-        is_text = all(len(r.line.text.split()) < 5 and any(map(is_number, r.marks)) for r in rows)
+        is_text = all(len(r.line.text.split()) < 8 and any(map(is_number, r.marks)) for r in rows)
         return [] if is_text else [Block(whole, [error], usual)]
+
+
+def with_usual_border(rows: list[Row]) -> list[Row]:
+    """The exercise's border, between its port numbers, may be of any symbol."""
+    top = rows[0].marks
+    if len(top) < 5 or top != ["0", *[top[1]] * (len(top) - 2), "0"] or top != rows[-1].marks:
+        return rows
+    if top[1] == "0" or any(row.marks[1:2] + row.marks[-2:-1] != top[1:3] for row in rows):
+        return rows
+    return [row._replace(marks=[BORDER if m == top[1] else m for m in row.marks]) for row in rows]
 
 
 def refolded(row: Row, usual: Grid) -> list[Row]:

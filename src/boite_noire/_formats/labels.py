@@ -115,6 +115,11 @@ class Columns(NamedTuple):
     spare: int | None = None
     """Another column that may hold the exit, as in "In, Out, Outcome"."""
 
+    def fits(self, text: str) -> bool:
+        """Whether it is a whole row, even one with an empty field."""
+        row = fields(text, self.delimiter)
+        return len(row) == self.width and row[self.first].isdecimal()
+
     def picked(self, text: str) -> str:
         """A row with just those two, in our order, and any outcome that the others tell."""
         is_spaced = self.delimiter in DELIMITERS[-2:]

@@ -141,7 +141,7 @@ def first_pair(values: list[Value]) -> Pair | None:
         is_exit
         or is_entry
         or second.has("negation", "out_of", "figure", "size")
-        or "/" in second.joint
+        or ("/" in second.joint and not second.has("exit", *OUTCOMES))
     ):
         return None
     again: list[Value] = []

@@ -114,7 +114,8 @@ def report_of(parts: Parts, sheet: Sheet, asked: Settings) -> WrittenReport:
         real, guess = vouched(one, other, shots, settings, notes)
     else:
         real, guess = (board and board_as(board, grid) for board in (one, other))
-    lines = lines and completed(lines, fired, sheet, count, notes)
+    spare = [part.line for part in parts if isinstance(part, Shown) and part not in (one, other)]
+    lines = lines and completed(lines, fired, sheet.prose + spare, count, notes)
     shots = shots_in(lines, sheet, grid, lenient=True)
     if real is not None and not sheet.stamped and wrong_shots(real, shots, settings) >= DOUBT:
         # So many may be our own misreading.
@@ -140,7 +141,11 @@ def may_be_shot(line: Line, forms: set[str]) -> bool:
 
 
 def completed(
-    history: list[Fired], fired: list[Fired], sheet: Sheet, count: int | None, notes: list[Message]
+    history: list[Fired],
+    fired: list[Fired],
+    unused: list[Line],
+    count: int | None,
+    notes: list[Message],
 ) -> list[Fired]:
     """A line among the shots that we cannot read must not pass for a student's mistake."""
     span = range(history[0].line.number - 2, history[-1].line.number + 3)
@@ -149,7 +154,7 @@ def completed(
     notes += [line.note("skipped") for line in skipped]
     if count is not None and count <= len(ports_in(history)):
         return history
-    unread = [u for u in skipped + sheet.prose if u.number in span and may_be_shot(u, forms)]
+    unread = [u for u in skipped + unused if u.number in span and may_be_shot(u, forms)]
     # If no ray is said to be absorbed, one ending that we do not know is taken to say so.
     ends = {re.split(r"\d", line.data)[-1].strip(" :=>→|;,.") for line in unread}
     outcomes = [pair.second for each in history for pair in each.pairs]

@@ -226,7 +226,8 @@ class Scanner:
                 self.heading = Heading("", []) if self.heading.leanings else self.heading
                 self.sheet.parts.append(Fired(line, shots, form_of(data), self.heading))
                 return bool(joined)
-        may_head = words_of(text) and not head and not (self.heading.columns and values[1:])
+        in_table = self.heading.columns and (values[1:] or self.heading.columns.fits(text))
+        may_head = words_of(text) and not head and not in_table
         heading = heading_in(text, self.heading) if may_head else None
         self.heading = heading or self.heading
         if text == line.data and not is_label and not (heading and heading.over and not values[1:]):

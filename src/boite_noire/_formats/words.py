@@ -24,7 +24,7 @@ TOKEN = re.compile(
     | (?P<arrow> [-=]>|[→⇒➜➔⟶])
     | (?<=[:=>→])\ {0,9}['"]?(?P<absorbed_loose> -{1,3}|[–—∅*/])(?=[\s|│;,'")}\]]{0,9}$)
     # A word may hold whatever an accent has turned into, and camelCase is two words.
-    | (?P<word> [^\W\d_](?:[a-z]|(?<![a-z])[A-Z]|[^\0-\x7f’«»→⇒│]|\?(?=[a-z]))*)
+    | (?P<word> NaN\b | [^\W\d_](?:[a-z]|(?<![a-z])[A-Z]|[^\0-\x7f’«»→⇒│]|\?(?=[a-z]))*)
     """,
     re.VERBOSE,
 )
