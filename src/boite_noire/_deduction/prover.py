@@ -5,7 +5,7 @@ variable for each place of the maze, forced true wherever its ray goes. A shot t
 end but its own: rays never loop, so that one must be reached.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from boite_noire._box.box import Box
@@ -25,11 +25,11 @@ class Prover:
         self._maze = maze_of(box.rules, box.grid)
         self._cells = self.formula.new(box.grid.area)
         self._more_than = self.formula.counter(self._cells, box.counts[-1] + 1)
-        # One variable for each move from a place to the next, which all the rays share.
-        self._moves: dict[tuple[int, int], int] = defaultdict(lambda: self.formula.new(1)[0])
-        for place, fork in self._maze.forks.items():
-            for unless, target in self._branches(fork, ()):
-                self.formula.add(*unless, self._moves[place, target])
+        self._moves = [
+            (place, unless, target)
+            for place, fork in self._maze.forks.items()
+            for unless, target in self._branches(fork, ())
+        ]
         self._rays: dict[int, range] = {}
         self._shots: dict[Shot, int] = {}
         self._given_up = Counter[int]()
@@ -144,6 +144,6 @@ class Prover:
             self.formula.add(reaches[self._maze.start(port)])
             first = reaches[0]
             self.formula.add_all(
-                [(-first - place, -move, first + to) for (place, to), move in self._moves.items()]
+                [(-first - place, *unless, first + to) for place, unless, to in self._moves]
             )
         return self._rays[port]
