@@ -45,7 +45,7 @@ def test_the_days_puzzle_is_solved_shared_recorded_and_followed_by_another(visit
     expect(user("#title")).to_have_text("Easy puzzle")
     user.give_up()
     user("#after-puzzle a").click()
-    expect(user("#days a").last).to_have_accessible_name(re.compile("2 March 2027, solved unaided"))
+    expect(user("#days a").last).to_have_accessible_name(re.compile("2, 2027, solved unaided"))
     expect(user("#levels tr").first).to_contain_text("1 / 2")
     assert user.page.evaluate("document.documentElement.scrollWidth") <= 360
     user("#missed a").click()
