@@ -47,7 +47,7 @@ def test_colour_at_a_terminal_unless_refused(variables, colour):
 @pytest.mark.parametrize(
     ("arguments", "work"),
     [
-        ("solve --balls 2 --counts", "_solver.loop.play"),
+        ("solve --balls 2 --counts", "_solver.loop.played"),
         slow("bench --strategy entropy", "_bench.measure.on_every_board"),
         slow("bench --balls 8 --games 400", "_bench.random_games.play_in_processes"),
     ],

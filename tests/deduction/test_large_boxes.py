@@ -128,7 +128,7 @@ def test_time_runs_out_with_the_shots_and_what_they_proved(monkeypatch):
     [("5x4 3 0.1", "within 0.1 s"), ("64x64 300 600", "cannot hold this many boards")],
 )
 def test_solve_gives_what_is_known_and_status_1(cli, options, message, monkeypatch):
-    make_endless("_solver.loop.play", monkeypatch.setattr)
+    make_endless("_solver.loop.played", monkeypatch.setattr)
     size, balls, seconds = options.split()
     game = "solve", "--size", size, "--balls", balls, "--time", seconds, "--seed", 1
     status, out, err = cli(*game, "--json")
