@@ -101,7 +101,7 @@ def test_what_format_1_stored_still_opens(path):
     assert settings == Settings.parse({"rules": "classic", "size": "5x6", "balls": "3"})
     assert shots[:2] == STORED_SHOTS
     if path.name.startswith("solve") or path.name == "trace.json":
-        assert read_board(str(path), Settings()) == ({(1, 2), (3, 4), (5, 5)}, settings)
+        assert read_board(str(path), Settings())[:2] == ({(1, 2), (3, 4), (5, 5)}, settings)
 
 
 def mutated(text, random):

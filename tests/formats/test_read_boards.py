@@ -15,7 +15,7 @@ LINES = GRID.splitlines()
 
 
 def parse(text, **options):
-    board, settings = parse_board(text, Settings.parse(options))
+    board, settings, _ = parse_board(text, Settings.parse(options))
     return board, settings.grid_or_default
 
 
@@ -27,7 +27,7 @@ def drawn(ball, empty, between):
 @pytest.mark.parametrize("name", ["grid.txt", "grid-pasted-on-one-line.txt"])
 def test_the_exercises_files(name):
     path = DATA / "example" / name
-    assert read_board(str(path), Settings()) == (EXAMPLE, Settings(grid=Grid(8, 8)))
+    assert read_board(str(path), Settings())[:2] == (EXAMPLE, Settings(grid=Grid(8, 8)))
     assert read_board(path.read_text(), Settings())[0] == EXAMPLE
 
 

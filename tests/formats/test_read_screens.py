@@ -16,7 +16,7 @@ CLASSIC = Settings.parse({"rules": "classic", "size": "8x8"})
 def test_a_screen_is_shots_or_a_board_under_classic_rules():
     shots = [(1, 27), (2, None), (9, 9), (12, 28), (30, None)]
     assert parse_shots(SCREEN, Settings()) == (shots, CLASSIC)
-    assert parse_board(SCREEN, Settings()) == (BALLS, CLASSIC)
+    assert parse_board(SCREEN, Settings())[:2] == (BALLS, CLASSIC)
     assert parse_shots(f"{SCREEN}\nThere are 5 balls in the box", Settings())[1].counts[0] == 5
 
 

@@ -54,7 +54,7 @@ def test_recorded_ids():
     ],
 )
 def test_ways_of_writing_an_id(text):
-    board, settings = parse_board(text, Settings())
+    board, settings, _ = parse_board(text, Settings())
     assert (board, settings.box()) == (BASIC_BOARD, Box.of("classic", (8, 8), 5))
     assert parse_shots(text, Settings()) == ([], settings)
 

@@ -286,7 +286,7 @@ def test_the_games_of_format_1_still_open():
     assert (game.hidden, len(game.events), len(game.undone)) == ({(1, 2), (3, 4), (5, 5)}, 4, 1)
     assert (assisted.hidden, assisted.shots) == (None, ((3, None), (9, 9)))
     for name in ("play.json", "report.txt", "report.json", "code.txt"):
-        assert read_board(str(STORED / name), Settings()) == (
+        assert read_board(str(STORED / name), Settings())[:2] == (
             game.hidden,
             Settings().over(game.box),
         )

@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from math import inf
-from typing import TypeAlias
+from typing import NamedTuple
 
 from boite_noire._base.errors import bad_input
 from boite_noire._base.language import Message
@@ -32,43 +31,39 @@ from boite_noire._formats.words import words_of
 
 TYPED = re.compile(r"(?:[-\d\s,;()\[\]{}*.]|BI|DG|O)*+")
 
-Named: TypeAlias = Callable[[SharedPuzzle], object]
-"""Is told of a code or an ID, which may hold more than a board."""
+
+class BoardRead(NamedTuple):
+    board: Board
+    settings: Settings
+    """The options, completed by whatever the text records."""
+    shared: SharedPuzzle | None = None
+    """The whole of a code or an ID, which may hold more than a board."""
 
 
 def read_board(
-    argument: str,
-    asked: Settings,
-    noted: Noted = id,
-    seconds: float = inf,
-    named: Named = id,
-) -> tuple[Board, Settings]:
+    argument: str, asked: Settings, noted: Noted = id, seconds: float = inf
+) -> BoardRead:
     """`argument` is a file, `-`, or the board itself."""
     if hidden := typed_name(argument):
-        named(hidden)
-        return hidden.board, asked.over(hidden.box)
+        return BoardRead(hidden.board, asked.over(hidden.box), hidden)
     # Path.exists raises on a name that is too long, as a pasted grid is.
     is_typed = argument != "-" and not os.path.lexists(argument)
     if is_typed and not argument.strip():
-        return frozenset(), asked
+        return BoardRead(frozenset(), asked)
     if is_typed and (TYPED.fullmatch(tidy(argument)) or re.match(r"\W*\d+\s*,", argument)):
         with located(Message("place.board")):
             return parse_board(tidy(argument), asked, noted)
     text = read_text(argument)
     with reading(argument, seconds):
-        return parse_board(text, asked, noted, named)
+        return parse_board(text, asked, noted)
 
 
-def read_puzzle(
-    argument: str,
-    asked: Settings,
-    noted: Noted = id,
-    seconds: float = inf,
-    named: Named = id,
-) -> tuple[Board, Settings]:
-    """A board to hide, with settings whose numbers of balls include its own."""
-    board, settings = read_board(argument, asked, noted, seconds, named)
-    return board, settings_for(board, asked, settings)
+def board_to_hide(
+    argument: str, asked: Settings, noted: Noted = id, seconds: float = inf
+) -> BoardRead:
+    """With settings whose numbers of balls include the board's own."""
+    board, found, shared = read_board(argument, asked, noted, seconds)
+    return BoardRead(board, settings_for(board, asked, found), shared)
 
 
 def settings_for(board: Board, asked: Settings, found: Settings) -> Settings:
@@ -79,20 +74,16 @@ def settings_for(board: Board, asked: Settings, found: Settings) -> Settings:
     return replace(found, counts=ball_counts(len(board)))
 
 
-def parse_board(
-    text: str, asked: Settings, noted: Noted = id, named: Named = id
-) -> tuple[Board, Settings]:
-    """The board, and the options completed by whatever settings the text records."""
+def parse_board(text: str, asked: Settings, noted: Noted = id) -> BoardRead:
     data = parse_json(text)
     if isinstance(data, dict) and "real" not in data and isinstance(data.get("code"), str):
         text, data = data["code"], None
     if data is None and (hidden := parse_hidden(text)):
-        named(hidden)
-        return hidden.board, asked.over(hidden.box)
+        return BoardRead(hidden.board, asked.over(hidden.box), hidden)
     if data is not None:
         asked = asked.over(Settings.from_json(data))
         if is_ours(data, "real"):
-            return asked.grid_or_default.check_board(json_list(data, "real")), asked
+            return BoardRead(asked.grid_or_default.check_board(json_list(data, "real")), asked)
         text = as_text(data.get("real", data) if isinstance(data, dict) else data)
     screen, sheet, settings = one_game(text, asked, listing=True)
     boards = [p for p in sheet.parts if isinstance(p, Shown) and (p.grid or p.leaning)]
@@ -105,7 +96,7 @@ def parse_board(
             raise bad_input("no_board")
         for note in notes:
             noted(note)
-        return real, settings
+        return BoardRead(real, settings)
     if screen:
         board = frozenset(screen.balls)
     elif boards and boards[0].grid:
@@ -116,7 +107,7 @@ def parse_board(
     mention_the_rest(sheet, settings, noted)
     if not sheet.stamped and sheet.said.counts and len(board) not in sheet.said.counts:
         raise bad_input("balls_said", n=len(board), said=span_name(sheet.said.counts))
-    return board, settings
+    return BoardRead(board, settings)
 
 
 def listed_board(text: str, sheet: Sheet, grid: Grid) -> Board:

@@ -68,7 +68,7 @@ def is_report(text: str, ours: bool) -> bool:
 
 
 def code_of_board(text: str) -> str:
-    board, said = parse_board(text, UNSAID)
+    board, said, _ = parse_board(text, UNSAID)
     return write_any_code(on_page(settings_for(board, UNSAID, said).box()), board, ())
 
 

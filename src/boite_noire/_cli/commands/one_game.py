@@ -38,9 +38,9 @@ class Solve(StrategyCommand):
     def run(self, console: Console) -> None:
         seed, given = seed_or_new(self.seed), None
         if self.board is not None:
-            from boite_noire._formats.boards import read_puzzle
+            from boite_noire._formats.boards import board_to_hide
 
-            given, settings = read_puzzle(self.board, self.asked, console.note, self.time)
+            given, settings, _ = board_to_hide(self.board, self.asked, console.note, self.time)
             box = self.strategy.completing(settings).box()
         else:
             can_ask = console.can_ask and not self.json
@@ -87,13 +87,13 @@ class Trace(GridCommand):
     svg = option("FILE", str, None)
 
     def run(self, console: Console) -> None:
-        from boite_noire._formats.boards import read_puzzle
+        from boite_noire._formats.boards import board_to_hide
         from boite_noire._formats.ports import typed_port
         from boite_noire._views.paths import Paths
         from boite_noire._views.svg import draw
 
         require_format(self.svg, [".svg"])
-        board, settings = read_puzzle(self.board, self.asked, console.note)
+        board, settings, _ = board_to_hide(self.board, self.asked, console.note)
         box = settings.box()
         grid = box.grid
         ports = [
@@ -119,10 +119,10 @@ class Share(BoxCommand):
     board = argument("BOARD", str)
 
     def run(self, console: Console) -> None:
-        from boite_noire._formats.boards import read_puzzle
+        from boite_noire._formats.boards import board_to_hide
         from boite_noire._views.sharing import Sharing
 
-        board, settings = read_puzzle(self.board, self.asked, console.note)
+        board, settings, _ = board_to_hide(self.board, self.asked, console.note)
         console.deliver(Sharing(settings.box(), board))
 
 

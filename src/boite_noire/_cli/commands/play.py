@@ -18,21 +18,20 @@ from boite_noire._cli.dialogue.saving import SaveFile
 from boite_noire._cli.dialogue.series import Supply, command_for
 from boite_noire._cli.options import flag, option
 from boite_noire._cli.setup import StrategyCommand
-from boite_noire._formats.boards import Named, parse_board, read_puzzle, settings_for
+from boite_noire._formats.boards import BoardRead, board_to_hide, parse_board, settings_for
 from boite_noire._formats.files import tidy
 from boite_noire._formats.settings import Settings
 from boite_noire._formats.shared_puzzles import SharedPuzzle
 from boite_noire._game.coach import Coach
 from boite_noire._game.dealing import has_twin, hide
 from boite_noire._game.puzzles import Choice, chosen_puzzles
+from boite_noire._game.saves import game_from
 from boite_noire._game.state import Game
 from boite_noire._solver.loop import seed_or_new
 
 
 def new_game(coach: Coach, board: Board, given: Shots) -> Game:
-    game = Game(coach.box, board, coach_for=lambda _: coach)
-    game.shots, game.given = given, len(given)
-    return game
+    return game_from(SharedPuzzle(coach.box, board, given, given=len(given)), lambda _: coach)
 
 
 def wants_another(keyboard: Keyboard) -> bool:
@@ -46,13 +45,13 @@ def wants_another(keyboard: Keyboard) -> bool:
     return False
 
 
-def typed_unseen(asked: Settings, console: Console, named: Named) -> tuple[Board, Settings]:
+def typed_unseen(asked: Settings, console: Console) -> BoardRead:
     """A second person types the balls, and the terminal does not show them."""
     while True:
         try:
             typed = tidy(getpass(console.say("play.hide") + " "))
-            board, found = parse_board(typed, asked, named=named)
-            return board, settings_for(board, asked, found)
+            board, found, shared = parse_board(typed, asked)
+            return BoardRead(board, settings_for(board, asked, found), shared)
         except EOFError:
             raise bad_input("no_board") from None
         except InputError as error:
@@ -120,17 +119,14 @@ class Play(Choosing, StrategyCommand):
             box = self.asked_box(console, None if self.json else keyboard.ask)
             with console.thinking(self.time):
                 return box, hide(box, self.seed, unique=self.unique), ()
-        names: list[SharedPuzzle] = []
         if self.board == "-" and sys.stdin and sys.stdin.isatty():
-            board, settings = typed_unseen(self.asked, console, names.append)
+            board, settings, shared = typed_unseen(self.asked, console)
         else:
-            board, settings = read_puzzle(
-                self.board, self.asked, console.note, self.time, names.append
-            )
+            board, settings, shared = board_to_hide(self.board, self.asked, console.note, self.time)
         box = self.strategy.completing(settings).box()
-        given = names[-1].shots[: names[-1].given] if names else ()
-        if given and box != names[-1].box:
-            raise bad_input("puzzle_other", box=names[-1].box.description)
+        given = shared.shots[: shared.given] if shared else ()
+        if shared and given and box != shared.box:
+            raise bad_input("puzzle_other", box=shared.box.description)
         with console.thinking(self.time):
             if self.unique and has_twin(box, board):
                 raise bad_input("has_twin")
