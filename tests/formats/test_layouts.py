@@ -156,6 +156,33 @@ def test_the_count(line, count):
     assert (report.rays, report.shots) == (count, EXAMPLE_SHOTS)
 
 
+@pytest.mark.parametrize("number", ["{}/7 -", "[{}/7]", "({}/7)", "{}/7", "Tir {}/7 :"])
+def test_shots_numbered_out_of_their_count(number):
+    lines = (f"{number.format(n)} {line}\n" for n, line in enumerate(HISTORY.splitlines(), 1))
+    assert read(REPORT.replace(HISTORY, "".join(lines))) == [(EXAMPLE, OTHER, 7, EXAMPLE_SHOTS)]
+
+
+@pytest.mark.parametrize("form", ["History ({0})\n{1}", "History ({0}): {1}", "({0})\n{1}"])
+def test_a_legend_holds_wherever_it_stands(form):
+    shots = " ".join(f"{port}->{0 if end == port else end or -1}" for port, end in EXAMPLE_SHOTS)
+    text = REPORT.replace(HISTORY, form.format("-1 = absorbed, 0 = reflected", shots))
+    assert read(text) == [(EXAMPLE, OTHER, 7, EXAMPLE_SHOTS)]
+
+
+def test_a_set_or_a_dictionary_may_follow_its_heading_with_no_sign():
+    text = f"real {set(EXAMPLE)}\nguess {set(OTHER)}\nrays 7\nhistory {dict(EXAMPLE_SHOTS)}"
+    assert read(text) == [(EXAMPLE, OTHER, 7, EXAMPLE_SHOTS)]
+
+
+def test_exclamation_marks_may_stand_for_bars():
+    def barred(board):
+        rows = (f"! {row.replace(' ', ' ! ')} !" for row in drawn(board).splitlines())
+        return "\n".join(rows).replace(".", " ")
+
+    text = f"Real\n{barred(EXAMPLE)}\nGuess\n{barred(OTHER)}\n7 rays\n{HISTORY}"
+    assert read(text) == [(EXAMPLE, OTHER, 7, EXAMPLE_SHOTS)]
+
+
 def test_shots_shown_as_they_are_fired_and_then_again_count_once():
     dialogue = "".join(f"Port? {port}\nExit: {end or 'none'}\n" for port, end in EXAMPLE_SHOTS)
     assert read(dialogue + REPORT) == [(EXAMPLE, OTHER, 7, EXAMPLE_SHOTS)]

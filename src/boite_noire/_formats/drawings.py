@@ -112,6 +112,8 @@ def blocks_in(lines: list[Line], usual: Grid) -> Iterator[Block]:
         check_time()
         if not line.text.strip(' \t,;"') or RULE.fullmatch(line.text):
             continue
+        if line.text.count("!") > 4:  # Bars, on a keyboard where | is hard to find.
+            line = line._replace(text=line.text.replace("!", "|"))
         row = row_of(line, place, columns)
         if not (ruler := ruler_in(row.marks)) and is_row(row, usual.columns, bool(above)):
             rows.append(row)

@@ -107,9 +107,9 @@ def values_of(text: str, lettered: bool = True) -> list[Value]:
     sided, values, lead, joint = bool(kinds_in(words) & SIDES), list[Value](), set[str](), ""
     for last, word, following in zip([Word(), *words], words, [*words[1:], Word()], strict=False):
         joint = (joint + word.before)[-20:]
-        is_total = joint == "/" and (
-            not values or values[-1].has("shot") or (":" in word.after and len(values) == 1)
-        )
+        goes_on = last.has("number") and following.text and text.count("/") == 1
+        heads_line = len(values) == 1 and (":" in word.after or goes_on)
+        is_total = joint == "/" and (not values or values[-1].has("shot") or heads_line)
         if is_denied(word, following) or is_denied(last, word):
             continue
         if not word.has("number"):

@@ -19,7 +19,7 @@ from boite_noire._formats.ports import LEGEND
 from boite_noire._formats.settings import STAMP, UNSAID, Settings
 from boite_noire._formats.words import EXITS, OUTCOMES, SIDES, kinds_in, reading_topic, words_of
 
-HEAD = re.compile(r"[:=](?![^(]{0,40}\) ?:)|(?=\[ ?[(\[{])")
+HEAD = re.compile(r"[:=](?![^(]{0,40}\) ?:)|(?=[\[{] ?[(\[{]|\{ ?\d)")
 """Where data may start after a heading on its own line."""
 
 
@@ -212,6 +212,7 @@ class Scanner:
         (head, data), text = split(line), line.data if line.data.strip() else line.text
         if not words_of(text) and "?" not in text:
             return False
+        self.take_legend(head)
         is_label = self.take_count(line, text) | self.take_legend(text)
         is_label |= line in self.sheet.settings_lines
         if is_label and not (head and any(pair.is_plain for pair in pairs.pairs_in(values))):
