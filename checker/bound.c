@@ -333,7 +333,10 @@ static int worth_asking(const Group *group, int want) {
 }
 
 static int gap(const Group *part) { return part->size == 2 ? 0 : part->hint.guess - part->bound; }
-static float share(const Group *part) { return part->size * (MIN(part->size, 400) + 200.0f); }
+static int hope(const Group *part) { /* The larger the part, the more its last rays cost to show. */
+    float bits = MAX(rough_log2(part->size) - 7, 0);
+    return gap(part) - (int)(0.015f * bits * bits * part->size);
+}
 
 /* Asks a part for so much more than its bound, and returns what it gave. */
 static int ask(Group *part, int more, Class **room) {
@@ -348,13 +351,12 @@ static int ask(Group *part, int more, Class **room) {
     return part->bound - before;
 }
 
-/* For a worst case, one part is enough. For a total, look at each new part; then ask each for its
- * guess less its share of what can be spared, since a bound a little short of the truth is far
- * cheaper; and last ask each for all that is missing. */
+/* For a worst case, one part is enough. For a total, look at each new part; then ask each for what
+ * we hope of it, less its share of what can be spared, since a bound a little short of the truth is
+ * far cheaper; and last ask each for all that is missing. */
 static void question_parts(Group *parts, int count, int want, Class **room) {
     Group *rising[PORTS + 1], *part;
-    int missing = want, hoped = 0;
-    float shares = 0;
+    int missing = want, hoped = 0, sharing = 0;
     EACH(i, count) if (worst ? parts[i].bound >= want : (missing -= parts[i].bound) <= 0) return;
     EACH(i, count) {
         int rank = 0;
@@ -367,12 +369,12 @@ static void question_parts(Group *parts, int count, int want, Class **room) {
         if (!worst && !part->hint.guess) missing -= ask(part, part->size > 4 ? 1 : missing, room);
     }
     if (worst) return;
-    EACH(i, count) if (gap(&parts[i]) > 0) hoped += gap(&parts[i]), shares += share(&parts[i]);
+    EACH(i, count) if (gap(&parts[i]) > 0) hoped += hope(&parts[i]), sharing += parts[i].size;
     EACH(i, count) if (missing > 0 && gap(part = rising[i]) > 0) {
-        int spare = hoped - missing, more = gap(part) - spare * share(part) / shares;
-        hoped -= gap(part), shares = MAX(shares - share(part), 1);
-        if (gap(part) > spare || more > 0.1f * part->size)
-            missing -= ask(part, hoped ? MIN(more, missing) : missing, room);
+        int spare = hoped - missing, more = hope(part) - (float)spare * part->size / sharing;
+        hoped -= hope(part), sharing -= part->size;
+        if (hope(part) > spare || more > part->size / 20)
+            missing -= ask(part, sharing ? MIN(more, missing) : missing, room);
     }
     EACH(i, count) missing -= ask(rising[i], missing, room);
 }
