@@ -87,6 +87,12 @@ def test_one_row_a_student(cli, export, packing):
     assert packing == "folder" or os.listdir() == ["class.zip"]  # noqa: PTH208
 
 
+def test_names_sort_by_their_numbers_and_without_their_accents(cli):
+    names = ["Eleve 1", "Élève 2", "élève 10", "Groupe A"]
+    zipped({f"{name}.txt": report() for name in reversed(names)}, "c.zip")
+    assert [student["name"] for student in students(cli, "c.zip")] == names
+
+
 def test_the_table_comes_first_with_its_caution(cli, export):
     zipped(export, "class.zip")
     status, out, _ = cli("check", "--class", "class.zip")

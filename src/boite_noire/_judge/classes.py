@@ -86,6 +86,11 @@ def unwrapped(nodes: list[Node]) -> list[Node]:
     return nodes
 
 
+def in_order(name: str) -> str:
+    """As a file manager sorts, with "Group 2" before "Group 10"."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), folded(name))
+
+
 def submissions_in(top: list[Node], left_out: Callable[[Node], bool]) -> list[Submission]:
     """By name. Moodle gives a student a folder or a file for each way of handing in."""
     nodes = [
@@ -112,7 +117,7 @@ def submissions_in(top: list[Node], left_out: Callable[[Node], bool]) -> list[Su
             s._replace(name=s.key.replace("_", " ")) if namesakes[s.name] > 1 else s
             for s in found.values()
         ),
-        key=lambda submission: (folded(submission.name), submission.key),
+        key=lambda submission: (in_order(submission.name), submission.key),
     )
 
 
