@@ -292,6 +292,19 @@ def test_polishing_keeps_the_top_of_a_tree_and_solves_what_lies_below(cli, most,
     assert cli(*command, "--polish", most, "--objective", "worst").status == 2
 
 
+def test_a_proof_of_depth_goes_straight_on_from_an_earlier_tree(cli, monkeypatch):
+    box = box_of("classic", (3, 4), 3)
+    least = unpruned(box)[1](tuple(all_exits(box)))
+    monkeypatch.setattr(search, "GREEDY", Effort(2))
+    monkeypatch.setattr("boite_noire._optimize.worst.WorstSearch.improve", None)
+    command = "optimize", "--rules", "classic", "--size", "3x4", "--balls", 3, "--effort", 0
+    command += "--objective", "worst", "--output", "s.tree", "--json"
+    assert cli(*command, "--no-proof").json["worst"] > least
+    found = cli(*command).json
+    assert (found["worst"], found["proven"]) == (least, True)
+    assert cli("verify", "s.tree", "--json").json["worst"] == least
+
+
 def test_a_stopped_engine_gives_no_result():
     box = box_of(balls=2)
     worker = Engine(box, classes_of(box), 10**6)

@@ -103,6 +103,10 @@ class Search(ABC):
     def improve(self, number: int) -> None:
         """Look for a better tree with the effort of this stage, counted from 0."""
 
+    def proof_needs_a_stage(self) -> bool:
+        """A proof builds on what the first stage finds."""
+        return True
+
     def run(self, earlier: Earlier, stages: int, *, prove: bool) -> None:
         if not self.openings:
             return
@@ -119,8 +123,7 @@ class Search(ABC):
             self._hold_branches(port, parts)
             self.earlier_tree = self.held
         self.hold(self.dispatcher.results([Task(BUILD, (), 0, NO_LIMIT, GREEDY)])[0])
-        # A proof builds on what the first stage finds.
-        stages = max(stages, prove)
+        stages = max(stages, prove and self.proof_needs_a_stage())
         proof, done, improving = self.proof_steps(), 0, 0.0
         while not self.is_over(done) and (done < stages or prove):
             before = self.dispatcher.seconds

@@ -98,6 +98,10 @@ class WorstSearch(Search):
         if self.rays != NO_LIMIT:
             self.try_stage(STAGES[number])
 
+    def proof_needs_a_stage(self) -> bool:
+        """An earlier tree already gives a depth to aim at."""
+        return self.earlier_tree is None
+
     def proof_steps(self) -> Iterator[None]:
         while self.lower_bound < self._worst:
             rays = self.lower_bound
@@ -115,7 +119,7 @@ class WorstSearch(Search):
         )
         fresh = {opening.port: opening for opening in openings_of(self._box, self._classes)}
         self.openings = [fresh[port] for _, port in sorted(zip(totals, ports, strict=True))]
-        for stage in STAGES[: self._stages_begun]:
+        for stage in STAGES[: max(1, self._stages_begun)]:
             self.try_stage(stage)
 
     def _fitting(self, rays: int, breadth: int) -> list[int]:
