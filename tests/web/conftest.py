@@ -17,7 +17,10 @@ from playwright.sync_api import Locator, expect, sync_playwright
 from support.hosting import Host, build
 
 IN_FIREFOX = os.environ.get("PAGE_BROWSER") == "firefox"
-"""Playwright must be of Firefox's own age: 1.61 drives version 153, and 1.66 does not."""
+"""Playwright must be of Firefox's own age: 1.61 drives version 153, and 1.66 does not.
+
+It hears of no download there, though the file is saved, so a test that waits for one fails.
+"""
 if IN_FIREFOX:
     # Playwright's taps do nothing there.
     Locator.tap = Locator.click
