@@ -30,18 +30,23 @@ def open_view(page: Page, address: str) -> None:
     page.wait_for_selector("[data-view]")
 
 
-def measure(page: Page, address: str) -> dict[str, list[float]]:
+def measure(page: Page, address: str, thinker: Page | None = None) -> dict[str, list[float]]:
     random, times = Random(0), {"Firing": [], "Marking": [], "Sandbox edit": []}
+
+    def click(selector: str) -> float:
+        if thinker and not thinker.is_visible("#work"):
+            start_thinking(thinker, address)
+        return page.evaluate(CLICK, selector)
 
     def click_cells(name: str) -> None:
         for _ in range(16):
             cell = f'[data-square="{random.randint(1, 8)},{random.randint(1, 8)}"]'
-            times[name] += [page.evaluate(CLICK, cell), page.evaluate(CLICK, cell)]
+            times[name] += [click(cell), click(cell)]
 
     for _ in range(ROUNDS):
         # A link that was opened before would bring back its game, with every ray fired.
         open_view(page, f"{address}#w8h8m4M4#{next(SEEDS)}")
-        times["Firing"] += [page.evaluate(CLICK, f'[data-port="{port}"]') for port in range(1, 33)]
+        times["Firing"] += [click(f'[data-port="{port}"]') for port in range(1, 33)]
         click_cells("Marking")
         open_view(page, f"{address}#sandbox")
         click_cells("Sandbox edit")
@@ -49,7 +54,7 @@ def measure(page: Page, address: str) -> dict[str, list[float]]:
 
 
 def start_thinking(page: Page, address: str) -> None:
-    open_view(page, f"{address}#w20h20m60M60#1")
+    open_view(page, f"{address}#w20h20m60M60#{next(SEEDS)}")
     for port in range(1, 21, 2):
         page.click(f'[data-port="{port}"]')
     page.wait_for_selector('[data-port="19"].used')
@@ -67,10 +72,7 @@ def main() -> None:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page()
             idle = measure(page, address)
-            start_thinking(other := browser.new_page(reduced_motion="reduce"), address)
-            busy = measure(page, address)
-            if not other.is_visible("#work"):
-                sys.exit("the other tab finished thinking too soon")
+            busy = measure(page, address, browser.new_page(reduced_motion="reduce"))
         finally:
             server.terminate()
     print("| Click | Median, ms | 95% within, ms | The same while another tab thinks |")
